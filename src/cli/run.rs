@@ -1,0 +1,133 @@
+//! The `run` command.
+
+use super::{Failure, Outcome, as_text, name_of, parse_edits, pretty, print_json, read_bytes};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use wirelab::experiment::Experiment;
+use wirelab::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
+use wirelab::{Deadline, Error};
+
+const SLICE: Duration = Duration::from_millis(50);
+const SAVE_EVERY: Duration = Duration::from_secs(60);
+const MODEL: &str = "model.safetensors";
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn run(
+    source: &Path,
+    settings: &[String],
+    out: Option<&Path>,
+    stop_after: Option<u64>,
+) -> Outcome {
+    let mut run = open(source, settings)?;
+    if let Some(samples) = stop_after {
+        run.stop_after(samples);
+    }
+    if let Some(out) = out {
+        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
+            .map_err(|cause| Failure::Failed(format!("cannot catch Ctrl-C: {cause}")))?;
+        // Found now, not after hours of training.
+        let probe = out.join(".wirelab-partial");
+        let writable = std::fs::create_dir_all(out)
+            .and_then(|()| std::fs::write(&probe, []))
+            .and_then(|()| std::fs::remove_file(&probe));
+        writable.map_err(|cause| {
+            Error::invalid("--out", format!("cannot write in {}: {cause}", out.display()))
+        })?;
+    }
+    let result = train(&mut run, out)?;
+    if let Some(out) = out {
+        save(&mut run, out)?;
+        write(out, "result.json", pretty(&result).as_bytes())?;
+    }
+    print_json(&result)?;
+    match result.status {
+        Status::Diverged => Err(Failure::Failed(format!("diverged: {}", result.notes[0]))),
+        Status::Finished | Status::Unfinished => Ok(()),
+    }
+}
+
+fn open(source: &Path, settings: &[String]) -> Result<Run, Error> {
+    let edits = parse_edits(settings)?;
+    let is_file = source == Path::new("-")
+        || source.extension().is_some()
+        || source.exists() && !source.is_dir();
+    if !is_file {
+        return Run::new(Experiment::resolve(&source.to_string_lossy().into(), &edits)?);
+    }
+    let bytes = read_bytes(source)?;
+    let in_file = |error: Error| error.within(name_of(source));
+    if Checkpoint::looks_like_one(&bytes) || source.extension().is_some_and(|e| e == "safetensors")
+    {
+        let checkpoint = Checkpoint::from_bytes(&bytes).map_err(in_file)?;
+        if Experiment::resolve(&checkpoint.experiment.to_value(), &edits)? != checkpoint.experiment
+        {
+            let reason = "a checkpoint resumes its own experiment, which cannot be changed midway";
+            return Err(Error::invalid("--set", reason));
+        }
+        return Run::resume(checkpoint);
+    }
+    let document = Experiment::parse_json(&as_text(bytes, source)?).map_err(in_file)?;
+    Run::new(Experiment::resolve(&document, &edits).map_err(in_file)?)
+}
+
+fn train(run: &mut Run, out: Option<&Path>) -> Outcome<RunResult> {
+    let template = "{wide_bar} {human_pos}/{human_len} samples, {eta} left  {msg}";
+    let bar = ProgressBar::new(run.progress().total)
+        .with_style(ProgressStyle::with_template(template).expect("the template is fixed"))
+        .with_position(run.progress().samples)
+        .with_finish(ProgressFinish::AndClear);
+    bar.reset_eta();
+    let mut saved = Instant::now();
+    loop {
+        if let Some(result) = run.result()? {
+            return Ok(result);
+        }
+        let progress = run.advance(Deadline::after(SLICE))?;
+        bar.set_position(progress.samples);
+        if let Some(error) = run.curve().last().and_then(|point| point.metrics.get("error")) {
+            bar.set_message(format!("error {:.3}%", 100.0 * error));
+        }
+        let interrupted = INTERRUPTED.load(Ordering::Relaxed);
+        if let Some(out) = out.filter(|_| interrupted || saved.elapsed() >= SAVE_EVERY) {
+            save(run, out)?;
+            // One left by an earlier run would describe other weights.
+            let _ = std::fs::remove_file(out.join("result.json"));
+            saved = Instant::now();
+            if interrupted {
+                let (model, out) = (out.join(MODEL), out.display());
+                let resume = format!("wirelab run {} --out {out}", model.display());
+                return Err(Failure::Interrupted(format!(
+                    "interrupted and saved; to go on: {resume}"
+                )));
+            }
+        }
+    }
+}
+
+fn save(run: &mut Run, out: &Path) -> Outcome {
+    write(out, MODEL, &run.checkpoint()?.to_bytes())?;
+    write(out, "curves.csv", &curves_csv(run.curve()).expect("writing to memory cannot fail"))
+}
+
+/// Through a rename, so that a killed process never leaves half a file.
+fn write(folder: &Path, name: &str, bytes: &[u8]) -> Outcome {
+    let (partial, path) = (folder.join(".wirelab-partial"), folder.join(name));
+    let written = std::fs::write(&partial, bytes).and_then(|()| std::fs::rename(&partial, &path));
+    written.map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", path.display())))
+}
+
+fn curves_csv(curve: &[CurvePoint]) -> csv::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let metrics: Vec<_> = curve.iter().take(1).flat_map(|point| point.metrics.keys()).collect();
+    table.write_record(
+        ["samples", "depth", "loss"].into_iter().chain(metrics.iter().map(|name| name.as_str())),
+    )?;
+    for point in curve {
+        let values: Vec<_> = metrics.iter().map(|&name| point.metrics.get(name)).collect();
+        table.serialize((point.samples, point.depth, point.loss, values))?;
+    }
+    Ok(table.into_inner().map_err(|error| error.into_error())?)
+}

@@ -1,0 +1,19 @@
+//! When a slice of work must hand control back.
+
+use std::time::Duration;
+use web_time::Instant;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub const NEVER: Self = Self(None);
+
+    pub fn after(budget: Duration) -> Self {
+        Self(Some(Instant::now() + budget))
+    }
+
+    pub fn passed(self) -> bool {
+        self.0.is_some_and(|end| Instant::now() >= end)
+    }
+}

@@ -1,0 +1,109 @@
+//! Activations and their gradients.
+
+use super::vector::flush;
+use crate::engine::LANES;
+use crate::net::Activation;
+use fearless_simd::{Level, dispatch};
+
+/// Far below what Adam's epsilon lets through, and its square is still a normal number.
+const SMALLEST_DELTA: f32 = 1e-18;
+
+/// Within 4e-7 of tanh, never outside ±1, and exactly ±1 when saturated.
+///
+/// The coefficients are a minimax fit of relative error on 0…7.8.
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    /// The first float at which the fit reaches 1.
+    const SATURATED: f32 = 7.835503;
+    // Comparisons, since `clamp`, `min` and `max` are slow in WebAssembly or lose NaN.
+    let x = if SATURATED < x { SATURATED } else { x };
+    let x = if x < -SATURATED { -SATURATED } else { x };
+    let s = x * x;
+    let above = (((1.568833e-8 * s + 2.2194537e-5) * s + 0.0035889249) * s + 0.13458873) * s + 1.0;
+    let below = (((8.6999256e-7 * s + 0.0003440192) * s + 0.026229663) * s + 0.46792203) * s + 1.0;
+    x * above / below
+}
+
+#[inline(always)]
+fn map(to: &mut [f32], from: &[f32], function: impl Fn(f32) -> f32) {
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = function(from);
+    }
+}
+
+/// `to ← activation(gain × from)`
+pub fn apply(level: Level, to: &mut [f32], from: &[f32], activation: Activation, gain: f32) {
+    dispatch!(level, _ => match activation {
+        Activation::Linear => map(to, from, |x| gain * x),
+        Activation::Tanh => map(to, from, |x| tanh(gain * x)),
+        Activation::Sigmoid => map(to, from, |x| 0.5 + 0.5 * tanh(0.5 * gain * x)),
+        Activation::Relu => map(to, from, |x| if gain * x < 0.0 { 0.0 } else { gain * x }),
+    });
+}
+
+/// A learned gain's running sums, and the sums that it multiplied.
+type OfGain<'a> = Option<(&'a mut [f32; LANES], &'a [f32])>;
+
+/// Takes `delta` back through the activation and the gain.
+pub fn gradient(
+    level: Level,
+    delta: &mut [f32],
+    output: &[f32],
+    activation: Activation,
+    gain: f32,
+    of_gain: OfGain,
+) {
+    dispatch!(level, _ => match activation {
+        Activation::Linear => chain(delta, output, gain, of_gain, |_| 1.0),
+        Activation::Tanh => chain(delta, output, gain, of_gain, |y| 1.0 - y * y),
+        Activation::Sigmoid => chain(delta, output, gain, of_gain, |y| y * (1.0 - y)),
+        Activation::Relu => chain(delta, output, gain, of_gain, |y| if y > 0.0 { 1.0 } else { 0.0 }),
+    });
+}
+
+#[inline(always)]
+fn chain(
+    delta: &mut [f32],
+    output: &[f32],
+    gain: f32,
+    of_gain: OfGain,
+    slope: impl Fn(f32) -> f32,
+) {
+    let Some((lane_sums, sum)) = of_gain else {
+        for (delta, &output) in delta.iter_mut().zip(output) {
+            *delta = gain * flush(*delta * slope(output), SMALLEST_DELTA);
+        }
+        return;
+    };
+    let mut sums = *lane_sums;
+    let rows = output.as_chunks::<LANES>().0.iter().zip(sum.as_chunks::<LANES>().0);
+    for (delta, (&output, &sum)) in delta.as_chunks_mut::<LANES>().0.iter_mut().zip(rows) {
+        for lane in 0..LANES {
+            let inner = flush(delta[lane] * slope(output[lane]), SMALLEST_DELTA);
+            sums[lane] += inner * sum[lane];
+            delta[lane] = gain * inner;
+        }
+    }
+    *lane_sums = sums;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tanh;
+
+    #[test]
+    fn tanh_keeps_its_bound_and_its_range() {
+        // Every float from 4 up, where rounding could pass 1, and a sample of the smaller ones.
+        let small = (0..4f32.to_bits()).step_by(997);
+        for x in small.chain(4f32.to_bits()..8f32.to_bits()).map(f32::from_bits) {
+            assert!((f64::from(tanh(x)) - f64::from(x).tanh()).abs() < 4e-7, "at {x}");
+            assert!(tanh(x) <= 1.0 && tanh(-x) == -tanh(x), "at {x}");
+        }
+    }
+
+    #[test]
+    fn tanh_saturates_exactly_and_keeps_nan() {
+        assert_eq!([8.0, 1e30, f32::NEG_INFINITY].map(tanh), [1.0, 1.0, -1.0]);
+        assert!(tanh(f32::NAN).is_nan());
+    }
+}

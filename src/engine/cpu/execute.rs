@@ -1,0 +1,111 @@
+//! Hands each operation's buffers to its kernel.
+
+use super::arena::Arena;
+use super::matmul::{Operand, Panel};
+use super::{activation, loss, optimiser, stencil, vector};
+use crate::engine::plan::{Matrix, Model, Op, Register};
+use fearless_simd::Level;
+use std::ops::ControlFlow;
+
+pub struct Machine {
+    level: Level,
+    pub arena: Arena,
+    panel: Panel,
+}
+
+impl Machine {
+    pub fn new(level: Level, arena: Arena) -> Self {
+        Self { level, arena, panel: Panel::default() }
+    }
+
+    /// Breaks when a guard trips.
+    pub fn execute(&mut self, model: &Model, op: Op, lanes: usize) -> ControlFlow<()> {
+        let Self { level, ref mut arena, ref mut panel } = *self;
+        match op {
+            Op::Fill { to, value } => arena.get_mut(to).fill(value),
+            Op::Copy { to, from } => arena.copy(to, from),
+            Op::Blend { to, keep, from, scale } => {
+                let scale = arena.value(scale);
+                let ([to], inputs) = arena.split([to]);
+                vector::blend(level, to, keep, inputs.get(from), scale);
+            }
+            Op::Matmul { to, left, right } => {
+                let ([to], inputs) = arena.split([to]);
+                let operand = |Matrix { span, rows, columns, transposed }| Operand {
+                    values: inputs.get(span),
+                    rows,
+                    columns,
+                    transposed,
+                };
+                panel.multiply(level, to, operand(left), operand(right));
+            }
+            Op::Stencil { to, from, parameter, backward } => {
+                let ([to], inputs) = arena.split([to]);
+                let wires = model.stencil(parameter);
+                let wires = if backward { &wires.backward } else { &wires.forward };
+                let weights = inputs.get(model.within(model.weights, parameter));
+                stencil::apply(level, to, inputs.get(from), wires, weights, lanes);
+            }
+            Op::StencilGradient { lane_sums, from, delta, parameter } => {
+                let ([lane_sums], inputs) = arena.split([lane_sums]);
+                let wires = &model.stencil(parameter).forward;
+                stencil::gradient(
+                    level,
+                    lane_sums,
+                    inputs.get(from),
+                    inputs.get(delta),
+                    wires,
+                    lanes,
+                );
+            }
+            Op::Activate { to, from, activation, gain } => {
+                let gain = arena.value(gain);
+                let ([to], inputs) = arena.split([to]);
+                activation::apply(level, to, inputs.get(from), activation, gain);
+            }
+            Op::ActivateGradient { delta, output, sum, activation, gain, lane_sums } => {
+                let gain = arena.value(gain);
+                let ([delta, lane_sums], inputs) = arena.split([delta, lane_sums]);
+                let of_gain = lane_sums.first_chunk_mut().map(|sums| (sums, inputs.get(sum)));
+                activation::gradient(level, delta, inputs.get(output), activation, gain, of_gain);
+            }
+            Op::Loss { to, delta, output, sum, target, shares, loss, activation, gain } => {
+                let gain = arena.value(gain);
+                let ([delta], inputs) = arena.split([delta]);
+                let [output, sum, target, shares] =
+                    [output, sum, target, shares].map(|span| inputs.get(span));
+                let scored = loss::Scored { output, sum, gain, target, shares };
+                let value = scored.evaluate(level, loss, activation, delta);
+                arena.set(to, value);
+            }
+            Op::SumLanes { to, lane_sums } => {
+                let ([to], inputs) = arena.split([to]);
+                for (sum, lanes) in to.iter_mut().zip(inputs.get(lane_sums).as_chunks().0) {
+                    *sum = vector::fold_lanes(*lanes);
+                }
+            }
+            Op::SumSquares { to, from } => {
+                arena.set(to, vector::sum_squares(level, arena.get(from)))
+            }
+            Op::Rescale { to, squares, length, epsilon, at_most } => {
+                let factor = (length / (arena.at(squares).sqrt() + epsilon)).min(at_most);
+                vector::scale(level, arena.get_mut(to), factor);
+            }
+            Op::Guard { watched } => {
+                if !vector::all_finite(level, arena.get(watched)) {
+                    arena.copy(model.weights, model.last_good);
+                    return ControlFlow::Break(());
+                }
+            }
+            Op::Adam { parameter, weight_decay } => {
+                let [step, root] =
+                    [Register::AdamStep, Register::AdamRoot].map(|r| arena.at(r.at()));
+                let spans = [model.weights, model.moments[0], model.moments[1]];
+                let (state, inputs) = arena.split(spans.map(|all| model.within(all, parameter)));
+                let gradients = inputs.get(model.within(model.gradients, parameter));
+                optimiser::adam(level, state, gradients, weight_decay, step, root);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,89 @@
+//! What all of a network's plans share: its stencils, and where its weights and state lie.
+
+use super::stencil::Stencil;
+use super::{Scalar, Span};
+use crate::engine::{LANES, Learning};
+use crate::net::{Gain, Layout, Part, PartSlots, Wiring};
+
+/// Single numbers that pass between operations, or between the plan and its caller.
+#[derive(Debug, Clone, Copy)]
+pub enum Register {
+    Loss,
+    GradientSquares,
+    MatrixSquares,
+    /// Adam's rate over its first correction.
+    AdamStep,
+    /// One over the root of Adam's second correction.
+    AdamRoot,
+    MuonRate,
+}
+
+impl Register {
+    /// The registers are the first floats of the buffer.
+    pub fn at(self) -> usize {
+        self as usize
+    }
+}
+
+pub(super) struct Allocator {
+    pub end: usize,
+}
+
+impl Allocator {
+    /// Each buffer starts on a cache line.
+    pub fn take(&mut self, len: usize) -> Span {
+        let span = Span { start: self.end, len };
+        self.end += len.next_multiple_of(LANES);
+        span
+    }
+}
+
+pub struct Model {
+    pub wiring: Wiring,
+    pub layout: Layout,
+    pub learning: Option<Learning>,
+    stencils: Vec<Option<Stencil>>,
+    pub weights: Span,
+    /// Empty unless the model learns, as are the next two.
+    pub gradients: Span,
+    pub last_good: Span,
+    pub moments: [Span; 2],
+    /// Where plans' own buffers begin.
+    pub end: usize,
+}
+
+impl Model {
+    pub fn new(wiring: &Wiring, learning: Option<Learning>) -> Self {
+        let layout = Layout::of(wiring);
+        let mut memory = Allocator { end: LANES };
+        let weights = memory.take(layout.total);
+        let learned = if learning.is_some() { layout.total } else { 0 };
+        let [gradients, last_good, first, second] = [(); 4].map(|()| memory.take(learned));
+        Self {
+            stencils: Stencil::for_each_parameter(wiring, &layout),
+            wiring: wiring.clone(),
+            layout,
+            learning,
+            weights,
+            gradients,
+            last_good,
+            moments: [first, second],
+            end: memory.end,
+        }
+    }
+
+    pub fn stencil(&self, parameter: usize) -> &Stencil {
+        self.stencils[parameter].as_ref().expect("only biases and local weights are stencils")
+    }
+
+    /// One parameter's stretch of the weights, the gradients or a moment.
+    pub fn within(&self, vector: Span, parameter: usize) -> Span {
+        vector.slice(self.layout.parameters[parameter].range())
+    }
+
+    pub(super) fn gain(&self, part: &Part, slots: &PartSlots) -> Scalar {
+        let (Gain::Fixed(value) | Gain::Learned(value)) = part.gain;
+        let learned = |slot| Scalar::At(self.within(self.weights, slot).start);
+        slots.gain.map_or(Scalar::Constant(value), learned)
+    }
+}

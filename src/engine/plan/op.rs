@@ -1,0 +1,153 @@
+//! The operations that every wiring lowers to.
+
+use crate::engine::Loss;
+use crate::net::Activation;
+use std::ops::Range;
+
+/// A stretch of the engine's buffer, in floats.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub len: usize,
+}
+
+impl Span {
+    pub const EMPTY: Self = Self { start: 0, len: 0 };
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Self {
+        debug_assert!(range.end <= self.len);
+        Self { start: self.start + range.start, len: range.len() }
+    }
+
+    pub fn first(self, len: usize) -> Self {
+        self.slice(0..len)
+    }
+
+    /// The `index`th stretch of `len` floats.
+    pub fn chunk(self, index: usize, len: usize) -> Self {
+        self.slice(index * len..(index + 1) * len)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Scalar {
+    Constant(f32),
+    /// Read from the buffer when the operation runs.
+    At(usize),
+}
+
+/// `rows` and `columns` are as the product sees them. If `transposed`, it is stored by column.
+#[derive(Debug, Clone, Copy)]
+pub struct Matrix {
+    pub span: Span,
+    pub rows: usize,
+    pub columns: usize,
+    pub transposed: bool,
+}
+
+impl Matrix {
+    pub fn new(span: Span, rows: usize, columns: usize) -> Self {
+        Self { span, rows, columns, transposed: false }
+    }
+
+    pub fn transpose(self) -> Self {
+        Self { rows: self.columns, columns: self.rows, transposed: !self.transposed, ..self }
+    }
+}
+
+/// A field named `lane_sums` has `LANES` running sums for each weight, which `SumLanes` folds.
+#[derive(Debug, Clone, Copy)]
+pub enum Op {
+    Fill {
+        to: Span,
+        value: f32,
+    },
+    Copy {
+        to: Span,
+        from: Span,
+    },
+    /// `to ← keep × to + scale × from`
+    Blend {
+        to: Span,
+        keep: f32,
+        from: Span,
+        scale: Scalar,
+    },
+    /// `to += left × right`
+    Matmul {
+        to: Span,
+        left: Matrix,
+        right: Matrix,
+    },
+    /// `to += the parameter's wires applied to from`, or run in reverse if `backward`.
+    Stencil {
+        to: Span,
+        from: Span,
+        parameter: usize,
+        backward: bool,
+    },
+    StencilGradient {
+        lane_sums: Span,
+        from: Span,
+        delta: Span,
+        parameter: usize,
+    },
+    /// `to ← activation(gain × from)`
+    Activate {
+        to: Span,
+        from: Span,
+        activation: Activation,
+        gain: Scalar,
+    },
+    /// Turns `delta` from the gradient at `output` into the gradient at `sum`.
+    ActivateGradient {
+        delta: Span,
+        output: Span,
+        sum: Span,
+        activation: Activation,
+        gain: Scalar,
+        /// For a learned gain; else empty.
+        lane_sums: Span,
+    },
+    /// Writes the loss to `to`. `delta` gets its gradient at `output`, or for cross-entropy at
+    /// `gain × sum`, which stays exact where the activation has saturated.
+    Loss {
+        to: usize,
+        delta: Span,
+        output: Span,
+        sum: Span,
+        target: Span,
+        shares: Span,
+        loss: Loss,
+        activation: Activation,
+        gain: Scalar,
+    },
+    SumLanes {
+        to: Span,
+        lane_sums: Span,
+    },
+    SumSquares {
+        to: usize,
+        from: Span,
+    },
+    /// `to ×= min(at_most, length / (√squares + epsilon))`
+    Rescale {
+        to: Span,
+        squares: usize,
+        length: f32,
+        epsilon: f32,
+        at_most: f32,
+    },
+    /// Unless all of `watched` is finite, restores the last good weights and ends the plan.
+    Guard {
+        watched: Span,
+    },
+    Adam {
+        parameter: usize,
+        weight_decay: f32,
+    },
+}

@@ -1,0 +1,155 @@
+//! Watching one board go through a network, with any step reachable in any order.
+//!
+//! The values are those that the `simd` engine gives for the same board, to the bit.
+
+mod sheet;
+mod timeline;
+
+use super::{Batch, Engine, Job, Read, SimdEngine, State};
+use crate::deadline::Deadline;
+use crate::error::Result;
+use crate::net::{BlockKind, Start, Wiring};
+use sheet::Sheet;
+use timeline::Timeline;
+
+/// Where a watch ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    Step(usize),
+    /// From `at_least` steps on, the first that changes no sign; at most one step a pixel.
+    /// Networks with dense links stop at `at_least`.
+    Settled {
+        at_least: usize,
+    },
+}
+
+/// Step 0 is the starting state. A feedforward network's steps are its layers.
+pub struct Watch(Source);
+
+enum Source {
+    /// A masked network, recomputed from keyframes, since it may run for very long.
+    Sheet(Box<Timeline>),
+    Recorded(Recording),
+}
+
+struct Recording {
+    /// Each step's units.
+    states: Vec<Vec<f32>>,
+    /// Each step's output, for a recurrent network with a readout. Else empty.
+    outputs: Vec<Vec<f32>>,
+    step: usize,
+}
+
+impl Watch {
+    /// `inputs` has one list of values a port.
+    pub fn new(
+        wiring: &Wiring,
+        weights: &[f32],
+        inputs: &[Vec<f32>],
+        until: Until,
+    ) -> Result<Self> {
+        Ok(Self(match Sheet::new(wiring, weights, inputs) {
+            Some(sheet) => Source::Sheet(Box::new(Timeline::new(sheet, until))),
+            None => {
+                let (Until::Step(depth) | Until::Settled { at_least: depth }) = until;
+                Source::Recorded(Recording::new(wiring, weights, inputs, depth)?)
+            }
+        }))
+    }
+
+    /// Goes to `step`, or to the end if that comes first. Says whether it got there in time.
+    pub fn seek(&mut self, step: usize, deadline: Deadline) -> bool {
+        match &mut self.0 {
+            Source::Sheet(timeline) => timeline.seek(step, deadline),
+            Source::Recorded(recording) => {
+                recording.step = step.min(recording.states.len() - 1);
+                true
+            }
+        }
+    }
+
+    pub fn finish(&mut self) -> &[f32] {
+        self.seek(usize::MAX, Deadline::NEVER);
+        self.output().expect("the last step has an output")
+    }
+
+    pub fn step(&self) -> usize {
+        match &self.0 {
+            Source::Sheet(timeline) => timeline.step(),
+            Source::Recorded(recording) => recording.step,
+        }
+    }
+
+    /// Unknown until a seek has reached it.
+    pub fn last_step(&self) -> Option<usize> {
+        match &self.0 {
+            Source::Sheet(timeline) => timeline.last_step(),
+            Source::Recorded(recording) => Some(recording.states.len() - 1),
+        }
+    }
+
+    /// The units at this step.
+    pub fn state(&self) -> &[f32] {
+        match &self.0 {
+            Source::Sheet(timeline) => timeline.state(),
+            Source::Recorded(recording) => &recording.states[recording.step],
+        }
+    }
+
+    /// The network's answer at this step. A hidden layer of a feedforward network has none.
+    pub fn output(&self) -> Option<&[f32]> {
+        match &self.0 {
+            Source::Recorded(Recording { outputs, step, .. }) if !outputs.is_empty() => {
+                outputs.get(step.checked_sub(1)?).map(Vec::as_slice)
+            }
+            Source::Recorded(_) if Some(self.step()) != self.last_step() => None,
+            _ => Some(self.state()),
+        }
+    }
+}
+
+impl Recording {
+    fn new(wiring: &Wiring, weights: &[f32], inputs: &[Vec<f32>], depth: usize) -> Result<Self> {
+        let mut engine = SimdEngine::new(wiring, None, &State::fresh(weights.to_vec()));
+        let mut batch = Batch::new(wiring, 1, depth);
+        batch.count = 1;
+        for (port, values) in inputs.iter().enumerate() {
+            batch.set_input(port, 0, values.iter().copied());
+        }
+        let mut read = |read| -> Result<Vec<f32>> {
+            engine.run(Job::Forward { depth, read }, &batch)?;
+            Ok(batch.lane(engine.output(), 0).collect())
+        };
+
+        let mut states = vec![start_state(wiring, inputs)];
+        let mut layers = read(Read::Layers)?.into_iter();
+        for (block, _) in wiring.unrolled(depth) {
+            states.push(layers.by_ref().take(wiring.blocks[block].units()).collect());
+        }
+        let mut outputs = Vec::new();
+        if wiring.is_recurrent() {
+            let units = wiring.output().units();
+            outputs = read(Read::OutputEachStep)?.chunks(units).map(<[f32]>::to_vec).collect();
+            if wiring.output().kind == BlockKind::Readout {
+                states.pop();
+            }
+        }
+        Ok(Self { states, outputs, step: 0 })
+    }
+}
+
+/// What the network sees of a port, at its first step.
+fn seen(wiring: &Wiring, inputs: &[Vec<f32>], index: usize) -> Vec<f32> {
+    let port = &wiring.ports[index];
+    inputs[index][..port.shape.units()]
+        .iter()
+        .map(|value| port.scale * value + port.offset)
+        .collect()
+}
+
+fn start_state(wiring: &Wiring, inputs: &[Vec<f32>]) -> Vec<f32> {
+    match wiring.start {
+        Start::Fill(value) => vec![value; wiring.blocks[0].units()],
+        Start::Port(port) => seen(wiring, inputs, port),
+    }
+}

@@ -1,0 +1,47 @@
+//! The one error type, and the range checks that produce it.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// Something the user supplied is wrong. `field` says where, in their terms.
+    #[error("{field}: {reason}")]
+    Invalid { field: String, reason: String },
+    /// An engine failed on valid input.
+    #[error("the engine failed: {0}")]
+    Engine(String),
+}
+
+impl Error {
+    pub fn invalid(field: impl Into<String>, reason: impl Display) -> Self {
+        Self::Invalid { field: field.into(), reason: reason.to_string() }
+    }
+
+    /// Places the error inside a file, line or enclosing field.
+    pub fn within(self, place: impl Display) -> Self {
+        match self {
+            Self::Invalid { field, reason } => Self::invalid(format!("{place}: {field}"), reason),
+            other => other,
+        }
+    }
+}
+
+pub(crate) fn require(holds: bool, field: &str, reason: impl Display) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::invalid(field, reason)) }
+}
+
+pub(crate) fn require_within<T: PartialOrd + Display>(
+    field: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    let (low, high) = (range.start(), range.end());
+    require(
+        range.contains(&value),
+        field,
+        format_args!("must be from {low} to {high}, not {value}"),
+    )
+}

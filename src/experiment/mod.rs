@@ -1,0 +1,153 @@
+//! The one document that the page, the command line and checkpoints all carry.
+
+mod document;
+mod limits;
+mod network;
+pub mod presets;
+mod recipes;
+
+pub use document::Edits;
+pub use limits::MEMORY_LIMIT;
+pub use recipes::Recipe;
+
+use crate::engine::{EngineKind, Loss, Optimiser};
+use crate::tags::TagWeights;
+use crate::tasks::edge::EdgeGenerator;
+use serde::{Deserialize, Serialize};
+
+/// Rises when a stored document needs migrating.
+pub const VERSION: u64 = 1;
+
+/// Rises when a change alters the bits that an experiment gives on `simd`.
+pub const NUMERICS: u64 = 1;
+
+/// Complete in itself: nothing is left to a preset or a default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Experiment {
+    pub version: u64,
+    pub numerics: u64,
+    /// Decides the starting weights and the training boards.
+    pub seed: u64,
+    pub engine: EngineKind,
+    pub task: Task,
+    pub net: Net,
+    pub train: Training,
+    pub eval: Evaluation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Task {
+    pub kind: TaskKind,
+    /// The board's side.
+    pub size: u64,
+    pub generator: EdgeGenerator,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum TaskKind {
+    Edge,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct Net {
+    pub kind: NetKind,
+    /// Layers, or steps of a recurrent network.
+    pub depth: u64,
+    /// Whether a masked network has one set of weights for each kind of pixel.
+    pub shared: bool,
+    /// Added to every pixel of the input.
+    pub input_offset: f64,
+    /// For `deep`. Left out, it has skips from 15 layers, as in the paper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skips: Option<bool>,
+    /// For `tags`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<TagWeights>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum NetKind {
+    Tags,
+    Deep,
+    InputAugmented,
+    Tied,
+    Square,
+    Neighbours,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Training {
+    pub samples: u64,
+    pub batch: u64,
+    pub loss: Loss,
+    pub target: Target,
+    pub optimiser: Optimiser,
+    /// Adam's learning rate.
+    pub rate: f64,
+    pub muon_rate: f64,
+    pub weight_decay: f64,
+    /// The longest that the gradient may be. 0 clips nothing.
+    pub clip: f64,
+    /// Steps over which the rates rise from 0.
+    pub warmup: u64,
+    pub schedule: Schedule,
+    /// The last share of the run, over which the rates fall to 0.
+    pub fall: f64,
+    /// Train a recurrent network at a growing depth in place of `net.depth`.
+    pub grow: Option<Growth>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    /// The answer, as in the paper.
+    Final,
+    /// What is reachable in as many steps as the network takes. It tells the network more.
+    Reachable,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Schedule {
+    Constant,
+    Linear,
+    Cosine,
+}
+
+/// The depth moves geometrically from `from` to `to` over the run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Growth {
+    pub from: u64,
+    pub to: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Evaluation {
+    /// Decides the held-out boards. It is apart from the run's seed so that runs can be compared
+    /// on the same boards.
+    pub seed: u64,
+    /// How many times the curve is measured after the start.
+    pub points: u64,
+    /// Boards for each point of the curve.
+    pub validation: u64,
+    /// Boards for the result.
+    pub test: u64,
+}

@@ -1,0 +1,45 @@
+//! What the page says about an experiment before it runs.
+
+use crate::experiment::{Experiment, NetKind, Recipe};
+use crate::net::Summary;
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Description {
+    pub experiment: Experiment,
+    pub wiring: Summary,
+    pub recipe: Option<Recipe>,
+    pub recurrent: bool,
+    pub masked: bool,
+    pub fits_any_board: bool,
+    /// What the paper's formula counts. It leaves out the readout, and counts weights that the
+    /// masks remove.
+    pub paper_parameters: Option<u64>,
+    /// An upper estimate, in bytes.
+    pub memory: u64,
+}
+
+impl Description {
+    pub fn of(experiment: Experiment) -> Self {
+        let (net, pixels) = (experiment.net, experiment.size().pixels() as u64);
+        let paper_parameters = match net.kind {
+            NetKind::Deep => Some(net.depth * (pixels + 1) * pixels),
+            NetKind::InputAugmented => Some(net.depth * (2 * pixels + 1) * pixels),
+            NetKind::Tied => Some((2 * pixels + 1) * pixels),
+            NetKind::Square if !net.shared => Some(27 * pixels),
+            NetKind::Neighbours if !net.shared => Some(6 * pixels),
+            _ => None,
+        };
+        Self {
+            wiring: Summary::of(&experiment.wiring()),
+            recipe: Recipe::of(&experiment),
+            recurrent: net.kind.is_recurrent(),
+            masked: net.kind.is_masked(),
+            fits_any_board: net.fits_any_board(),
+            paper_parameters,
+            memory: experiment.memory(),
+            experiment,
+        }
+    }
+}

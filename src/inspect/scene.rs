@@ -1,0 +1,86 @@
+//! One network on one board, as the page draws it: any step, with its errors.
+
+use super::{Network, Unit};
+use crate::deadline::Deadline;
+use crate::engine::watch::{Until, Watch};
+use crate::error::Result;
+use crate::grid::Board;
+use crate::net::{Layout, Wiring};
+use crate::tags::TagReading;
+use crate::tasks::edge::{LabelledBoard, PixelKind, Tally};
+use serde::Serialize;
+
+pub struct Scene {
+    network: Network,
+    wiring: Wiring,
+    board: LabelledBoard,
+    watch: Watch,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Frame {
+    pub step: usize,
+    /// Unknown until a seek has reached it.
+    pub last_step: Option<usize>,
+    /// False if time ran out on the way to the step that was asked for.
+    pub arrived: bool,
+    /// Whether `values` are the network's answer, and not a hidden layer.
+    pub is_answer: bool,
+    /// Pixels by kind (off, path, distractor), and how many of each are called wrongly.
+    pub pixels: [u64; 3],
+    pub wrong: [u64; 3],
+    #[serde(skip)]
+    pub values: Vec<f32>,
+    /// For each pixel, 0 if it is right, or else 1 + its kind.
+    #[serde(skip)]
+    pub errors: Vec<u8>,
+}
+
+impl Scene {
+    /// A network that fits any board runs until it settles; any other, to the depth that it has.
+    pub fn new(network: Network, board: Board) -> Result<Self> {
+        let net = &network.experiment.net;
+        let depth = net.depth as usize;
+        let until = if net.fits_any_board() {
+            Until::Settled { at_least: depth }
+        } else {
+            Until::Step(depth)
+        };
+        let (wiring, watch) = network.watch(&board, until)?;
+        Ok(Self { network, wiring, board: LabelledBoard::new(board), watch })
+    }
+
+    pub fn frame(&mut self, step: usize, deadline: Deadline) -> Frame {
+        let arrived = self.watch.seek(step, deadline);
+        let answer = self.watch.output();
+        let values = answer.unwrap_or(self.watch.state()).to_vec();
+        let mut tally = Tally::default();
+        let mut errors = vec![0; values.len()];
+        for (pixel, &value) in answer.into_iter().flatten().enumerate() {
+            let kind = self.board.kind(pixel);
+            tally.count(kind, value > 0.0);
+            errors[pixel] = u8::from((value > 0.0) != (kind == PixelKind::Path)) * (1 + kind as u8);
+        }
+        Frame {
+            step: self.watch.step(),
+            last_step: self.watch.last_step(),
+            arrived,
+            is_answer: answer.is_some(),
+            pixels: tally.seen,
+            wrong: tally.wrong,
+            values,
+            errors,
+        }
+    }
+
+    pub fn reading(&self) -> Option<TagReading> {
+        TagReading::of(&self.wiring, &self.network.weights)
+    }
+
+    /// The unit at `pixel` in the layer that the last frame showed.
+    pub fn unit(&mut self, pixel: usize) -> Result<Unit> {
+        let layout = Layout::of(&self.wiring);
+        Unit::of(&self.wiring, &layout, &self.network.weights, &mut self.watch, pixel)
+    }
+}

@@ -1,0 +1,104 @@
+//! The command line. Only this file and `cli/` know the terminal.
+
+mod cli;
+
+use clap::{Parser, Subcommand, ValueEnum};
+use cli::Failure;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Shows how a neural network's wiring decides what it can compute.
+///
+/// Results go to standard output as JSON, progress and errors to standard error. A FILE of - is
+/// standard input. Bad input exits with 2.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the presets, or print one as a complete experiment
+    Presets { name: Option<String> },
+    /// Print labelled boards as JSON Lines
+    Generate {
+        task: Task,
+        /// How many boards
+        #[arg(long, value_name = "N")]
+        count: u64,
+        /// The same seed gives the same boards: those that a run with that seed trains on
+        #[arg(long, value_name = "S", default_value_t = 1)]
+        seed: u64,
+        /// The board's side [default: the paper's]
+        #[arg(long, value_name = "N")]
+        size: Option<u64>,
+        /// Change the generator, as in task.generator.seed_rate=0.1
+        #[arg(long, value_name = "FIELD=VALUE")]
+        set: Vec<String>,
+    },
+    /// Answer each board with the hand-derived network
+    Solve {
+        /// Boards as JSON Lines; their labels are ignored
+        file: PathBuf,
+        /// Take exactly this many steps [default: until it settles]
+        #[arg(long, value_name = "T")]
+        steps: Option<u64>,
+    },
+    /// Train and test an experiment, or resume a checkpoint
+    Run {
+        /// A preset's name, an experiment file or a checkpoint
+        #[arg(value_name = "PRESET|FILE")]
+        source: PathBuf,
+        /// Change a field, as in seed=3, train.samples=64000 or recipe=paper
+        #[arg(long, value_name = "FIELD=VALUE")]
+        set: Vec<String>,
+        /// Write result.json, curves.csv and model.safetensors here. The checkpoint is also saved
+        /// every minute and on Ctrl-C
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// Stop after this many samples; the checkpoint resumes into the whole run
+        #[arg(long, value_name = "SAMPLES")]
+        stop_after: Option<u64>,
+    },
+    /// Answer each board with a trained network
+    Predict {
+        /// A checkpoint
+        model: PathBuf,
+        /// Boards as JSON Lines; their labels are ignored
+        file: PathBuf,
+        /// Take exactly this many steps [default: until it settles, or a dense network's depth]
+        #[arg(long, value_name = "T")]
+        steps: Option<u64>,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Task {
+    /// Which pixels are connected to the edge
+    Edge,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Presets { name } => cli::presets(name.as_deref()),
+        Command::Generate { task: Task::Edge, count, seed, size, set } => {
+            cli::generate(count, seed, size, &set)
+        }
+        Command::Solve { file, steps } => cli::solve(&file, steps),
+        Command::Run { source, set, out, stop_after } => {
+            cli::run(&source, &set, out.as_deref(), stop_after)
+        }
+        Command::Predict { model, file, steps } => cli::predict(&model, &file, steps),
+    };
+    let (code, message) = match outcome {
+        // A reader such as `head` has seen enough.
+        Ok(()) | Err(Failure::OutputClosed) => return ExitCode::SUCCESS,
+        Err(Failure::BadInput(message)) => (2, message),
+        Err(Failure::Failed(message)) => (1, message),
+        Err(Failure::Interrupted(message)) => (130, message),
+    };
+    eprintln!("wirelab: {message}");
+    ExitCode::from(code)
+}

@@ -1,0 +1,55 @@
+//! A wiring's counts and outline, for results and diagrams.
+
+use super::{BlockKind, Layout, Link, Parameter, Wiring};
+use crate::grid::Offset;
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Summary {
+    /// Units outside the readout. A tied block counts once.
+    pub neurons: usize,
+    /// Weights that are wired to something, the readout's included.
+    pub parameters: usize,
+    pub blocks: Vec<BlockSummary>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BlockSummary {
+    pub kind: BlockKind,
+    pub units: usize,
+    pub paths: Vec<PathSummary>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PathSummary {
+    /// A port's name, or "previous".
+    pub from: String,
+    /// The offsets that each pixel reads, or none for a dense link.
+    pub taps: Option<Vec<Offset>>,
+}
+
+impl Summary {
+    pub fn of(wiring: &Wiring) -> Self {
+        let hidden = wiring.blocks.iter().filter(|block| block.kind != BlockKind::Readout);
+        let blocks = wiring.blocks.iter().enumerate().map(|(index, block)| {
+            let paths = block.parts.iter().flat_map(|part| &part.paths).map(|path| {
+                let from = wiring.true_source(index, path.from);
+                let taps = match &path.link {
+                    Link::Dense => None,
+                    Link::Identity => Some(vec![(0, 0)]),
+                    Link::Local(local) => Some(local.offsets.clone()),
+                };
+                PathSummary { from: wiring.source_name(from).to_owned(), taps }
+            });
+            BlockSummary { kind: block.kind, units: block.units(), paths: paths.collect() }
+        });
+        Self {
+            neurons: hidden.map(|block| block.units()).sum(),
+            parameters: Layout::of(wiring).parameters.iter().map(Parameter::live_count).sum(),
+            blocks: blocks.collect(),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Random streams that give the same draws on every platform.
+//!
+//! The draws are written out here, over the generator's raw bits, because stored experiments
+//! must keep their results when a library changes how it samples.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use sha2::{Digest, Sha256};
+
+/// What a stream is for. Streams with different purposes are unrelated, whatever their seeds,
+/// which keeps held-out boards out of training.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Weights = 0,
+    Training = 1,
+    Validation = 2,
+    Test = 3,
+    Display = 4,
+}
+
+#[derive(Debug, Clone)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u64, purpose: Purpose, block: u64) -> Self {
+        let key = [seed, purpose as u64, block].map(u64::to_le_bytes);
+        Self(Xoshiro256PlusPlus::from_seed(Sha256::digest(key.as_flattened()).into()))
+    }
+
+    /// Uniform in [0, 1).
+    pub fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.unit() < probability
+    }
+
+    /// Uniform in 0..bound, with a bias under bound / 2³².
+    pub fn below(&mut self, bound: usize) -> usize {
+        (((self.0.next_u64() >> 32) * bound as u64) >> 32) as usize
+    }
+
+    /// Standard normal, by Box and Muller's method.
+    pub fn normal(&mut self) -> f64 {
+        let radius = libm::sqrt(-2.0 * libm::log(1.0 - self.unit()));
+        radius * libm::cos(std::f64::consts::TAU * self.unit())
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Edge-connected pixels: which on pixels does a path of on pixels join to the border?
+
+mod generator;
+mod score;
+
+pub use generator::{EdgeGenerator, EdgeSampler};
+pub use score::Tally;
+
+use crate::grid::{Board, Size, UNREACHED, distances};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PixelKind {
+    Off = 0,
+    /// On, and joined to the border.
+    Path = 1,
+    /// On, and not joined to it.
+    Distractor = 2,
+}
+
+impl PixelKind {
+    pub fn of(on: bool, connected: bool) -> Self {
+        match (on, connected) {
+            (false, _) => Self::Off,
+            (true, true) => Self::Path,
+            (true, false) => Self::Distractor,
+        }
+    }
+}
+
+/// A board with its answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LabelledBoard {
+    pub board: Board,
+    distance: Vec<u16>,
+}
+
+impl LabelledBoard {
+    pub fn new(board: Board) -> Self {
+        let distance = distances(board.size, |pixel| board.on[pixel], board.size.border());
+        Self { board, distance }
+    }
+
+    pub fn size(&self) -> Size {
+        self.board.size
+    }
+
+    pub fn kind(&self, pixel: usize) -> PixelKind {
+        PixelKind::of(self.board.on[pixel], self.distance[pixel] != UNREACHED)
+    }
+
+    /// Whether each pixel is tagged after `steps` steps. Border pixels are tagged at step 1.
+    pub fn tagged_within(&self, steps: usize) -> impl Iterator<Item = bool> {
+        let steps = steps.min(UNREACHED.into()) as u16;
+        self.distance.iter().map(move |&distance| distance < steps)
+    }
+
+    pub fn connected(&self) -> Board {
+        Board { size: self.size(), on: self.tagged_within(usize::MAX).collect() }
+    }
+
+    /// The step at which the last pixel is tagged, or 1 if none is.
+    pub fn length(&self) -> usize {
+        // UNREACHED wraps to 0, below every real step.
+        let last = self.distance.iter().map(|distance| distance.wrapping_add(1)).max();
+        last.unwrap_or(0).max(1).into()
+    }
+}

@@ -1,0 +1,81 @@
+//! An endless, seekable sequence of generated boards.
+
+use crate::deadline::Deadline;
+use crate::random::{Purpose, Random};
+
+/// Quotas are filled over blocks of this many boards, so that the mix of boards does not depend
+/// on the batch size, and any board can be found again from its index.
+pub const BLOCK: usize = 1000;
+
+/// After this many draws for one block, the rest of it ignores the quotas. Some settings can
+/// never fill them.
+const MAX_DRAWS: usize = 10 * BLOCK;
+
+/// Draws boards and keeps one block's quotas. Each block starts from a fresh clone.
+pub trait Sampler: Clone {
+    type Board;
+
+    fn draw(&self, random: &mut Random) -> Self::Board;
+
+    /// Whether the quotas have room for `board`; if so, it is counted.
+    fn admit(&mut self, board: &Self::Board) -> bool;
+}
+
+pub struct BoardStream<S: Sampler> {
+    sampler: S,
+    seed: u64,
+    purpose: Purpose,
+    block: Option<Block<S>>,
+}
+
+struct Block<S: Sampler> {
+    index: u64,
+    sampler: S,
+    random: Random,
+    draws: usize,
+    boards: Vec<S::Board>,
+}
+
+impl<S: Sampler> BoardStream<S> {
+    pub fn new(sampler: S, seed: u64, purpose: Purpose) -> Self {
+        Self { sampler, seed, purpose, block: None }
+    }
+
+    /// The board at `index`, or `None` if its block is not ready by the deadline. Asking again
+    /// carries on from there.
+    pub fn poll(&mut self, index: u64, deadline: Deadline) -> Option<&S::Board> {
+        let wanted = index / BLOCK as u64;
+        self.block.take_if(|block| block.index != wanted);
+        let block = self.block.get_or_insert_with(|| Block {
+            index: wanted,
+            sampler: self.sampler.clone(),
+            random: Random::new(self.seed, self.purpose, wanted),
+            draws: 0,
+            boards: Vec::with_capacity(BLOCK),
+        });
+        block.fill(deadline).then(|| &block.boards[(index % BLOCK as u64) as usize])
+    }
+
+    pub fn get(&mut self, index: u64) -> &S::Board {
+        self.poll(index, Deadline::NEVER).expect("without a deadline the block is finished")
+    }
+}
+
+impl<S: Sampler> Block<S> {
+    fn fill(&mut self, deadline: Deadline) -> bool {
+        while self.boards.len() < BLOCK {
+            let board = self.sampler.draw(&mut self.random);
+            self.draws += 1;
+            if self.draws > MAX_DRAWS || self.sampler.admit(&board) {
+                self.boards.push(board);
+            }
+            if self.boards.len() == BLOCK {
+                // Quotas fill with easy boards first.
+                self.random.shuffle(&mut self.boards);
+            } else if self.draws.is_multiple_of(8) && deadline.passed() {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,139 @@
+//! A run as a safetensors file: weights, optimiser state, experiment and progress.
+
+use super::{Baselines, CurvePoint, Timetable};
+use crate::engine::State;
+use crate::error::{Error, Result, require};
+use crate::experiment::Experiment;
+use crate::net::Layout;
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+
+const FORMAT_KEY: &str = "wirelab_format";
+const FORMAT: &str = "1";
+
+/// The weights have their plain names; the rest of the state has these before them.
+const LAST_GOOD: &str = "last_good.";
+const MOMENTS: [&str; 2] = ["optimiser.first.", "optimiser.second."];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Checkpoint {
+    pub experiment: Experiment,
+    pub state: State,
+    pub(super) history: History,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct History {
+    pub step: u64,
+    pub seconds: f64,
+    pub diverged: bool,
+    /// The step of the curve's last point, and the losses summed since.
+    pub measured_step: Option<u64>,
+    pub loss_sum: f64,
+    pub curve: Vec<CurvePoint>,
+    pub baselines: Baselines,
+}
+
+impl Checkpoint {
+    pub fn untrained(experiment: Experiment) -> Result<Self> {
+        experiment.validate()?;
+        let state = State::fresh(Layout::of(&experiment.wiring()).initial_weights(experiment.seed));
+        Ok(Self { experiment, state, history: History::default() })
+    }
+
+    /// Whether `bytes` start as a safetensors file does: a 64-bit length, then a JSON object.
+    pub fn looks_like_one(bytes: &[u8]) -> bool {
+        bytes.get(5..9) == Some(b"\0\0\0{")
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let layout = Layout::of(&self.experiment.wiring());
+        let State { weights, last_good, moments } = &self.state;
+        let vectors = [("", weights)]
+            .into_iter()
+            .chain(last_good.iter().map(|vector| (LAST_GOOD, vector)))
+            .chain(MOMENTS.into_iter().zip(moments.iter().flatten()));
+        let tensors = vectors.flat_map(|(prefix, vector)| {
+            layout.parameters.iter().map(move |parameter| {
+                let bytes = bytemuck::cast_slice(&vector[parameter.range()]);
+                let view = TensorView::new(Dtype::F32, parameter.shape(), bytes);
+                (format!("{prefix}{}", parameter.name), view.expect("the layout gives both"))
+            })
+        });
+        let metadata = [
+            (FORMAT_KEY, FORMAT.to_owned()),
+            ("experiment", self.experiment.to_value().to_string()),
+            ("progress", serde_json::to_string(&self.history).expect("history is plain data")),
+        ];
+        let metadata = metadata.map(|(key, value)| (key.to_owned(), value)).into();
+        safetensors::serialize(tensors, Some(metadata)).expect("the limits keep the header small")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let damaged = |cause| {
+            Error::invalid(
+                "checkpoint",
+                format!("is damaged, cut off or not a safetensors file ({cause})"),
+            )
+        };
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let (experiment, history) = read_metadata(header.metadata().as_ref())?;
+        let layout = Layout::of(&experiment.wiring());
+        let has = |prefix: &str| file.iter().any(|(name, _)| name.starts_with(prefix));
+        let read = |prefix| read_vector(&file, &layout, prefix);
+        // Without its moments, an unfinished run would resume into a different result.
+        let resumable =
+            !history.diverged && (1..Timetable::of(&experiment).steps).contains(&history.step);
+        let state = State {
+            weights: read("")?,
+            last_good: has(LAST_GOOD).then(|| read(LAST_GOOD)).transpose()?,
+            moments: match resumable || has(MOMENTS[0]) {
+                true => Some([read(MOMENTS[0])?, read(MOMENTS[1])?]),
+                false => None,
+            },
+        };
+        let finite = state.weights.iter().all(|weight| weight.is_finite());
+        require(finite, "checkpoint", "has weights that are NaN or infinite")?;
+        Ok(Self { experiment, state, history })
+    }
+}
+
+fn read_metadata(metadata: Option<&HashMap<String, String>>) -> Result<(Experiment, History)> {
+    let entry = |key: &str| {
+        let reason = format!("was not saved by wirelab: its metadata has no {key:?}");
+        metadata.and_then(|metadata| metadata.get(key)).ok_or(Error::invalid("checkpoint", reason))
+    };
+    let format = entry(FORMAT_KEY)?;
+    let reason = format_args!("has format {format:?}, and this wirelab reads format {FORMAT}");
+    require(format == FORMAT, "checkpoint", reason)?;
+    let experiment = Experiment::parse_json(entry("experiment")?)
+        .and_then(|document| Experiment::resolve(&document, &[]))
+        .map_err(|error| error.within("checkpoint"))?;
+    let history: History = serde_json::from_str(entry("progress")?)
+        .map_err(|cause| Error::invalid("checkpoint", format!("has damaged progress ({cause})")))?;
+    let timetable = Timetable::of(&experiment);
+    // No run passes a point of its curve without measuring it.
+    let furthest = history
+        .measured_step
+        .map_or(0, |step| timetable.next_point(step).unwrap_or(timetable.steps));
+    let possible = (history.measured_step.unwrap_or(0)..=furthest).contains(&history.step);
+    require(possible, "checkpoint", "has progress that does not fit its experiment")?;
+    Ok((experiment, history))
+}
+
+fn read_vector(file: &SafeTensors, layout: &Layout, prefix: &str) -> Result<Vec<f32>> {
+    let mut vector = Vec::new();
+    for parameter in &layout.parameters {
+        let name = format!("{prefix}{}", parameter.name);
+        let missing = |_| Error::invalid("checkpoint", format!("has no tensor {name}"));
+        let tensor = file.tensor(&name).map_err(missing)?;
+        let (dtype, shape, wanted) = (tensor.dtype(), tensor.shape(), parameter.shape());
+        let reason =
+            format_args!("has {name} as {dtype} {shape:?}; its network needs F32 {wanted:?}");
+        require(dtype == Dtype::F32 && shape == wanted, "checkpoint", reason)?;
+        vector.extend(tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+    }
+    Ok(vector)
+}

@@ -1,0 +1,17 @@
+//! Training: schedules, the resumable run, its result and its checkpoints.
+
+mod bench;
+mod checkpoint;
+mod evaluation;
+mod feed;
+mod pipeline;
+mod report;
+mod run;
+mod schedule;
+
+pub use bench::StepBench;
+pub use checkpoint::Checkpoint;
+pub use feed::pixel_values;
+pub use report::{Baselines, CurvePoint, Progress, RunResult, Status};
+pub use run::Run;
+pub use schedule::Timetable;

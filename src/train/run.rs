@@ -1,0 +1,233 @@
+//! A run: a state machine that trains, measures its curve and tests, in slices of any length.
+
+use super::checkpoint::{Checkpoint, History};
+use super::evaluation::Evaluator;
+use super::pipeline::Pipeline;
+use super::{Baselines, CurvePoint, Progress, RunResult, Status, Timetable};
+use crate::deadline::Deadline;
+use crate::engine::{Engine, Outcome};
+use crate::error::Result;
+use crate::experiment::{Experiment, NUMERICS, Target};
+use crate::net::Summary;
+use crate::random::Purpose;
+use crate::tasks::Metrics;
+use sha2::{Digest, Sha256};
+use web_time::Instant;
+
+pub struct Run {
+    experiment: Experiment,
+    timetable: Timetable,
+    engine: Box<dyn Engine>,
+    training: Option<Pipeline>,
+    validation: Evaluator,
+    test: Evaluator,
+    history: History,
+    /// The step at which the curve is next measured.
+    next_point: Option<u64>,
+    /// Training ends here: at the timetable's end, unless it was cut short.
+    last_step: u64,
+    scores: Option<(Metrics, Baselines)>,
+}
+
+impl Run {
+    pub fn new(experiment: Experiment) -> Result<Self> {
+        Self::resume(Checkpoint::untrained(experiment)?)
+    }
+
+    pub fn resume(checkpoint: Checkpoint) -> Result<Self> {
+        let Checkpoint { experiment, state, history } = checkpoint;
+        experiment.validate()?;
+        let (timetable, learning) = (Timetable::of(&experiment), experiment.learning());
+        let next_point = match history.measured_step {
+            Some(step) => timetable.next_point(step),
+            None => Some(0),
+        };
+        Ok(Self {
+            engine: experiment.engine.start(&experiment.wiring(), learning, &state)?,
+            training: learning
+                .map(|l| Pipeline::new(&experiment, Purpose::Training, l.batch, l.depth)),
+            validation: Evaluator::new(
+                &experiment,
+                Purpose::Validation,
+                experiment.eval.validation,
+            ),
+            test: Evaluator::new(&experiment, Purpose::Test, experiment.eval.test),
+            last_step: if history.diverged { history.step } else { timetable.steps },
+            experiment,
+            timetable,
+            history,
+            next_point,
+            scores: None,
+        })
+    }
+
+    /// Ends training at the first step by which `samples` have been seen, with its schedules
+    /// unchanged, so that the checkpoint resumes into the whole run.
+    pub fn stop_after(&mut self, samples: u64) {
+        let in_flight = self.training.as_ref().is_some_and(Pipeline::in_flight);
+        let earliest = self.history.step + u64::from(in_flight);
+        self.last_step =
+            self.last_step.min(samples.div_ceil(self.experiment.train.batch).max(earliest));
+    }
+
+    /// Works until the deadline, the next point of the curve or the end. It returns at each point
+    /// so that the caller can take the weights that were measured.
+    pub fn advance(&mut self, deadline: Deadline) -> Result<Progress> {
+        let (started, points) = (Instant::now(), self.history.curve.len());
+        while self.scores.is_none() && self.history.curve.len() == points {
+            if self.next_point == Some(self.history.step) {
+                self.measure(deadline)?;
+            } else if self.history.step < self.last_step {
+                self.train(deadline)?;
+            } else {
+                self.scores = self.test.poll(&mut *self.engine, deadline)?;
+            }
+            if deadline.passed() {
+                break;
+            }
+        }
+        self.history.seconds += started.elapsed().as_secs_f64();
+        Ok(self.progress())
+    }
+
+    pub fn finish(&mut self) -> Result<RunResult> {
+        loop {
+            if let Some(result) = self.result()? {
+                return Ok(result);
+            }
+            self.advance(Deadline::NEVER)?;
+        }
+    }
+
+    fn train(&mut self, deadline: Deadline) -> Result<()> {
+        let (history, timetable) = (&mut self.history, &self.timetable);
+        let step = history.step;
+        let samples = timetable.samples_before(step)..timetable.samples_before(step + 1);
+        let pipeline = self.training.as_mut().expect("a run with steps has a pipeline");
+        match pipeline.poll(&mut *self.engine, timetable.job(step), samples, deadline)? {
+            Some(Outcome::Trained { loss }) => {
+                history.step += 1;
+                history.loss_sum += f64::from(loss);
+            }
+            Some(Outcome::Diverged) => {
+                history.diverged = true;
+                self.last_step = step;
+            }
+            Some(Outcome::Read) | None => {}
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, deadline: Deadline) -> Result<()> {
+        let Some((metrics, baselines)) = self.validation.poll(&mut *self.engine, deadline)? else {
+            return Ok(());
+        };
+        let history = &mut self.history;
+        let step = history.step;
+        let steps_since = history.measured_step.replace(step).map(|before| (step - before) as f64);
+        history.curve.push(CurvePoint {
+            samples: self.timetable.samples_before(step),
+            depth: self.timetable.depth(step),
+            loss: steps_since.map(|steps| std::mem::take(&mut history.loss_sum) / steps),
+            metrics,
+        });
+        history.baselines = baselines;
+        self.next_point = self.timetable.next_point(step);
+        Ok(())
+    }
+
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress {
+            samples: self.timetable.samples_before(self.history.step),
+            total: self.experiment.training_samples(),
+            seconds: self.history.seconds,
+            done: self.scores.is_some(),
+        }
+    }
+
+    pub fn curve(&self) -> &[CurvePoint] {
+        &self.history.curve
+    }
+
+    /// On the validation boards, to draw beside the curve.
+    pub fn curve_baselines(&self) -> &Baselines {
+        &self.history.baselines
+    }
+
+    /// A step that is under way is finished first, since its weights may be half updated.
+    pub fn weights(&mut self) -> Result<Vec<f32>> {
+        self.finish_step()?;
+        self.engine.weights()
+    }
+
+    pub fn checkpoint(&mut self) -> Result<Checkpoint> {
+        self.finish_step()?;
+        let mut state = self.engine.state()?;
+        state.last_good.take_if(|_| self.status() != Status::Unfinished);
+        Ok(Checkpoint { experiment: self.experiment.clone(), state, history: self.history.clone() })
+    }
+
+    fn finish_step(&mut self) -> Result<()> {
+        match &self.training {
+            Some(pipeline) if pipeline.in_flight() => self.train(Deadline::NEVER),
+            _ => Ok(()),
+        }
+    }
+
+    fn status(&self) -> Status {
+        match self.history.step {
+            _ if self.history.diverged => Status::Diverged,
+            step if step < self.timetable.steps => Status::Unfinished,
+            _ => Status::Finished,
+        }
+    }
+
+    /// `None` until the run is done.
+    pub fn result(&self) -> Result<Option<RunResult>> {
+        let Some((metrics, baselines)) = self.scores.clone() else { return Ok(None) };
+        let Progress { samples, seconds, .. } = self.progress();
+        let Summary { neurons, parameters, .. } = Summary::of(&self.experiment.wiring());
+        let weights = self.engine.weights()?;
+        Ok(Some(RunResult {
+            experiment: Experiment { numerics: NUMERICS, ..self.experiment.clone() },
+            engine: self.experiment.engine,
+            status: self.status(),
+            samples,
+            seconds,
+            weights_sha256: hex::encode(Sha256::digest(bytemuck::cast_slice(&weights))),
+            metrics,
+            baselines,
+            neurons,
+            parameters,
+            notes: self.notes(samples),
+        }))
+    }
+
+    fn notes(&self, samples: u64) -> Vec<String> {
+        let Experiment { numerics, train, .. } = self.experiment;
+        let notes = [
+            self.history.diverged.then(|| {
+                format!(
+                    "Training reached NaN or infinity after {samples} samples and stopped, keeping its \
+                     last good weights. Lower the learning rate, or clip the gradient."
+                )
+            }),
+            (samples > 0 && train.target == Target::Reachable).then(|| {
+                "Trained on what is reachable at each depth, which is more than the paper's \
+                 networks were told."
+                    .to_owned()
+            }),
+            (numerics != NUMERICS).then(|| {
+                format!(
+                    "The experiment was made with numerics {numerics} and ran with {NUMERICS}, so \
+                     its last digits may differ."
+                )
+            }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}

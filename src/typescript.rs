@@ -1,0 +1,57 @@
+//! Keeps the page's types equal to the core's.
+
+use crate::{engine, experiment, grid, inspect, net, tags, tasks, train};
+use ts_rs::{Config, TS};
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/runtime/core-types.ts");
+
+macro_rules! declarations {
+    ($($declared:ty),* $(,)?) => {{
+        let config = Config::new().with_large_int("number");
+        [$(format!("export {}\n", <$declared>::decl(&config))),*].join("\n")
+    }};
+}
+
+#[test]
+fn the_committed_types_are_current() {
+    let declared = declarations![
+        engine::EngineKind,
+        engine::Loss,
+        engine::Optimiser,
+        experiment::Evaluation,
+        experiment::Experiment,
+        experiment::Growth,
+        experiment::Net,
+        experiment::NetKind,
+        experiment::Recipe,
+        experiment::Schedule,
+        experiment::Target,
+        experiment::Task,
+        experiment::TaskKind,
+        experiment::Training,
+        grid::Pattern,
+        inspect::Description,
+        inspect::Frame,
+        inspect::Incoming,
+        inspect::Unit,
+        net::BlockKind,
+        net::BlockSummary,
+        net::PathSummary,
+        net::Summary,
+        tags::Inequality,
+        tags::TagReading,
+        tags::TagWeights,
+        tasks::edge::EdgeGenerator,
+        train::CurvePoint,
+        train::Progress,
+        train::RunResult,
+        train::Status,
+    ];
+    let command = "WIRELAB_WRITE_TYPES=1 cargo test --release --lib typescript";
+    let current = format!("// Generated from the Rust types by:\n// {command}\n\n{declared}");
+    if std::env::var_os("WIRELAB_WRITE_TYPES").is_some() {
+        std::fs::write(FILE, &current).unwrap();
+    }
+    let committed = std::fs::read_to_string(FILE).unwrap().replace("\r\n", "\n");
+    assert!(committed == current, "the types have changed; run {command}");
+}

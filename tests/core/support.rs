@@ -1,0 +1,93 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+use std::path::PathBuf;
+use wirelab::Result;
+use wirelab::engine::{Batch, EngineKind};
+use wirelab::experiment::Experiment;
+use wirelab::grid::{Board, Size};
+use wirelab::net::Wiring;
+use wirelab::random::{Purpose, Random};
+use wirelab::train::{Run, RunResult};
+
+pub const ENGINES: [EngineKind; 2] = [EngineKind::Simd, EngineKind::Candle];
+
+pub fn fixture(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/fixtures", name].iter().collect()
+}
+
+pub fn try_experiment(preset: &str, edits: Value) -> Result<Experiment> {
+    let edits: Vec<_> = edits.as_object().unwrap().clone().into_iter().collect();
+    Experiment::resolve(&preset.into(), &edits)
+}
+
+pub fn experiment(preset: &str, edits: Value) -> Experiment {
+    try_experiment(preset, edits).unwrap()
+}
+
+/// With few held-out boards, for tests that are not about the scores.
+pub fn brief(preset: &str, edits: Value) -> Experiment {
+    let mut experiment = experiment(preset, edits);
+    (experiment.eval.points, experiment.eval.validation, experiment.eval.test) = (4, 70, 100);
+    experiment
+}
+
+pub fn finish(experiment: Experiment) -> RunResult {
+    Run::new(experiment).unwrap().finish().unwrap()
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// Any shape, at densities on both sides of the percolation threshold.
+pub fn any_board(longest_side: usize) -> impl Strategy<Value = Board> {
+    (1..=longest_side, 1..=longest_side, 0.2..0.9).prop_flat_map(|(rows, columns, density)| {
+        let on = proptest::collection::vec(proptest::bool::weighted(density), rows * columns);
+        on.prop_map(move |on| Board { size: Size { rows, columns }, on })
+    })
+}
+
+/// Inputs in ±1, and targets in 0…1 that sum to one, so that they suit every loss.
+pub fn random_batch(wiring: &Wiring, count: usize, depth: usize, seed: u64) -> Batch {
+    let mut random = Random::new(seed, Purpose::Test, 0);
+    let mut batch = Batch::new(wiring, count, depth);
+    batch.count = count;
+    for lane in 0..count {
+        for port in 0..wiring.ports.len() {
+            batch.set_input(
+                port,
+                lane,
+                std::iter::repeat_with(|| 2.0 * random.unit() as f32 - 1.0),
+            );
+        }
+        let hot = random.below(wiring.output().units());
+        batch.set_target(lane, (0..).map(|unit| f32::from(unit == hot)));
+    }
+    batch
+}
+
+/// Sample by sample, without the padding.
+pub fn by_sample(batch: &Batch, buffer: &[f32]) -> Vec<f32> {
+    (0..batch.count).flat_map(|lane| batch.lane(buffer, lane)).collect()
+}
+
+pub fn largest(values: &[f32]) -> f32 {
+    values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
+#[track_caller]
+pub fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, what: &str) {
+    assert_eq!(found.len(), expected.len(), "{what}");
+    for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
+        assert!(
+            (found - expected).abs() <= tolerance,
+            "{what}[{index}]: {found}, expected {expected}"
+        );
+    }
+}

@@ -1,0 +1,274 @@
+// Generated from the Rust types by:
+// WIRELAB_WRITE_TYPES=1 cargo test --release --lib typescript
+
+export type EngineKind = "simd" | "candle";
+
+export type Loss = "mse" | "cross-entropy";
+
+export type Optimiser = "adam" | "muon";
+
+export type Evaluation = { 
+/**
+ * Decides the held-out boards. It is apart from the run's seed so that runs can be compared
+ * on the same boards.
+ */
+seed: number, 
+/**
+ * How many times the curve is measured after the start.
+ */
+points: number, 
+/**
+ * Boards for each point of the curve.
+ */
+validation: number, 
+/**
+ * Boards for the result.
+ */
+test: number, };
+
+export type Experiment = { version: number, numerics: number, 
+/**
+ * Decides the starting weights and the training boards.
+ */
+seed: number, engine: EngineKind, task: Task, net: Net, train: Training, eval: Evaluation, };
+
+export type Growth = { from: number, to: number, };
+
+export type Net = { kind: NetKind, 
+/**
+ * Layers, or steps of a recurrent network.
+ */
+depth: number, 
+/**
+ * Whether a masked network has one set of weights for each kind of pixel.
+ */
+shared: boolean, 
+/**
+ * Added to every pixel of the input.
+ */
+input_offset: number, 
+/**
+ * For `deep`. Left out, it has skips from 15 layers, as in the paper.
+ */
+skips?: boolean, 
+/**
+ * For `tags`.
+ */
+tags?: TagWeights, };
+
+export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours";
+
+export type Recipe = "quick" | "paper";
+
+export type Schedule = "constant" | "linear" | "cosine";
+
+export type Target = "final" | "reachable";
+
+export type Task = { kind: TaskKind, 
+/**
+ * The board's side.
+ */
+size: number, generator: EdgeGenerator, };
+
+export type TaskKind = "edge";
+
+export type Training = { samples: number, batch: number, loss: Loss, target: Target, optimiser: Optimiser, 
+/**
+ * Adam's learning rate.
+ */
+rate: number, muon_rate: number, weight_decay: number, 
+/**
+ * The longest that the gradient may be. 0 clips nothing.
+ */
+clip: number, 
+/**
+ * Steps over which the rates rise from 0.
+ */
+warmup: number, schedule: Schedule, 
+/**
+ * The last share of the run, over which the rates fall to 0.
+ */
+fall: number, 
+/**
+ * Train a recurrent network at a growing depth in place of `net.depth`.
+ */
+grow: Growth | null, };
+
+export type Pattern = "spiral" | "snake" | "ring";
+
+export type Description = { experiment: Experiment, wiring: Summary, recipe: Recipe | null, recurrent: boolean, masked: boolean, fits_any_board: boolean, 
+/**
+ * What the paper's formula counts. It leaves out the readout, and counts weights that the
+ * masks remove.
+ */
+paper_parameters: number | null, 
+/**
+ * An upper estimate, in bytes.
+ */
+memory: number, };
+
+export type Frame = { step: number, 
+/**
+ * Unknown until a seek has reached it.
+ */
+last_step: number | null, 
+/**
+ * False if time ran out on the way to the step that was asked for.
+ */
+arrived: boolean, 
+/**
+ * Whether `values` are the network's answer, and not a hidden layer.
+ */
+is_answer: boolean, 
+/**
+ * Pixels by kind (off, path, distractor), and how many of each are called wrongly.
+ */
+pixels: [number, number, number], wrong: [number, number, number], };
+
+export type Incoming = { 
+/**
+ * A port's name, or "previous".
+ */
+from: string, columns: number, 
+/**
+ * `None` where there is no wire.
+ */
+weights: Array<number | null>, 
+/**
+ * Where the unit itself is in the picture.
+ */
+own: number, };
+
+export type Unit = { 
+/**
+ * The block's index in the wiring.
+ */
+block: number, incoming: Array<Incoming>, bias: number, 
+/**
+ * The activity of the unit at this pixel, at each step from `first_step`.
+ */
+activity: Array<number>, first_step: number, };
+
+export type BlockKind = "layer" | "tied" | "readout";
+
+export type BlockSummary = { kind: BlockKind, units: number, paths: Array<PathSummary>, };
+
+export type PathSummary = { 
+/**
+ * A port's name, or "previous".
+ */
+from: string, 
+/**
+ * The offsets that each pixel reads, or none for a dense link.
+ */
+taps: Array<[number, number]> | null, };
+
+export type Summary = { 
+/**
+ * Units outside the readout. A tied block counts once.
+ */
+neurons: number, 
+/**
+ * Weights that are wired to something, the readout's included.
+ */
+parameters: number, blocks: Array<BlockSummary>, };
+
+export type Inequality = { 
+/**
+ * The left-hand side, as a mean over the interior pixels.
+ */
+value: number, 
+/**
+ * The share of interior pixels at which it holds.
+ */
+holds: number, };
+
+export type TagReading = { 
+/**
+ * Means over the interior pixels; w is also a mean over the four nearest neighbours.
+ */
+mean: TagWeights, 
+/**
+ * `b − 2w + α > 0`, `b − 4w + α < 0` and `b + 4w − α < 0`, in that order.
+ */
+inequalities: [Inequality, Inequality, Inequality], };
+
+export type TagWeights = { 
+/**
+ * From each neighbour.
+ */
+w: number, 
+/**
+ * From the pixel's own input.
+ */
+alpha: number, 
+/**
+ * The bias.
+ */
+b: number, 
+/**
+ * The gain.
+ */
+beta: number, };
+
+export type EdgeGenerator = { 
+/**
+ * The chance that a pixel starts a walk.
+ */
+seed_rate: number, 
+/**
+ * A walk's chances at each move; what is left over goes straight on.
+ */
+stop: number, left: number, right: number, 
+/**
+ * The chance that a link to the border is cut.
+ */
+cut: number, 
+/**
+ * The share of boards cut on the border itself; the rest are cut one pixel inside it.
+ */
+cut_on_border: number, 
+/**
+ * Each length up to this one is capped at an equal share of the boards. 0 caps none.
+ */
+balanced_lengths: number, };
+
+export type CurvePoint = { samples: number, 
+/**
+ * The depth that training had reached. The metrics are always at `net.depth`.
+ */
+depth: number, 
+/**
+ * The mean training loss since the point before.
+ */
+loss: number | null, 
+/**
+ * On the validation boards.
+ */
+metrics: { [key in string]: number }, };
+
+export type Progress = { samples: number, total: number, 
+/**
+ * Time spent computing, without pauses.
+ */
+seconds: number, 
+/**
+ * Whether the result is ready.
+ */
+done: boolean, };
+
+export type RunResult = { experiment: Experiment, engine: EngineKind, status: Status, samples: number, seconds: number, 
+/**
+ * Of the weights as little-endian 32-bit floats, in the layout's order.
+ */
+weights_sha256: string, 
+/**
+ * On the test boards.
+ */
+metrics: { [key in string]: number }, baselines: { [key in string]: { [key in string]: number } }, neurons: number, parameters: number, 
+/**
+ * Anything that a reader of the numbers should know.
+ */
+notes: Array<string>, };
+
+export type Status = "unfinished" | "finished" | "diverged";
