@@ -1,6 +1,6 @@
 //! Samples laid out `[unit][lane]`, so that kernels are vector arithmetic across the batch.
 
-use crate::net::Wiring;
+use crate::net::{Port, Wiring};
 
 /// Batches are padded to a multiple of this, and sums across a batch run in this many lanes
 /// whatever the machine's vector width. That is what makes the bits the same everywhere.
@@ -19,10 +19,11 @@ pub struct Batch {
 impl Batch {
     pub fn new(wiring: &Wiring, capacity: usize, depth: usize) -> Self {
         let lanes = capacity.next_multiple_of(LANES);
+        let blank = |port: &Port| vec![port.background.unwrap_or(0.0); port.values(depth) * lanes];
         Self {
             count: 0,
             lanes,
-            inputs: wiring.ports.iter().map(|port| vec![0.0; port.values(depth) * lanes]).collect(),
+            inputs: wiring.ports.iter().map(blank).collect(),
             target: vec![0.0; wiring.output().units() * lanes],
         }
     }

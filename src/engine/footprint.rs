@@ -69,7 +69,7 @@ impl Footprint {
         let working = |depth: usize| -> u64 {
             let widest = wiring.blocks.iter().map(|block| block.units()).max().unwrap_or(0);
             let ports: u64 = wiring.ports.iter().map(|port| port.values(depth) as u64).sum();
-            10 * widest as u64 + 2 * ports + 2
+            14 * widest as u64 + 2 * ports + 34
         };
         let lanes = |batch: usize| batch.next_multiple_of(LANES) as u64;
         let mut activations = working(depth) * lanes(batch);

@@ -7,9 +7,9 @@ use crate::grid::Size;
 
 pub const IMAGE: Source = Source::Port(0);
 
-/// A network whose only input is one board.
+/// A network whose only input is one board, of pixels that are mostly off.
 pub fn on_image(size: Size, start: Start) -> Wiring {
-    Wiring::new([Port::new("image", Shape::Grid(size))], start)
+    Wiring::new([Port::new("image", Shape::Grid(size)).mostly(-1.0)], start)
 }
 
 fn plain_layer(size: Size) -> Part {
@@ -100,7 +100,8 @@ pub fn decision(ports: Vec<Port>, units: usize) -> Wiring {
 /// the layer below. With none it is the DNN; with one layer, the SNN.
 pub fn shann(size: Size, width: usize, depth: usize, shallow: usize) -> Wiring {
     let units = |count, from| Part::new(Shape::Flat(count), Relu, [Path::dense(from).biased()]);
-    let first = on_image(size, Start::Fill(0.0)).layer([units(width, IMAGE)]);
+    let image = Port::new("image", Shape::Grid(size)).mostly(0.0);
+    let first = Wiring::new([image], Start::Fill(0.0)).layer([units(width, IMAGE)]);
     let later = || [units(shallow, IMAGE), units(width - shallow, Previous)];
     (1..depth).fold(first, |wiring, _| wiring.layer(later())).readout(Part::new(
         Shape::Grid(size),

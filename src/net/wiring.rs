@@ -21,6 +21,8 @@ pub struct Port {
     pub per_step: bool,
     pub scale: f32,
     pub offset: f32,
+    /// The value, before scaling, that most units have. It only affects speed.
+    pub background: Option<f32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -136,11 +138,20 @@ impl Shape {
 
 impl Port {
     pub fn new(name: &'static str, shape: Shape) -> Self {
-        Self { name, shape, per_step: false, scale: 1.0, offset: 0.0 }
+        Self { name, shape, per_step: false, scale: 1.0, offset: 0.0, background: None }
     }
 
     pub fn scaled(self, scale: f32, offset: f32) -> Self {
         Self { scale, offset, ..self }
+    }
+
+    pub fn mostly(self, background: f32) -> Self {
+        Self { background: Some(background), ..self }
+    }
+
+    /// What the network sees of `value`.
+    pub fn seen(&self, value: f32) -> f32 {
+        self.scale * value + self.offset
     }
 
     pub fn each_step(self) -> Self {

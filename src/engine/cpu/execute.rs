@@ -1,9 +1,12 @@
 //! Hands each operation's buffers to its kernel.
 
 use super::arena::Arena;
-use super::matmul::{Operand, Panel};
+use super::matmul::Panel;
+use super::pack::Operand;
+use super::sparse::SparseInput;
 use super::{activation, loss, optimiser, stencil, vector};
-use crate::engine::plan::{Matrix, Model, Op, Register};
+use crate::engine::Batch;
+use crate::engine::plan::{Matrix, Model, Op, Plan, Register};
 use fearless_simd::Level;
 use std::ops::ControlFlow;
 
@@ -11,16 +14,41 @@ pub struct Machine {
     level: Level,
     pub arena: Arena,
     panel: Panel,
+    /// By port, for those that a product reads as a sparse matrix.
+    sparse: Vec<Option<SparseInput>>,
 }
 
 impl Machine {
-    pub fn new(level: Level, arena: Arena) -> Self {
-        Self { level, arena, panel: Panel::default() }
+    pub fn new(level: Level, model: &Model) -> Self {
+        let sparse = model.wiring.ports.iter().map(|_| None).collect();
+        Self { level, arena: Arena::default(), panel: Panel::default(), sparse }
+    }
+
+    /// Allocates all that `plan` needs.
+    pub fn make_room(&mut self, plan: &Plan) {
+        self.arena.grow_to(plan.end);
+        for (port, (sparse, span)) in self.sparse.iter_mut().zip(&plan.ports).enumerate() {
+            if plan.multiplies_sparse(port) {
+                sparse.get_or_insert_default().reserve(span.len / plan.key.lanes, plan.key.lanes);
+            }
+        }
+    }
+
+    pub fn load_ports(&mut self, model: &Model, plan: &Plan, batch: &Batch) {
+        for (index, (port, &span)) in model.wiring.ports.iter().zip(&plan.ports).enumerate() {
+            let seen = self.arena.get_mut(span);
+            seen.iter_mut()
+                .zip(batch.input(index))
+                .for_each(|(seen, &value)| *seen = port.seen(value));
+            if let (Some(sparse), Some(background)) = (&mut self.sparse[index], port.background) {
+                sparse.read(seen, plan.key.lanes, port.seen(background));
+            }
+        }
     }
 
     /// Breaks when a guard trips.
     pub fn execute(&mut self, model: &Model, op: Op, lanes: usize) -> ControlFlow<()> {
-        let Self { level, ref mut arena, ref mut panel } = *self;
+        let Self { level, ref mut arena, ref mut panel, ref mut sparse } = *self;
         match op {
             Op::Fill { to, value } => arena.get_mut(to).fill(value),
             Op::Copy { to, from } => arena.copy(to, from),
@@ -31,13 +59,16 @@ impl Machine {
             }
             Op::Matmul { to, left, right } => {
                 let ([to], inputs) = arena.split([to]);
-                let operand = |Matrix { span, rows, columns, transposed }| Operand {
+                let operand = |Matrix { span, rows, columns, transposed, .. }| Operand {
                     values: inputs.get(span),
                     rows,
                     columns,
                     transposed,
                 };
-                panel.multiply(level, to, operand(left), operand(right));
+                match right.sparse_port.and_then(|port| sparse[port].as_mut()) {
+                    Some(input) => input.multiply(level, to, operand(left), right.transposed),
+                    None => panel.multiply(level, to, operand(left), operand(right)),
+                }
             }
             Op::Stencil { to, from, parameter, backward } => {
                 let ([to], inputs) = arena.split([to]);

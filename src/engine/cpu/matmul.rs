@@ -3,23 +3,15 @@
 //! Each output is one running sum in order of the inner index, with vectors laid across the
 //! outputs. So neither the vector width nor the tiling changes a bit of the result.
 
+use super::pack::{Operand, copy_up_to, pack};
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use std::ops::Range;
 
-/// A tile of outputs is this many rows by two vectors, which fits sixteen registers.
+/// A tile of outputs is this many rows by two vectors. Larger ones spill registers in browsers.
 const TILE_ROWS: usize = 4;
 const WIDEST_TILE: usize = 32;
 /// How much of the inner index is done at a time, so that the panel stays in the first cache.
 const PANEL_DEPTH: usize = 256;
-
-/// `rows` and `columns` are as the product sees them. If `transposed`, it is stored by column.
-#[derive(Clone, Copy)]
-pub struct Operand<'a> {
-    pub values: &'a [f32],
-    pub rows: usize,
-    pub columns: usize,
-    pub transposed: bool,
-}
 
 /// Room for a strip of the right operand, one tile wide, packed row by row.
 pub struct Panel(Box<Aligned>);
@@ -50,7 +42,7 @@ fn multiply<S: Simd>(simd: S, room: &mut [f32], to: &mut [f32], left: Operand, r
         let panel = &mut room[..inner.len() * width];
         for column in (0..right.columns).step_by(width) {
             let columns = column..right.columns.min(column + width);
-            pack(panel, width, right, inner.clone(), columns.clone());
+            pack(simd, panel, width, right, inner.clone(), columns.clone());
             let strip = Strip { left, panel, inner: inner.clone(), columns, stride: right.columns };
             for row in (0..whole_tiles).step_by(TILE_ROWS) {
                 strip.tile::<S, TILE_ROWS>(simd, to, row);
@@ -59,40 +51,6 @@ fn multiply<S: Simd>(simd: S, room: &mut [f32], to: &mut [f32], left: Operand, r
                 strip.tile::<S, 1>(simd, to, row);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn pack(
-    panel: &mut [f32],
-    width: usize,
-    right: Operand,
-    inner: Range<usize>,
-    columns: Range<usize>,
-) {
-    if columns.len() < width {
-        panel.fill(0.0);
-    }
-    if right.transposed {
-        for (slot, column) in columns.enumerate() {
-            let stored = &right.values[column * right.rows..][inner.clone()];
-            for (row, &value) in panel.chunks_exact_mut(width).zip(stored) {
-                row[slot] = value;
-            }
-        }
-    } else {
-        for (row, index) in panel.chunks_exact_mut(width).zip(inner) {
-            copy_up_to(width, row, &right.values[index * right.columns..][columns.clone()]);
-        }
-    }
-}
-
-/// Copies the shorter length. The usual, full width is a constant, and so needs no call.
-#[inline(always)]
-fn copy_up_to(width: usize, to: &mut [f32], from: &[f32]) {
-    match to.len().min(from.len()) {
-        len if len >= width => to[..width].copy_from_slice(&from[..width]),
-        len => to[..len].copy_from_slice(&from[..len]),
     }
 }
 

@@ -9,6 +9,8 @@ mod execute;
 mod loss;
 mod matmul;
 mod optimiser;
+mod pack;
+mod sparse;
 mod stencil;
 mod vector;
 
@@ -18,7 +20,7 @@ use super::{Batch, Engine, Job, LANES, Learning, Outcome, State};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::net::Wiring;
-use arena::Arena;
+
 use execute::Machine;
 use fearless_simd::Level;
 
@@ -49,8 +51,12 @@ impl SimdEngine {
         let largest = learning.map(|Learning { depth, batch, .. }| {
             Plan::lower(&model, PlanKey { depth, lanes: batch.next_multiple_of(LANES), read: None })
         });
-        let mut arena = Arena::default();
-        arena.grow_to(largest.as_ref().map_or(model.end, |plan| plan.end));
+        let mut machine = Machine::new(level, &model);
+        match &largest {
+            Some(plan) => machine.make_room(plan),
+            None => machine.arena.grow_to(model.end),
+        }
+        let arena = &mut machine.arena;
         arena.get_mut(model.weights).copy_from_slice(&state.weights);
         if learning.is_some() {
             let last_good = state.last_good.as_ref().unwrap_or(&state.weights);
@@ -59,7 +65,7 @@ impl SimdEngine {
                 arena.get_mut(span).copy_from_slice(moment);
             }
         }
-        Self { model, machine: Machine::new(level, arena), plans: [largest, None], next_op: 0 }
+        Self { model, machine, plans: [largest, None], next_op: 0 }
     }
 
     fn select_plan(&mut self, key: PlanKey) {
@@ -69,7 +75,7 @@ impl SimdEngine {
         }
         if !fits(&self.plans[0]) {
             let plan = Plan::lower(&self.model, key);
-            self.machine.arena.grow_to(plan.end);
+            self.machine.make_room(&plan);
             self.plans[0] = Some(plan);
         }
         self.next_op = 0;
@@ -84,12 +90,8 @@ impl Engine for SimdEngine {
         };
         self.select_plan(PlanKey { depth, lanes: batch.lanes(), read });
         let plan = self.plans[0].as_ref().expect("a plan was just selected");
+        self.machine.load_ports(&self.model, plan, batch);
         let arena = &mut self.machine.arena;
-        for (index, (port, &span)) in self.model.wiring.ports.iter().zip(&plan.ports).enumerate() {
-            for (seen, value) in arena.get_mut(span).iter_mut().zip(batch.input(index)) {
-                *seen = port.scale * value + port.offset;
-            }
-        }
         if let Job::Train { step, rates, .. } = job {
             arena.get_mut(plan.target).copy_from_slice(batch.target());
             let (samples, padding) = arena.get_mut(plan.shares).split_at_mut(batch.count);

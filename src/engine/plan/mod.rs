@@ -48,6 +48,12 @@ struct Builder<'a> {
 }
 
 impl Plan {
+    /// Whether any product reads this port as a sparse matrix.
+    pub fn multiplies_sparse(&self, port: usize) -> bool {
+        self.ops
+            .iter()
+            .any(|op| matches!(op, Op::Matmul { right, .. } if right.sparse_port == Some(port)))
+    }
     pub fn lower(model: &Model, key: PlanKey) -> Self {
         let mut builder = Builder::new(model, key);
         let (mut target, mut shares) = (Span::EMPTY, Span::EMPTY);
@@ -96,6 +102,10 @@ impl<'a> Builder<'a> {
 
     /// A buffer of activations as a `[unit, lane]` matrix.
     fn matrix(&self, span: Span) -> Matrix {
-        Matrix::new(span, span.len / self.key.lanes, self.key.lanes)
+        let mut ports = self.ports.iter().zip(&self.model.wiring.ports);
+        let sparse_port = ports.position(|(&whole, port)| {
+            whole == span && port.background.is_some() && !port.per_step
+        });
+        Matrix { sparse_port, ..Matrix::new(span, span.len / self.key.lanes, self.key.lanes) }
     }
 }

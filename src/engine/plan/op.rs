@@ -47,11 +47,13 @@ pub struct Matrix {
     pub rows: usize,
     pub columns: usize,
     pub transposed: bool,
+    /// If it is the whole of a port that has a background value, the port's index.
+    pub sparse_port: Option<usize>,
 }
 
 impl Matrix {
     pub fn new(span: Span, rows: usize, columns: usize) -> Self {
-        Self { span, rows, columns, transposed: false }
+        Self { span, rows, columns, transposed: false, sparse_port: None }
     }
 
     pub fn transpose(self) -> Self {

@@ -141,10 +141,7 @@ impl Recording {
 /// What the network sees of a port, at its first step.
 fn seen(wiring: &Wiring, inputs: &[Vec<f32>], index: usize) -> Vec<f32> {
     let port = &wiring.ports[index];
-    inputs[index][..port.shape.units()]
-        .iter()
-        .map(|value| port.scale * value + port.offset)
-        .collect()
+    inputs[index][..port.shape.units()].iter().map(|&value| port.seen(value)).collect()
 }
 
 fn start_state(wiring: &Wiring, inputs: &[Vec<f32>]) -> Vec<f32> {
