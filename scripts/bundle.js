@@ -1,0 +1,42 @@
+// Turns www/ and the wasm modules in .build/ into dist/. Every script is a classic one, since
+// only those load from file:// and from other origins with no server set-up.
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+
+async function bundle(entry, define = {}) {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: "warn",
+    define,
+    build: { write: false, target: "es2022", lib: { entry, formats: ["iife"], name: "unused" } },
+  });
+  return output[0].code;
+}
+
+/** A worker's whole source, and its wasm as text. */
+async function wasmModule(name, worker) {
+  const glue = await readFile(`.build/${name}/wirelab.js`, "utf8");
+  const wasm = gzipSync(await readFile(`.build/${name}/optimised.wasm`), { level: 9 });
+  return JSON.stringify({ source: `${glue}\n${worker}`, wasm: wasm.toString("base64") });
+}
+
+const worker = await bundle("www/runtime/worker/main.ts");
+const withModule = async (entry, name) =>
+  bundle(entry, { WASM_MODULE: await wasmModule(name, worker) });
+
+const scripts = {
+  "wirelab.js": await withModule("www/main.ts", "core"),
+  "wirelab-candle.js": await withModule("www/assets/candle.ts", "candle"),
+  "wirelab-plot.js": await bundle("www/assets/plot.ts"),
+  "site.js": await bundle("www/site/main.ts"),
+};
+
+await rm("dist", { recursive: true, force: true });
+await mkdir("dist");
+for (const [name, code] of Object.entries(scripts)) {
+  // A host page in another encoding would otherwise misread the Greek letters.
+  await writeFile(`dist/${name}`, `\ufeff${code}`);
+}
+await copyFile("index.html", "dist/index.html");
+await copyFile("www/site/site.css", "dist/site.css");

@@ -1,0 +1,22 @@
+// The browser and the web server that the tests and the benchmark share.
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+
+export async function launch() {
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+    ],
+  });
+}
+
+/** Serves `dist/` on a free port. */
+export async function serve() {
+  const server = await preview({ logLevel: "silent", preview: { host: "127.0.0.1", port: 0 } });
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}

@@ -1,0 +1,66 @@
+# Sourced by build.sh. Each need_* finds a tool, installs it, or says how to.
+# Tools that the system lacks go in .tools/.
+
+WASM=wasm32-unknown-unknown
+CONDA_RUST=1.96.0
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+has_wasm_target() {
+  has rustc && [[ -d $(rustc --print target-libdir --target "$WASM" 2>/dev/null) ]]
+}
+
+need_rust() {
+  if [[ ! -x .tools/rust/bin/rustc ]]; then
+    has_wasm_target && return
+    has rustup && rustup target add "$WASM" 2>/dev/null && has_wasm_target && return
+    has micromamba || fail "Rust with the $WASM target is needed, and rustup could not add it." \
+      "Install rustup (https://rustup.rs) or micromamba, and run this again."
+    echo "Installing Rust $CONDA_RUST in .tools/rust" >&2
+    micromamba create --yes --quiet --prefix "$PWD/.tools/rust" --channel conda-forge \
+      "rust=$CONDA_RUST" "rust-std-$WASM=$CONDA_RUST"
+  fi
+  PATH=$PWD/.tools/rust/bin:$PATH
+}
+
+need_wasm_bindgen() {
+  local version
+  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+  PATH=$PWD/.tools/wasm-bindgen/bin:$PATH
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
+  # A debug build compiles much sooner, and still runs in a second or two.
+  cargo install wasm-bindgen-cli --version "$version" --debug --bin wasm-bindgen \
+    --root .tools/wasm-bindgen
+}
+
+need_node_packages() {
+  has npm || fail "Node.js 20.19 or later is needed: https://nodejs.org"
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci
+}
+
+need_chromium() {
+  local name
+  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    if has "$name"; then
+      CHROMIUM=$(command -v "$name")
+      export CHROMIUM
+      return
+    fi
+  done
+  if [[ $EUID == 0 ]] && has apt-get; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium
+    export CHROMIUM=/usr/bin/chromium
+  else
+    # With CHROMIUM unset, the tests use Playwright's own copy.
+    unset CHROMIUM
+    npx playwright-core install chromium ||
+      fail "Chromium is needed. Install it, or set CHROMIUM to the path of a Chrome."
+  fi
+}

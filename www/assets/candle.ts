@@ -1,0 +1,3 @@
+import { deliver } from "./deliver";
+
+deliver<"candle">(WASM_MODULE);

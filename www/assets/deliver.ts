@@ -1,0 +1,25 @@
+import type * as Plot from "@observablehq/plot";
+
+/** A worker's whole source, and its wasm gzipped and in base64. */
+export interface WasmModule {
+  source: string;
+  wasm: string;
+}
+
+/** What loads on first use, each from `wirelab-NAME.js`. */
+export interface Assets {
+  candle: WasmModule;
+  plot: Pick<typeof Plot, "plot" | "line" | "ruleX" | "ruleY" | "dot" | "text">;
+}
+
+export type AssetScript<Name extends keyof Assets> = HTMLScriptElement & { asset?: Assets[Name] };
+
+declare global {
+  /** Put in by the bundler. */
+  const WASM_MODULE: WasmModule;
+}
+
+/** Hands an asset to the loader through its own script element, so that no global is needed. */
+export function deliver<Name extends keyof Assets>(asset: Assets[Name]): void {
+  (document.currentScript as AssetScript<Name>).asset = asset;
+}

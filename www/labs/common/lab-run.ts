@@ -1,0 +1,99 @@
+import type { CurvePoint, Description, Progress, RunResult } from "../../runtime/core-types";
+import type { Metrics, Report } from "../../runtime/messages";
+import { RemoteRun } from "../../runtime/remote-run";
+
+/** Past this, a run keeps every second snapshot. */
+const SNAPSHOT_BYTES = 24 << 20;
+
+export type RunState =
+  "starting" | "running" | "pausing" | "paused" | "ended" | "cancelled" | "failed";
+
+export interface Snapshot {
+  samples: number;
+  weights: Float32Array;
+}
+
+/** One run as a lab shows it: its state, curve and snapshots. */
+export class LabRun {
+  state: RunState = "starting";
+  progress: Progress = { samples: 0, total: 0, seconds: 0, done: false };
+  curve: CurvePoint[] = [];
+  baselines: Partial<Record<string, Metrics>> = {};
+  snapshots: Snapshot[] = [];
+  result?: RunResult;
+  error?: Error;
+  private readonly remote: RemoteRun;
+  private saved?: Promise<Blob>;
+
+  constructor(
+    readonly description: Description,
+    private readonly onChange: () => void,
+    checkpoint?: Uint8Array,
+  ) {
+    const options = { checkpoint, weights: true };
+    this.remote = new RemoteRun(description.experiment, (news) => this.hear(news), options);
+  }
+
+  get active(): boolean {
+    return ["starting", "running", "pausing", "paused"].includes(this.state);
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    if (!this.active) return;
+    this.become(paused ? "pausing" : "running");
+    // A failure reaches `hear`.
+    await this.remote.setPaused(paused).catch(() => undefined);
+    if (paused && this.state === "pausing") this.become("paused");
+  }
+
+  cancel(): void {
+    if (this.active) this.end("cancelled");
+  }
+
+  checkpoint(): Promise<Blob> {
+    return this.saved ?? this.remote.checkpoint();
+  }
+
+  /** Keeps only the last snapshot, once a later run has taken this one's place. */
+  shrink(): void {
+    this.snapshots = this.snapshots.slice(-1);
+  }
+
+  private hear(news: Report | Error): void {
+    if (!this.active) return;
+    if (news instanceof Error) {
+      this.error = news;
+      this.become("failed");
+      return;
+    }
+    const { progress, points, baselines, weights, result } = news;
+    this.progress = progress;
+    if (points.length > 0) this.curve = [...this.curve, ...points];
+    this.baselines = baselines ?? this.baselines;
+    if (weights) this.keep({ samples: progress.samples, weights });
+    this.result = result;
+    if (result) this.end("ended");
+    else this.become(this.state === "starting" ? "running" : this.state);
+  }
+
+  private keep(snapshot: Snapshot): void {
+    let earlier = this.snapshots.filter(({ samples }) => samples < snapshot.samples);
+    if (earlier.length * snapshot.weights.byteLength > SNAPSHOT_BYTES) {
+      earlier = earlier.filter((_, index) => index % 2 === 0);
+    }
+    this.snapshots = [...earlier, snapshot];
+  }
+
+  /** The checkpoint is taken now, so that the worker's memory can be freed. */
+  private end(state: RunState): void {
+    this.saved = this.remote.checkpoint();
+    const close = () => this.remote.close();
+    this.saved.then(close, close);
+    this.become(state);
+  }
+
+  private become(state: RunState): void {
+    this.state = state;
+    this.onChange();
+  }
+}

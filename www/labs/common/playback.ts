@@ -1,0 +1,48 @@
+import type { ReactiveControllerHost } from "lit";
+
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** Calls `tick` with the seconds since the last frame, while it is playing and on screen. */
+export class Playback {
+  playing = false;
+  private visible = false;
+  private frame?: number;
+  private readonly observer = new IntersectionObserver((entries) => {
+    this.visible = entries.at(-1)?.isIntersecting ?? false;
+    this.schedule();
+  });
+
+  constructor(
+    private readonly host: ReactiveControllerHost & Element,
+    private readonly tick: (seconds: number) => void,
+  ) {
+    host.addController(this);
+  }
+
+  hostConnected(): void {
+    this.observer.observe(this.host);
+  }
+
+  hostDisconnected(): void {
+    this.observer.disconnect();
+    this.visible = false;
+  }
+
+  setPlaying(playing: boolean): void {
+    this.playing = playing;
+    this.schedule();
+    this.host.requestUpdate();
+  }
+
+  private schedule(before?: number): void {
+    if (this.frame !== undefined || !this.playing || !this.visible) return;
+    this.frame = requestAnimationFrame((now) => {
+      this.frame = undefined;
+      // After a hidden spell it goes on from where it was.
+      if (this.playing) this.tick(Math.min(0.1, (now - (before ?? now)) / 1000));
+      this.schedule(now);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import type { ReactiveControllerHost } from "lit";
+import type { Description } from "../../runtime/core-types";
+import { type Edits, asError } from "../../runtime/messages";
+import { viewer } from "../../runtime/pool";
+import type { Field, FieldValue } from "../../views/fields";
+
+/** A row of a lab's table of controls. */
+export interface Control extends Field {
+  /** The experiment's dotted field. */
+  field: string;
+  when?: (now: Description) => boolean;
+  /** For a control that is more than its field. */
+  read?: (now: Description) => FieldValue;
+  write?: (value: FieldValue, now: Description) => Edits;
+}
+
+export function valueOf(control: Control, now: Description): FieldValue {
+  const descend = (value: unknown, name: string) => (value as Edits | undefined)?.[name];
+  return (
+    control.read?.(now) ?? (control.field.split(".").reduce(descend, now.experiment) as FieldValue)
+  );
+}
+
+/** An experiment being edited. The core checks each change, so it is always a valid one. */
+export class Settings {
+  /** Why the last change was refused, and the control that made it. */
+  problem?: { control?: Control; message: string };
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly host: ReactiveControllerHost,
+    public now: Description,
+  ) {}
+
+  set(control: Control, value: FieldValue): Promise<void> {
+    return this.change((now) => control.write?.(value, now) ?? { [control.field]: value }, control);
+  }
+
+  /** Changes apply in order, each to the outcome of the one before. */
+  change(edits: (now: Description) => Edits, control?: Control): Promise<void> {
+    return (this.queue = this.queue.then(async () => {
+      try {
+        const { now } = this;
+        this.now = await viewer().call((api) => api.describe(now.experiment, edits(now)));
+        this.problem = undefined;
+      } catch (thrown) {
+        // The label beside the message already names the field.
+        const reason = asError(thrown).message.replace(/^[\w.]+: /, "");
+        this.problem = { control, message: `Not changed: ${reason}.` };
+      }
+      this.host.requestUpdate();
+    }));
+  }
+
+  replace(description: Description): void {
+    this.now = description;
+    this.problem = undefined;
+    this.host.requestUpdate();
+  }
+
+  /** The settings once every change made so far has been applied. */
+  async settled(): Promise<Description> {
+    await this.queue;
+    return this.now;
+  }
+}

@@ -1,0 +1,137 @@
+import { css } from "lit";
+import { fieldStyles } from "../../views/fields";
+import { scrubberStyles } from "../../views/scrubber";
+import { base } from "../../views/theme";
+import { diagramStyles } from "../../views/wiring-diagram";
+
+/** A lab is a grid of panels that follows its container's width, not the window's. */
+const layout = css`
+  :host {
+    display: block;
+    container-type: inline-size;
+  }
+  .panels {
+    --across: min(4, var(--wanted, 4));
+    display: grid;
+    grid-template-columns: repeat(var(--across), minmax(0, 1fr));
+    gap: 12px var(--wirelab-gap);
+  }
+  section {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    gap: 6px;
+    min-width: 0;
+  }
+  h2,
+  h3 {
+    font-size: 14px;
+    font-weight: 600;
+    white-space: nowrap;
+  }
+  h2 .hint {
+    margin-left: 4px;
+    font-weight: 400;
+  }
+  header.row {
+    height: 28px;
+    justify-content: space-between;
+  }
+  header h2 {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+  .wide {
+    grid-column: span min(2, var(--across));
+  }
+  .train {
+    width: 84px;
+    flex: none;
+    height: 32px;
+  }
+  .train + button {
+    height: 32px;
+  }
+  .status progress {
+    display: block;
+    appearance: none;
+    width: 100%;
+    height: 3px;
+    margin-bottom: 5px;
+    border: 0;
+    background: var(--wirelab-board);
+  }
+  progress::-webkit-progress-bar {
+    background: none;
+  }
+  progress::-webkit-progress-value {
+    background: var(--wirelab-muted);
+  }
+  progress::-moz-progress-bar {
+    background: var(--wirelab-muted);
+  }
+  .status p {
+    min-height: 4.2em;
+  }
+  .status b {
+    color: var(--wirelab-ink);
+    font-weight: 600;
+  }
+  .status b.good {
+    color: var(--wirelab-positive);
+  }
+  .settings {
+    grid-column: 1 / -1;
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 240px), 1fr));
+    gap: var(--wirelab-gap);
+    padding: 14px 0;
+    border-block: 1px solid var(--wirelab-line);
+  }
+  .settings > div {
+    display: grid;
+    align-content: start;
+    gap: 10px;
+  }
+  .runs {
+    grid-column: 1 / -1;
+  }
+  .runs,
+  .runs > div {
+    display: flex;
+    flex-flow: row wrap;
+    align-items: center;
+    gap: 0 16px;
+  }
+  .runs > div {
+    flex: 1 1 auto;
+  }
+  .runs p {
+    width: 100%;
+  }
+  .overlay {
+    position: absolute;
+    inset: 34px 0 auto;
+    aspect-ratio: 1;
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: 8px;
+    padding: 12px;
+    text-align: center;
+    background: var(--wirelab-board);
+  }
+  @container (width < 980px) {
+    .panels {
+      --across: min(3, var(--wanted, 3));
+    }
+  }
+  @container (width < 660px) {
+    .panels {
+      --across: min(2, var(--wanted, 2));
+      column-gap: 12px;
+    }
+  }
+`;
+
+export const labStyles = [base, fieldStyles, scrubberStyles, diagramStyles, layout];

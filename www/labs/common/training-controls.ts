@@ -1,0 +1,126 @@
+// The controls that mean the same in every lab that trains.
+import type { Description } from "../../runtime/core-types";
+import type { Control } from "./settings";
+
+const train = ({ experiment }: Description) => experiment.train;
+
+export const SEED: Control = {
+  field: "seed",
+  label: "Seed",
+  hint: "Decides the starting weights and the training boards.",
+  step: 1,
+};
+
+export const ENGINE: Control = {
+  field: "engine",
+  label: "Engine",
+  hint: "SIMD gives the same bits everywhere. Candle is a slower cross-check.",
+  choices: [
+    ["simd", "SIMD"],
+    ["candle", "Candle"],
+  ],
+};
+
+export const BUDGET: Control[] = [
+  {
+    field: "train.samples",
+    label: "Training boards",
+    hint: "Each is new, and is seen once.",
+    step: 1000,
+  },
+  {
+    field: "train.batch",
+    label: "Batch size",
+    hint: "Boards for each change of the weights.",
+    step: 1,
+  },
+  {
+    field: "train.loss",
+    label: "Loss",
+    hint: "What training makes small.",
+    choices: [
+      ["mse", "Squared error"],
+      ["cross-entropy", "Cross-entropy"],
+    ],
+  },
+];
+
+export const CURRICULUM: Control[] = [
+  {
+    field: "train.target",
+    label: "Target",
+    hint: "Reachable pixels, at each depth, tell it more than the paper does.",
+    choices: [
+      ["final", "Final answer"],
+      ["reachable", "Reachable"],
+    ],
+  },
+  {
+    field: "train.grow",
+    label: "Training depth",
+    hint: "Few steps first, then more.",
+    choices: [
+      [false, "Fixed"],
+      [true, "Growing"],
+    ],
+    when: ({ recurrent }) => recurrent,
+    read: (now) => train(now).grow !== null,
+    write: (grows) => ({ "train.grow": grows ? { from: 2, to: 12 } : null }),
+  },
+  {
+    field: "train.grow.from",
+    label: "First depth",
+    hint: "Steps at the start of training.",
+    step: 1,
+    when: (now) => !!train(now).grow,
+  },
+  {
+    field: "train.grow.to",
+    label: "Last depth",
+    hint: "Steps at its end.",
+    step: 1,
+    when: (now) => !!train(now).grow,
+  },
+];
+
+export const OPTIMISER: Control[] = [
+  {
+    field: "train.optimiser",
+    label: "Optimiser",
+    hint: "Muon moves dense matrices; Adam moves the rest.",
+    choices: [
+      ["adam", "Adam"],
+      ["muon", "Muon"],
+    ],
+  },
+  { field: "train.rate", label: "Learning rate", hint: "Adam's step." },
+  {
+    field: "train.muon_rate",
+    label: "Muon's rate",
+    hint: "The step on dense matrices.",
+    when: (now) => train(now).optimiser === "muon",
+  },
+  {
+    field: "train.schedule",
+    label: "Schedule",
+    hint: "How the rate falls to zero at the end.",
+    choices: [
+      ["constant", "Constant"],
+      ["linear", "Linear"],
+      ["cosine", "Cosine"],
+    ],
+  },
+  {
+    field: "train.fall",
+    label: "Falling share",
+    hint: "The last share of the run, from 0 to 1.",
+    when: (now) => train(now).schedule !== "constant",
+  },
+  { field: "train.warmup", label: "Warm-up", hint: "Batches over which the rate rises.", step: 10 },
+  {
+    field: "train.clip",
+    label: "Gradient clip",
+    hint: "The longest gradient allowed; 0 is no limit.",
+  },
+  { field: "train.weight_decay", label: "Weight decay", hint: "Pulls every weight toward zero." },
+];

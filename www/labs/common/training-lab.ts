@@ -1,0 +1,236 @@
+import { LitElement, html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import type { Description, RunResult } from "../../runtime/core-types";
+import { asError } from "../../runtime/messages";
+import { viewer } from "../../runtime/pool";
+import { control, labelled } from "../../views/fields";
+import { count, duration, plural, short } from "../../views/format";
+import { scrubber } from "../../views/scrubber";
+import type { LabRun } from "./lab-run";
+import { type Control, Settings, valueOf } from "./settings";
+import { Trainer, sameExperiment } from "./trainer";
+
+/** The browser's memory limit holds no larger checkpoint. */
+const LARGEST_CHECKPOINT = 512 << 20;
+
+/** What every lab that trains has: settings, the Train button, its runs and their files. */
+export abstract class TrainingLab extends LitElement {
+  /** The experiment to start from. A lab is made anew when this changes. */
+  @property({ attribute: false }) initial!: Description;
+  /** The panels to draw. Without it, all of them. */
+  @property({ attribute: false }) show?: string[];
+  @property({ type: Boolean }) autoplay = false;
+
+  @state() protected moreSettings = false;
+  @state() private fileProblem?: string;
+  protected settings!: Settings;
+  protected readonly trainer = new Trainer(this);
+
+  /** The folded-away controls, by heading. */
+  protected abstract readonly groups: Record<string, Control[]>;
+  /** What a finished run achieved, in a sentence. */
+  protected abstract verdict(result: RunResult): unknown;
+  /** Names a run in the list of earlier ones. */
+  protected abstract runName(run: LabRun): string;
+
+  override willUpdate(): void {
+    if (!this.hasUpdated) this.settings = new Settings(this, this.initial);
+  }
+
+  protected get run(): LabRun | undefined {
+    return this.trainer.runFor(this.settings.now);
+  }
+
+  protected shows(panel: string): boolean {
+    return this.show?.includes(panel) ?? true;
+  }
+
+  protected input(item: Control, settings = this.settings) {
+    return control(item, valueOf(item, settings.now), (value) => void settings.set(item, value));
+  }
+
+  /** Why a change by one of `controls` was refused, if it was. */
+  protected problem(controls: Control[], settings = this.settings) {
+    const { control, message } = settings.problem ?? {};
+    if (!control || !controls.includes(control)) return nothing;
+    return html`<p class="hint problem" role="alert">${control.label}. ${message}</p>`;
+  }
+
+  protected async train(): Promise<void> {
+    const description = await this.settings.settled();
+    if (!this.trainer.active) this.trainer.start(description);
+  }
+
+  protected trainButtons() {
+    const { active } = this.trainer;
+    const paused = active?.state === "paused" || active?.state === "pausing";
+    // One button throughout, so that it keeps the keyboard's focus.
+    return html`
+      <button
+        class="primary train"
+        @click=${() => void (active ? active.setPaused(!paused) : this.train())}
+      >
+        ${!active ? "Train" : paused ? "Resume" : "Pause"}
+      </button>
+      ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
+    `;
+  }
+
+  protected status() {
+    const { run } = this;
+    const { samples = 0, total = 0 } = run?.progress ?? {};
+    const changed = run && !sameExperiment(run.description, this.settings.now);
+    const next = run?.active
+      ? "New settings apply to the next run."
+      : "Settings have changed: train again.";
+    return html`
+      <div class="status" data-state=${run?.state ?? "empty"}>
+        <progress aria-label="Training" max=${total || 1} value=${samples}></progress>
+        <p class="hint" role="status" aria-live=${run?.state === "running" ? "off" : "polite"}>
+          ${run ? this.statusText(run) : "The weights are noise until you train."}
+          ${changed ? html`<b>${next}</b>` : nothing}
+        </p>
+      </div>
+    `;
+  }
+
+  private statusText(run: LabRun) {
+    const { samples, total, seconds } = run.progress;
+    const sofar = `${count(samples)} of ${plural(total, "board")}`;
+    if (run.error) return html`<span class="problem">The run failed. ${run.error.message}</span>`;
+    if (run.result?.status === "diverged")
+      return html`<span class="problem">${run.result.notes[0]}</span>`;
+    if (run.result) {
+      const outcome = this.trainer.isBehind(run)
+        ? "Replaying it slowly…"
+        : this.verdict(run.result);
+      return html`Trained on ${plural(samples, "board")} in ${duration(seconds)}. ${outcome}`;
+    }
+    if (run.state === "starting") return "Starting…";
+    if (run.state === "cancelled") return `Cancelled at ${sofar}.`;
+    if (run.state !== "running")
+      return `${run.state === "paused" ? "Paused" : "Pausing"} at ${sofar}.`;
+    if (samples === total) return "Testing on held-out boards…";
+    if (samples === 0) return "Measuring the untrained network…";
+    const rate = samples / seconds;
+    return `${sofar}, ${short(rate)} a second. About ${duration((total - samples) / rate)} left.`;
+  }
+
+  protected snapshotScrubber() {
+    const { run, trainer } = this;
+    return scrubber({
+      name: "snapshots of training",
+      position: run ? trainer.snapshotIndex(run) : 0,
+      last: Math.max(0, (run?.snapshots.length ?? 0) - 1),
+      caption: `after ${plural((run && trainer.snapshot(run)?.samples) ?? 0, "board")}`,
+      playing: trainer.playback.playing,
+      onSeek: (index) => trainer.seek(index),
+      onToggle: () => trainer.toggle(),
+    });
+  }
+
+  protected moreSettingsButton() {
+    const toggle = () => (this.moreSettings = !this.moreSettings);
+    return html`<button class="link" aria-expanded=${this.moreSettings} @click=${toggle}>
+      ${this.moreSettings ? "Fewer" : "More"} settings
+    </button>`;
+  }
+
+  protected moreSettingsPanel() {
+    if (!this.moreSettings) return nothing;
+    const { now, problem } = this.settings;
+    const fields = (controls: Control[]) =>
+      controls.map((item) =>
+        (item.when?.(now) ?? true)
+          ? labelled(
+              item,
+              this.input(item),
+              problem?.control === item ? problem.message : undefined,
+            )
+          : nothing,
+      );
+    return html`<section class="settings" aria-label="More settings">
+      ${Object.entries(this.groups).map(
+        ([name, controls]) =>
+          html`<div>
+            <h3>${name}</h3>
+            ${fields(controls)}
+          </div>`,
+      )}
+    </section>`;
+  }
+
+  protected runsPanel() {
+    const { run, trainer } = this;
+    const earlier = trainer.runs.filter((other) => other !== run);
+    const button = (other: LabRun) =>
+      html`<button
+        class="link"
+        ?disabled=${!!trainer.active}
+        @click=${() => this.settings.replace(other.description)}
+      >
+        ${this.runName(other)}
+      </button>`;
+    const picker = () => this.renderRoot.querySelector<HTMLInputElement>("input[type=file]");
+    return html`<section class="runs hint" aria-label="Runs">
+      <div class="grow">
+        ${earlier.length > 0 ? html`<span>Other runs:</span>${earlier.map(button)}` : nothing}
+      </div>
+      <button
+        class="link"
+        ?disabled=${!run?.curve.length || !!run.error}
+        @click=${() => void this.save()}
+      >
+        Save checkpoint
+      </button>
+      <button class="link" ?disabled=${!!trainer.active} @click=${() => picker()?.click()}>
+        Open checkpoint
+      </button>
+      <input
+        type="file"
+        accept=".safetensors"
+        hidden
+        @change=${(event: Event) => void this.open(event)}
+      />
+      ${this.fileProblem ? html`<p class="problem" role="alert">${this.fileProblem}</p>` : nothing}
+    </section>`;
+  }
+
+  private save(): Promise<void> {
+    return this.withFile("Not saved", async () => {
+      const { run } = this;
+      if (!run) return;
+      const { net, seed } = run.description.experiment;
+      const href = URL.createObjectURL(await run.checkpoint());
+      const download = `${net.kind}-${net.depth}-seed-${seed}.safetensors`;
+      Object.assign(document.createElement("a"), { href, download }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    });
+  }
+
+  private open({ target }: Event): Promise<void> {
+    const picker = target as HTMLInputElement;
+    const file = picker.files?.[0];
+    // So that choosing the same file again is a change.
+    picker.value = "";
+    return this.withFile(`${file?.name ?? "The file"} was not opened`, async () => {
+      if (!file) return;
+      if (file.size > LARGEST_CHECKPOINT) throw new Error("it is larger than the limit of 512 MiB");
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const description = await viewer().call((api) => api.describeCheckpoint(bytes));
+      this.checkOpenable(description);
+      this.settings.replace(description);
+      this.trainer.start(description, bytes);
+    });
+  }
+
+  /** Throws if a checkpoint's experiment is not one that this lab trains. */
+  protected abstract checkOpenable(description: Description): void;
+
+  private async withFile(failure: string, work: () => Promise<void>): Promise<void> {
+    this.fileProblem = undefined;
+    await work().catch((thrown: unknown) => {
+      this.fileProblem = `${failure}: ${asError(thrown).message.replace(/^checkpoint: /, "it ")}.`;
+    });
+  }
+}

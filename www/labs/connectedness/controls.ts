@@ -1,0 +1,126 @@
+// The Connectedness lab's table of controls.
+import type { Description, NetKind } from "../../runtime/core-types";
+import type { Control } from "../common/settings";
+import { BUDGET, CURRICULUM, ENGINE, OPTIMISER } from "../common/training-controls";
+
+/** Each trained wiring's name, and the depth that it opens at. */
+export const WIRINGS: Partial<Record<NetKind, { name: string; depth: number }>> = {
+  neighbours: { name: "Neighbours", depth: 30 },
+  square: { name: "5×5 square", depth: 30 },
+  tied: { name: "Tied, dense", depth: 5 },
+  "input-augmented": { name: "Input-augmented", depth: 5 },
+  deep: { name: "Deep", depth: 2 },
+};
+
+const net = ({ experiment }: Description) => experiment.net;
+
+export const WIRING: Control = {
+  field: "net.kind",
+  label: "Wiring",
+  hint: "Which units feed which.",
+  choices: Object.entries(WIRINGS).map(([kind, { name }]) => [kind, name]),
+  write: (kind, { recipe }) => ({
+    "net.kind": kind,
+    "net.depth": WIRINGS[kind as NetKind]?.depth,
+    recipe: recipe ?? "quick",
+  }),
+};
+
+export const DEPTH: Control = {
+  field: "net.depth",
+  label: "Depth",
+  hint: "How many steps or layers the network has to answer.",
+  slider: [1, 30],
+  // The paper has its own rate and batch for each depth.
+  write: (depth, { recipe, experiment }) => ({
+    "net.depth": depth,
+    ...(recipe === "paper" && { recipe, "train.samples": experiment.train.samples }),
+  }),
+};
+
+export const RECIPE: Control = {
+  field: "recipe",
+  label: "Recipe",
+  hint: "Quick fits a browser. The paper's takes hours.",
+  choices: [
+    ["quick", "Quick"],
+    ["paper", "The paper's"],
+    ["custom", "Custom"],
+  ],
+  read: ({ recipe }) => recipe ?? "custom",
+  write: (recipe) => (recipe === "custom" ? {} : { recipe }),
+};
+
+export const HAND_WEIGHTS: Control[] = [
+  { field: "net.tags.w", label: "w", hint: "The weight from each neighbour.", step: 0.05 },
+  { field: "net.tags.alpha", label: "α", hint: "The weight from the pixel's input.", step: 0.05 },
+  { field: "net.tags.b", label: "b", hint: "The bias.", step: 0.05 },
+  { field: "net.tags.beta", label: "β", hint: "The gain.", step: 1 },
+];
+
+const chance = (name: string, label: string, hint: string): Control => ({
+  field: `task.generator.${name}`,
+  label,
+  hint,
+});
+
+export const GROUPS: Record<string, Control[]> = {
+  Boards: [
+    {
+      field: "task.size",
+      label: "Board size",
+      hint: "The side of the training boards, in pixels.",
+      step: 1,
+    },
+    chance("seed_rate", "Seed rate", "The chance that a pixel starts a walk."),
+    chance("stop", "Stop", "The chance that a walk stops at each move."),
+    chance("left", "Turn left", "Its chance of a left turn."),
+    chance("right", "Turn right", "Its chance of a right turn."),
+    chance("cut", "Cut", "The chance that a link to the border is cut."),
+    chance("cut_on_border", "Cut on border", "The share of boards cut on it, not inside it."),
+    {
+      ...chance("balanced_lengths", "Balanced lengths", "Lengths up to this get equal shares."),
+      step: 1,
+    },
+  ],
+  Network: [
+    { ...DEPTH, slider: undefined, step: 1 },
+    {
+      field: "net.shared",
+      label: "Weights",
+      hint: "Shared weights run on boards of any size.",
+      choices: [
+        [true, "Shared"],
+        [false, "Per pixel"],
+      ],
+      when: ({ masked }) => masked,
+    },
+    {
+      field: "net.skips",
+      label: "Skips",
+      hint: "Every fourth layer also reads the input.",
+      choices: [
+        ["paper", "From 15 layers"],
+        [true, "Always"],
+        [false, "Never"],
+      ],
+      when: (now) => net(now).kind === "deep",
+      read: (now) => net(now).skips ?? "paper",
+      write: (skips) => ({ "net.skips": skips === "paper" ? null : skips }),
+    },
+    {
+      field: "net.input_offset",
+      label: "Input offset",
+      hint: "Added to each pixel; 0.52 centres them.",
+    },
+    {
+      field: "eval.test",
+      label: "Test boards",
+      hint: "Held out, for the final error.",
+      step: 1000,
+    },
+    ENGINE,
+  ],
+  Training: [...BUDGET, ...CURRICULUM],
+  Optimiser: OPTIMISER,
+};

@@ -1,0 +1,62 @@
+import type { ReactiveControllerHost } from "lit";
+import type { Experiment, Pattern } from "../../runtime/core-types";
+import type { Board } from "../../runtime/messages";
+import { viewer } from "../../runtime/pool";
+
+export type BoardSource = Pattern | "random" | "empty";
+
+/** The board that the user draws on. Each change makes a new `Board`. */
+export class Drawing {
+  board: Board;
+  private source: BoardSource = "random";
+  private draws = 0;
+  private requests = 0;
+  /** What a drag paints: the opposite of the pixel that it began on. */
+  private paint = 1;
+
+  constructor(
+    private readonly host: ReactiveControllerHost,
+    side: number,
+  ) {
+    this.board = { side, cells: new Uint8Array(side * side) };
+  }
+
+  /** Says whether the board was changed; a later request or stroke wins over this one. */
+  async load(
+    experiment: Experiment,
+    source = this.source,
+    side = this.board.side,
+  ): Promise<boolean> {
+    const request = ++this.requests;
+    const seed = source === "random" ? this.draws++ : 0;
+    const board =
+      source === "empty"
+        ? { side, cells: new Uint8Array(side * side) }
+        : await viewer().call((api) =>
+            source === "random"
+              ? api.exampleBoard(experiment, side, seed)
+              : api.patternBoard(source, side),
+          );
+    if (request !== this.requests) return false;
+    this.source = source;
+    this.replace(board);
+    return true;
+  }
+
+  press(pixel: number): void {
+    this.paint = this.board.cells[pixel] ? 0 : 1;
+    this.sweep([pixel]);
+  }
+
+  sweep(pixels: number[]): void {
+    this.requests++;
+    const cells = this.board.cells.slice();
+    for (const pixel of pixels) cells[pixel] = this.paint;
+    this.replace({ ...this.board, cells });
+  }
+
+  private replace(board: Board): void {
+    this.board = board;
+    this.host.requestUpdate();
+  }
+}

@@ -1,0 +1,408 @@
+import { css, html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { styleMap } from "lit/directives/style-map.js";
+import type { Description, RunResult } from "../../runtime/core-types";
+import "../../views/board";
+import "../../views/chart";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, percent, plural } from "../../views/format";
+import { scrubber } from "../../views/scrubber";
+import { unitStyles, unitView } from "../../views/unit";
+import { wiringDiagram } from "../../views/wiring-diagram";
+import type { LabRun } from "../common/lab-run";
+import { prefersStillness } from "../common/playback";
+import { Player } from "../common/player";
+import { Settings } from "../common/settings";
+import { labStyles } from "../common/styles";
+import { SEED } from "../common/training-controls";
+import { TrainingLab } from "../common/training-lab";
+import { DEPTH, GROUPS, HAND_WEIGHTS, RECIPE, WIRING, WIRINGS } from "./controls";
+import { errorChart } from "./curves";
+import { type BoardSource, Drawing } from "./drawing";
+import { answerPicture, describeAnswer, describePixel, errorKey, inputPicture } from "./pictures";
+import { weightsTable, weightsTableStyles } from "./weights-table";
+
+/** Each panel's name in `show`, and how many columns it takes. */
+export const PANELS = {
+  input: 1,
+  tags: 1,
+  learned: 1,
+  wiring: 1,
+  chart: 2,
+  weights: 1,
+  unit: 1,
+  runs: 0,
+};
+
+const SOURCES: [BoardSource, string][] = [
+  ["random", "New"],
+  ["spiral", "Spiral"],
+  ["snake", "Snake"],
+  ["ring", "Ring"],
+  ["empty", "Clear"],
+];
+const SIDES = [15, 31, 63, 127, 255];
+/** A run matches tags if its error is within 0.01 points of theirs. */
+const MATCH = 1e-4;
+
+type Side = "tags" | "learned";
+
+@define("wirelab-connectedness")
+export class ConnectednessLab extends TrainingLab {
+  /** The hand-derived network to start from. */
+  @property({ attribute: false }) initialTags!: Description;
+
+  /** The unit being inspected. Without a pixel, the middle one. */
+  @state() private pointed: { side: Side; pixel?: number } = { side: "learned" };
+  protected readonly groups = GROUPS;
+  private readonly players = { tags: new Player(this), learned: new Player(this) };
+  private hand!: Settings;
+  private drawing!: Drawing;
+  private trainingSide!: number;
+
+  static override styles = [
+    labStyles,
+    unitStyles,
+    weightsTableStyles,
+    css`
+      .sources button {
+        flex: 1 1 auto;
+        padding: 0;
+        font-size: 13px;
+      }
+      .key {
+        flex-wrap: wrap;
+        align-content: start;
+        gap: 0 8px;
+        min-height: 1.4em;
+      }
+      .key .row {
+        gap: 3px;
+      }
+      .wiring input[type="number"] {
+        width: 64px;
+        padding-right: 2px;
+      }
+      .wiring .depth span {
+        min-width: 64px;
+      }
+      .seed {
+        margin-left: auto;
+      }
+      .chart .scrubber output {
+        width: 140px;
+      }
+      .actions {
+        display: grid;
+        gap: 6px;
+      }
+      h2.wraps {
+        white-space: normal;
+      }
+      .unit {
+        min-height: 222px;
+      }
+      @container (width < 660px) {
+        .input,
+        .wiring,
+        .weights,
+        .unit {
+          grid-column: 1 / -1;
+        }
+        .input {
+          width: min(100%, 280px);
+          justify-self: center;
+        }
+        .answer h2 .hint {
+          display: none;
+        }
+        .answer .scrubber output {
+          min-width: 0;
+        }
+        .key {
+          min-height: 2.8em;
+        }
+        .actions {
+          order: -1;
+        }
+      }
+    `,
+  ];
+
+  override willUpdate(): void {
+    super.willUpdate();
+    const { size } = this.settings.now.experiment.task;
+    if (!this.hasUpdated) {
+      this.hand = new Settings(this, this.initialTags);
+      this.drawing = new Drawing(this, size);
+      void this.loadBoard("random", undefined, this.autoplay);
+    } else if (size !== this.trainingSide) {
+      void this.loadBoard(undefined, size);
+    }
+    this.trainingSide = size;
+
+    const { run, players } = this;
+    const { board } = this.drawing;
+    const inspected = (side: Side) =>
+      this.shows("unit") && this.inspected === side ? this.pixel : undefined;
+    if (this.shows("tags") || this.shows("weights")) {
+      players.tags.show({ experiment: this.hand.now.experiment }, board, inspected("tags"));
+    }
+    if (this.shows("learned") || this.shows("weights") || this.shows("unit")) {
+      const { experiment } = run?.description ?? this.settings.now;
+      const weights = run && this.trainer.snapshot(run)?.weights;
+      players.learned.show({ experiment, weights }, board, inspected("learned"));
+    }
+  }
+
+  private get inspected(): Side {
+    return this.shows("tags") && !this.shows("learned") ? "tags" : this.pointed.side;
+  }
+
+  private get pixel(): number {
+    const { side } = this.drawing.board;
+    return Math.min(this.pointed.pixel ?? Math.floor(side / 2) * (side + 1), side * side - 1);
+  }
+
+  private async loadBoard(source?: BoardSource, side?: number, play = true): Promise<void> {
+    // If the worker has failed, the panels say so.
+    const loaded = await this.drawing
+      .load(this.settings.now.experiment, source, side)
+      .catch(() => false);
+    if (!loaded) return;
+    this.pointed = { side: this.pointed.side };
+    const { tags, learned } = this.players;
+    const trained = !!this.run?.result && !this.trainer.playback.playing;
+    for (const [player, plays] of [
+      [tags, play],
+      [learned, play && trained],
+    ] as const) {
+      if (plays && !prefersStillness()) player.play(0);
+      else player.seek();
+    }
+  }
+
+  private draw(stroke: () => void): void {
+    stroke();
+    for (const player of Object.values(this.players)) player.seek();
+  }
+
+  protected override train(): Promise<void> {
+    this.players.learned.seek();
+    return super.train();
+  }
+
+  protected verdict({ metrics, baselines }: RunResult) {
+    const [error = 0, tags = 0] = [metrics.error, baselines.tags?.error];
+    const matches = Math.abs(error - tags) <= MATCH;
+    return html`<b class=${matches ? "good" : ""}>
+        Test error ${percent(error)}${matches ? ", as good as tags" : ""}</b
+      >${matches ? " " : "; tags at this depth "}(${percent(tags)}).`;
+  }
+
+  protected runName({ description, result, state }: LabRun): string {
+    const { net, seed } = description.experiment;
+    const outcome = result ? percent(result.metrics.error ?? 0) : state;
+    return `${WIRINGS[net.kind]?.name ?? net.kind} ${net.depth}, seed ${seed}: ${outcome}`;
+  }
+
+  protected checkOpenable({ experiment }: Description): void {
+    if (!(experiment.net.kind in WIRINGS))
+      throw new Error("it is not a trained connectedness network");
+  }
+
+  override render() {
+    const panels: Record<keyof typeof PANELS, () => unknown> = {
+      input: () => this.inputPanel(),
+      tags: () => this.answerPanel("tags", "Hand-derived tags"),
+      learned: () => this.answerPanel("learned", "Learned network"),
+      wiring: () => [this.wiringPanel(), this.moreSettingsPanel()],
+      chart: () => this.chartPanel(),
+      weights: () => this.weightsPanel(),
+      unit: () => this.unitPanel(),
+      runs: () => this.runsPanel(),
+    };
+    const shown = (Object.keys(PANELS) as (keyof typeof PANELS)[]).filter((name) =>
+      this.shows(name),
+    );
+    const wanted = Math.max(
+      1,
+      shown.reduce((sum, name) => sum + PANELS[name], 0),
+    );
+    return html`<div class="panels" style=${styleMap({ "--wanted": wanted })}>
+      ${shown.map((name) => panels[name]())}
+    </div>`;
+  }
+
+  private inputPanel() {
+    const { drawing } = this;
+    const { board } = drawing;
+    const sides = [...new Set([...SIDES, this.trainingSide, board.side])].sort((a, b) => a - b);
+    const sizes = {
+      label: "Size of this board",
+      hint: "A network with shared weights runs on any size without retraining.",
+      choices: sides.map((side): [number, string] => [side, `${side}×${side}`]),
+    };
+    return html`<section class="input" aria-label="Input">
+      <header class="row">
+        <h2>Input <span class="hint">draw on it</span></h2>
+        ${control(sizes, board.side, (side) => void this.loadBoard(undefined, Number(side)))}
+      </header>
+      <wirelab-board
+        editable
+        label="Input board, ${board.side} by ${board.side}."
+        .picture=${guard([board], () => inputPicture(board))}
+        .describe=${guard([board], () => (pixel: number) => (board.cells[pixel] ? "on" : "off"))}
+        @press=${({ detail }: CustomEvent<number>) => this.draw(() => drawing.press(detail))}
+        @sweep=${({ detail }: CustomEvent<number[]>) => this.draw(() => drawing.sweep(detail))}
+      ></wirelab-board>
+      <div class="row sources">
+        ${SOURCES.map(([source, name]) => html`<button @click=${() => void this.loadBoard(source)}>${name}</button>`)}
+      </div>
+    </section>`;
+  }
+
+  private answerPanel(side: Side, title: string) {
+    const player = this.players[side];
+    const { shown, position, lastStep } = player;
+    const { playing } = player.playback;
+    const layered = side === "learned" && !this.shownNetwork.recurrent;
+    const caption = !layered
+      ? `step ${count(position)}/${count(lastStep)}`
+      : position === lastStep
+        ? "readout"
+        : `layer ${position}/${lastStep - 1}`;
+    const untrained = side === "learned" && !shown?.network.weights;
+    const outlined =
+      this.shows("unit") && this.inspected === side && this.pointed.pixel !== undefined;
+    return html`<section class="answer ${side}" aria-label=${title}>
+      <header class="row">
+        <h2>${title} ${untrained ? html`<span class="hint">not trained yet</span>` : nothing}</h2>
+      </header>
+      <wirelab-board
+        label="${title}, ${caption}. ${shown ? describeAnswer(shown) : ""}"
+        .picture=${guard([shown, playing], () => shown && answerPicture(shown, !playing && shown.frame.arrived))}
+        .describe=${guard([shown], () => shown && ((pixel: number) => describePixel(shown, pixel)))}
+        .selected=${outlined ? this.pixel : undefined}
+        @point=${({ detail }: CustomEvent<number>) => (this.pointed = { side, pixel: detail })}
+      ></wirelab-board>
+      ${player.error ? this.boardProblem(side, player.error) : nothing}
+      ${scrubber({
+        name: `steps of the ${title.toLowerCase()}`,
+        position,
+        last: lastStep,
+        caption,
+        playing,
+        onSeek: (step) => player.seek(step),
+        onToggle: () => player.toggle(),
+      })}
+      <p class="hint row key">${shown && !playing ? errorKey(shown) : nothing}</p>
+    </section>`;
+  }
+
+  private get shownNetwork(): Description {
+    return this.run?.description ?? this.settings.now;
+  }
+
+  private boardProblem(side: Side, error: Error) {
+    const { size } = this.shownNetwork.experiment.task;
+    const misfit =
+      side === "learned" && !this.shownNetwork.fits_any_board && size !== this.drawing.board.side;
+    return html`<div class="overlay" role="status">
+      ${
+        misfit
+          ? html`<p class="hint">
+                Each of its weights belongs to one pixel, so it fits only ${size}×${size}.
+              </p>
+              <button @click=${() => void this.loadBoard(undefined, size)}>
+                Use ${size}×${size}
+              </button>`
+          : html`<p class="hint problem">${error.message}</p>
+              <button @click=${() => this.players[side].seek()}>Try again</button>`
+      }
+    </div>`;
+  }
+
+  private wiringPanel() {
+    const { wiring, experiment, recurrent, paper_parameters: byFormula } = this.settings.now;
+    const { depth } = experiment.net;
+    const formula = byFormula === null ? "" : `The paper's formula gives ${count(byFormula)}.`;
+    return html`<section class="wiring" aria-label="Wiring and training">
+      <header class="row">
+        <h2>Wiring</h2>
+        ${this.input(WIRING)}
+      </header>
+      ${wiringDiagram(wiring, depth)}
+      <p class="hint" title=${formula}>
+        ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}
+      </p>
+      <div class="row depth">
+        <span>${plural(depth, recurrent ? "step" : "layer")}</span>${this.input(DEPTH)}
+      </div>
+      <div class="row">
+        <span>Recipe</span>${this.input(RECIPE)}<span class="seed"
+          >${this.moreSettingsButton()}</span
+        >
+      </div>
+      <div class="actions">
+        <div class="row">
+          ${this.trainButtons()}<label class="row seed">Seed ${this.input(SEED)}</label>
+        </div>
+        ${this.problem([WIRING, DEPTH, RECIPE, SEED])} ${this.status()}
+      </div>
+    </section>`;
+  }
+
+  private chartPanel() {
+    const { run, trainer } = this;
+    const { experiment } = this.settings.now;
+    const samples = run && trainer.snapshot(run)?.samples;
+    const upTo = run && trainer.isBehind(run) ? samples : undefined;
+    const cursor =
+      run && upTo === undefined && samples !== run.snapshots.at(-1)?.samples ? samples : undefined;
+    const chart = guard([experiment, trainer.runs, run?.curve, upTo, cursor], () =>
+      errorChart(experiment, trainer.runs, run, upTo, cursor),
+    );
+    const told = this.shownNetwork.experiment.train.target === "reachable";
+    return html`<section class="chart wide" aria-label="Error while training">
+      <h2 class="wraps">
+        Error while training
+        ${told ? html`<span class="hint">told what each depth can reach: more than in the paper</span>` : nothing}
+      </h2>
+      <wirelab-chart .chart=${chart}></wirelab-chart>
+      ${this.snapshotScrubber()}
+    </section>`;
+  }
+
+  private weightsPanel() {
+    const { tags, learned } = this.players;
+    const inputs = HAND_WEIGHTS.map((item) => this.input(item, this.hand));
+    const { masked, experiment } = this.shownNetwork;
+    const note = !masked
+      ? "dense layers have no w"
+      : experiment.net.shared
+        ? ""
+        : "mean over pixels";
+    return html`<section class="weights" aria-label="What it learned">
+      <h2>What it learned <span class="hint">${note}</span></h2>
+      ${weightsTable(inputs, tags.shown?.reading, learned.shown?.reading)}
+      ${this.problem(HAND_WEIGHTS, this.hand)}
+    </section>`;
+  }
+
+  private unitPanel() {
+    const { unit, shown } = this.players[this.inspected];
+    const { side } = this.drawing.board;
+    const layered = this.inspected === "learned" && !this.shownNetwork.recurrent;
+    const place = `row ${Math.floor(this.pixel / side) + 1}, column ${(this.pixel % side) + 1}`;
+    return html`<section class="unit" aria-label="One unit">
+      <h2>One unit <span class="hint">point at a board</span></h2>
+      <p class="hint">
+        ${this.inspected === "tags" ? "Hand-derived" : "Learned"}, ${place}. Its weights from:
+      </p>
+      ${unit && shown ? guard([unit], () => unitView(unit, shown.frame.step, layered ? "layer" : "step")) : nothing}
+    </section>`;
+  }
+}

@@ -1,0 +1,78 @@
+// How boards, answers and errors look.
+import { html } from "lit";
+import type { Board } from "../../runtime/messages";
+import { count, plural } from "../../views/format";
+import { type Cell, MARK_PATHS, type Picture, signedCell } from "../../views/picture";
+import { toneColour } from "../../views/theme";
+import type { Shown } from "../common/player";
+
+/** In the core's order of kinds: off, path, distractor. */
+const ERRORS = [
+  { name: "off", spoken: "off, but called connected", cell: { tone: "stray", mark: "triangle" } },
+  {
+    name: "path",
+    spoken: "connected, but missed",
+    cell: { tone: "on", mark: "ring", markTone: "path" },
+  },
+  {
+    name: "distractor",
+    spoken: "not connected, but tagged",
+    cell: { tone: "distractor", mark: "cross" },
+  },
+] satisfies { name: string; spoken: string; cell: Cell }[];
+
+const INK: Cell = { tone: "ink", strength: 0.85 };
+const UNTAGGED: Cell = { tone: "on" };
+
+export function inputPicture({ side, cells }: Board): Picture {
+  return { rows: side, columns: side, cell: (pixel) => (cells[pixel] ? INK : undefined) };
+}
+
+/** Errors are not marked while a wave is playing, since all that it has yet to reach is one. */
+export function answerPicture({ board, frame }: Shown, markErrors: boolean): Picture {
+  const cell = (pixel: number): Cell | undefined => {
+    const value = frame.values[pixel] ?? 0;
+    if (!frame.is_answer) return signedCell(value);
+    const error = ERRORS[(frame.errors[pixel] ?? 0) - 1];
+    if (error && (markErrors || error.name !== "path")) return error.cell;
+    if (value > 0) return { tone: "path", strength: 0.5 + 0.5 * value };
+    return board.cells[pixel] ? UNTAGGED : undefined;
+  };
+  return { rows: board.side, columns: board.side, cell };
+}
+
+export function describePixel({ frame }: Shown, pixel: number): string {
+  const value = frame.values[pixel] ?? 0;
+  if (!frame.is_answer) return value.toFixed(2);
+  return (
+    ERRORS[(frame.errors[pixel] ?? 0) - 1]?.spoken ?? (value > 0 ? "connected" : "not connected")
+  );
+}
+
+export function describeAnswer({ frame }: Shown): string {
+  if (!frame.is_answer) return "A hidden layer.";
+  const wrong = frame.wrong.reduce((sum, more) => sum + more);
+  return `${plural(frame.pixels[1], "pixel")} connected to the edge; ${count(wrong)} called wrongly.`;
+}
+
+/** The key to the marks, with how many there are of each. */
+export function errorKey({ frame }: Shown) {
+  if (!frame.arrived) return html`Running until it settles…`;
+  if (!frame.is_answer) return html`Hidden units, not an answer`;
+  if (frame.wrong.every((wrong) => wrong === 0))
+    return html`<span class="good">✓ Every pixel is right</span>`;
+  const entries = ERRORS.map(({ name, cell }, kind) => {
+    const wrong = frame.wrong[kind];
+    const stroke = toneColour("markTone" in cell ? cell.markTone : "paper");
+    return wrong
+      ? html`<span class="row">
+          <svg width="12" height="12" viewBox="-1 -1 2 2" aria-hidden="true">
+            <path d="M-1-1h2v2h-2z" fill=${toneColour(cell.tone)} />
+            <path d=${MARK_PATHS[cell.mark]} fill="none" stroke=${stroke} stroke-width="0.28" />
+          </svg>
+          ${count(wrong)} ${name}
+        </span>`
+      : undefined;
+  });
+  return html`<span>Wrong:</span>${entries[1]}${entries[2]}${entries[0]}`;
+}

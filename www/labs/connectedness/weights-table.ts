@@ -1,0 +1,120 @@
+// w, α, b and β, by hand and learned, and the three inequalities for each.
+import { css, html } from "lit";
+import type { Inequality, TagReading } from "../../runtime/core-types";
+import { decimal, percent } from "../../views/format";
+
+const INEQUALITIES = [
+  ["One neighbour tags", "b − 2w + α > 0"],
+  ["None does not", "b − 4w + α < 0"],
+  ["Off stays off", "b + 4w − α < 0"],
+];
+
+export const weightsTableStyles = css`
+  table {
+    width: 100%;
+    table-layout: fixed;
+    border-collapse: collapse;
+    font-size: 12px;
+  }
+  th,
+  td {
+    padding: 1px 0 1px 3px;
+    font-weight: 400;
+    text-align: right;
+    white-space: nowrap;
+  }
+  thead th,
+  tbody th {
+    color: var(--wirelab-muted);
+  }
+  tr > :first-child {
+    padding-left: 0;
+    text-align: left;
+  }
+  .values tr > :first-child {
+    width: 52px;
+  }
+  .values thead th:not(:first-child),
+  .values td {
+    text-align: center;
+  }
+  .values input[type="number"] {
+    width: 100%;
+    height: 24px;
+    padding: 0 2px;
+    text-align: center;
+    appearance: textfield;
+  }
+  .values input::-webkit-inner-spin-button {
+    display: none;
+  }
+  .checks thead th:not(:first-child) {
+    width: 62px;
+  }
+  .checks tbody th {
+    line-height: 1.2;
+    padding-block: 2px;
+  }
+  .checks i {
+    display: block;
+    color: var(--wirelab-ink);
+    font-style: normal;
+  }
+`;
+
+export function weightsTable(
+  inputs: unknown[],
+  hand?: TagReading | null,
+  learned?: TagReading | null,
+) {
+  const { w, alpha, b, beta } = learned?.mean ?? {};
+  return html`
+    <table class="values">
+      <thead>
+        <tr>
+          <td></td>
+          ${["w", "α", "b", "β"].map((name) => html`<th scope="col">${name}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        <tr>
+          <th scope="row">By hand</th>
+          ${inputs.map((input) => html`<td>${input}</td>`)}
+        </tr>
+        <tr>
+          <th scope="row">Learned</th>
+          ${[w, alpha, b, beta].map((value) => html`<td>${value === undefined ? "–" : decimal(value)}</td>`)}
+        </tr>
+      </tbody>
+    </table>
+    <table class="checks">
+      <thead>
+        <tr>
+          <td></td>
+          <th scope="col">By hand</th>
+          <th scope="col">Learned</th>
+        </tr>
+      </thead>
+      <tbody>
+        ${INEQUALITIES.map(
+          ([meaning, formula], index) =>
+            html`<tr>
+              <th scope="row">${meaning}<i>${formula}</i></th>
+              ${check(hand?.inequalities[index])} ${check(learned?.inequalities[index])}
+            </tr>`,
+        )}
+      </tbody>
+    </table>
+  `;
+}
+
+function check(inequality?: Inequality) {
+  if (!inequality) return html`<td>–</td>`;
+  const { value, holds } = inequality;
+  if (holds > 0 && holds < 1)
+    return html`<td>${percent(Math.floor(100 * holds) / 100)}<br />of pixels</td>`;
+  return html`<td class=${holds ? "good" : "problem"}>
+    ${decimal(value)}
+    <span role="img" aria-label=${holds ? "holds" : "fails"}>${holds ? "✓" : "✗"}</span>
+  </td>`;
+}

@@ -1,0 +1,42 @@
+// What crosses between the page and its workers, beyond the core's own types.
+import type { CurvePoint, Experiment, Frame, Progress, RunResult } from "./core-types";
+
+/** Dotted fields and their new values. */
+export type Edits = Record<string, unknown>;
+
+export type Metrics = CurvePoint["metrics"];
+
+/** A square board, row by row: 1 where a pixel is on. */
+export interface Board {
+  side: number;
+  cells: Uint8Array;
+}
+
+/** Without weights, a network has those that it starts from. */
+export interface Network {
+  experiment: Experiment;
+  weights?: Float32Array;
+}
+
+export interface SceneFrame extends Frame {
+  values: Float32Array;
+  /** 0 where a pixel is right; else 1 for off, 2 for path and 3 for distractor. */
+  errors: Uint8Array;
+}
+
+export interface Report {
+  progress: Progress;
+  /** The points of the curve since the last report. */
+  points: CurvePoint[];
+  /** With new points: the baselines on the same boards. */
+  baselines?: Record<string, Metrics>;
+  /** With new points or the result, if asked for: the weights just measured. */
+  weights?: Float32Array;
+  result?: RunResult;
+}
+
+export type RunListener = (news: Report | Error) => void;
+
+export function asError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown));
+}

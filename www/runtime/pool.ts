@@ -1,0 +1,41 @@
+// The workers that every lab on a page shares. They start when first needed.
+import { loadAsset } from "../assets/load";
+import type { EngineKind } from "./core-types";
+import { CoreWorker } from "./core-worker";
+
+/** One core is left for the page and the viewer. */
+const MAX_TRAINERS = Math.min(8, Math.max(1, (navigator.hardwareConcurrency || 2) - 1));
+
+const core = WASM_MODULE;
+let viewerWorker: CoreWorker | undefined;
+let trainers: CoreWorker[] = [];
+let lastId = 0;
+
+/** Names a run or a scene within its worker. */
+export function newId(): number {
+  return ++lastId;
+}
+
+/** The worker that answers the page. It never trains, so drawing never waits behind a run. */
+export function viewer(): CoreWorker {
+  if (!viewerWorker || viewerWorker.stopped) viewerWorker = new CoreWorker(core);
+  return viewerWorker;
+}
+
+/** Gives `use` the least busy trainer for an engine; it must take its hold before it returns. */
+export async function withTrainer<T>(
+  engine: EngineKind,
+  use: (worker: CoreWorker) => T,
+): Promise<T> {
+  const module = engine === "candle" ? await loadAsset("candle") : core;
+  trainers = trainers.filter((worker) => !worker.stopped);
+  const able = trainers
+    .filter((worker) => worker.module === module)
+    .sort((a, b) => a.load - b.load);
+  let [worker] = able;
+  if (!worker || (worker.load > 0 && able.length < MAX_TRAINERS)) {
+    worker = new CoreWorker(module);
+    trainers.push(worker);
+  }
+  return use(worker);
+}

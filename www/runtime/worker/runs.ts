@@ -1,0 +1,96 @@
+// Drives this worker's runs in turns. The worker keeps the clock, so a hidden tab goes on training.
+import { type Remote, releaseProxy, transfer } from "comlink";
+import type { CurvePoint, Experiment, Progress, RunResult } from "../core-types";
+import { type Report, type RunListener, asError } from "../messages";
+
+const SLICE_MS = 10;
+const REPORT_EVERY_MS = 100;
+
+interface Entry {
+  run: wasm_bindgen.Run;
+  listener: Remote<RunListener>;
+  sendWeights: boolean;
+  pointsSent: number;
+  reportedAt: number;
+}
+
+const entries = new Map<number, Entry>();
+/** The runs that are not paused, in the order of their turns. */
+const waiting = new Set<Entry>();
+
+// A message to itself lets other messages in between slices, without a timer's delay.
+const { port1: wake, port2: woken } = new MessageChannel();
+let awake = false;
+woken.onmessage = () => {
+  awake = false;
+  const [entry] = waiting;
+  if (entry) takeTurn(entry);
+};
+
+function schedule(): void {
+  if (awake || waiting.size === 0) return;
+  awake = true;
+  wake.postMessage(null);
+}
+
+function takeTurn(entry: Entry): void {
+  waiting.delete(entry);
+  try {
+    const progress = entry.run.advance(SLICE_MS) as Progress;
+    report(entry, progress);
+    if (!progress.done) waiting.add(entry);
+  } catch (thrown) {
+    void entry.listener(asError(thrown));
+  }
+  schedule();
+}
+
+function report(entry: Entry, progress: Progress): void {
+  const { run } = entry;
+  const points = run.curve(entry.pointsSent) as CurvePoint[];
+  const measured = points.length > 0 || progress.done;
+  if (!measured && performance.now() - entry.reportedAt < REPORT_EVERY_MS) return;
+  entry.pointsSent += points.length;
+  entry.reportedAt = performance.now();
+  const news: Report = { progress, points };
+  if (measured) news.baselines = run.baselines() as Report["baselines"];
+  if (measured && entry.sendWeights) news.weights = run.weights();
+  if (progress.done) news.result = run.result() as RunResult;
+  void entry.listener(transfer(news, news.weights ? [news.weights.buffer] : []));
+}
+
+/** Starts an experiment, or resumes a checkpoint. */
+export function openRun(
+  id: number,
+  source: Experiment | Uint8Array,
+  sendWeights: boolean,
+  listener: RunListener,
+): void {
+  const { Run } = wasm_bindgen;
+  const run = source instanceof Uint8Array ? Run.resume(source) : new Run(source);
+  const remote = listener as unknown as Remote<RunListener>;
+  entries.set(id, { run, listener: remote, sendWeights, pointsSent: 0, reportedAt: 0 });
+  setPaused(id, false);
+}
+
+export function setPaused(id: number, paused: boolean): void {
+  const entry = entries.get(id);
+  if (!entry) return;
+  if (paused) waiting.delete(entry);
+  else waiting.add(entry);
+  schedule();
+}
+
+export function checkpoint(id: number): Uint8Array<ArrayBuffer> {
+  const bytes = entries.get(id)?.run.checkpoint() as Uint8Array<ArrayBuffer> | undefined;
+  if (!bytes) throw new Error("This run has been closed.");
+  return transfer(bytes, [bytes.buffer]);
+}
+
+export function closeRun(id: number): void {
+  setPaused(id, true);
+  const entry = entries.get(id);
+  entries.delete(id);
+  entry?.listener[releaseProxy]();
+  entry?.run.free();
+}

@@ -1,0 +1,20 @@
+import type { TemplateResult } from "lit";
+
+/** A "try this" link, at `#/ROUTE/NAME`. */
+export interface Setup {
+  name: string;
+  title: string;
+  about: string;
+  experiment: object;
+}
+
+export interface Page {
+  route: string;
+  name: string;
+  question: string;
+  lead: string;
+  preset: string;
+  setups: Setup[];
+  /** The text under the lab. It is given the list of setups to place. */
+  explainer(setups: TemplateResult): TemplateResult;
+}

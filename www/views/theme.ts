@@ -1,0 +1,155 @@
+import { css } from "lit";
+
+/** Each colour has one meaning, everywhere. */
+export type Tone =
+  | "ink"
+  | "muted"
+  | "paper"
+  | "board"
+  | "on"
+  | "path"
+  | "distractor"
+  | "stray"
+  | "positive"
+  | "negative";
+
+export const toneVariable = (tone: Tone): string => `--wirelab-${tone}`;
+export const toneColour = (tone: Tone): string => `var(${toneVariable(tone)})`;
+
+/** On the outermost element, where a host page can override them. */
+export const tokens = css`
+  :host {
+    all: initial;
+    display: block;
+    color-scheme: light dark;
+    --wirelab-paper: #ffffff;
+    --wirelab-ink: #1b1f27;
+    --wirelab-muted: #5a6372;
+    --wirelab-line: #d9dde4;
+    --wirelab-board: #f0f2f5;
+    --wirelab-on: #aab1bd;
+    --wirelab-path: #1668cf;
+    --wirelab-distractor: #cc3f0a;
+    --wirelab-stray: #9a6a00;
+    --wirelab-positive: #08796a;
+    --wirelab-negative: #9336b0;
+    --wirelab-gap: 24px;
+    font:
+      14px/1.4 system-ui,
+      sans-serif;
+    font-variant-numeric: tabular-nums;
+    color: var(--wirelab-ink);
+    background: var(--wirelab-paper);
+  }
+  :host([hidden]) {
+    display: none;
+  }
+  @media (prefers-color-scheme: dark) {
+    :host {
+      --wirelab-paper: #14171c;
+      --wirelab-ink: #e8ebf0;
+      --wirelab-muted: #9ca5b4;
+      --wirelab-line: #353b46;
+      --wirelab-board: #20242c;
+      --wirelab-on: #5c6575;
+      --wirelab-path: #5aa7ff;
+      --wirelab-distractor: #ff8552;
+      --wirelab-stray: #e8c14a;
+      --wirelab-positive: #43cdb5;
+      --wirelab-negative: #d992f2;
+    }
+  }
+`;
+
+/** Text and form controls, for every view. */
+export const base = css`
+  * {
+    box-sizing: border-box;
+  }
+  p,
+  h2,
+  h3 {
+    margin: 0;
+  }
+  button,
+  select,
+  input {
+    font: inherit;
+    color: inherit;
+    accent-color: var(--wirelab-ink);
+  }
+  button,
+  select,
+  input[type="number"] {
+    min-width: 0;
+    height: 28px;
+    padding: 0 8px;
+    border: 1px solid var(--wirelab-line);
+    border-radius: 6px;
+    background: var(--wirelab-paper);
+  }
+  input[type="range"] {
+    min-width: 0;
+    height: 24px;
+    margin: 0;
+  }
+  button,
+  select {
+    cursor: pointer;
+  }
+  button:hover:enabled,
+  select:hover {
+    border-color: var(--wirelab-muted);
+  }
+  :disabled {
+    opacity: 0.45;
+    cursor: default;
+  }
+  :focus-visible {
+    outline: 2px solid var(--wirelab-ink);
+    outline-offset: 2px;
+  }
+  button.primary {
+    border-color: var(--wirelab-ink);
+    background: var(--wirelab-ink);
+    color: var(--wirelab-paper);
+    font-weight: 600;
+  }
+  button.link {
+    height: 24px;
+    padding: 0;
+    border: 0;
+    background: none;
+    text-decoration: underline;
+    text-decoration-color: var(--wirelab-on);
+    text-underline-offset: 3px;
+  }
+  .row {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  .grow {
+    flex: 1;
+    min-width: 0;
+  }
+  .hint {
+    color: var(--wirelab-muted);
+    font-size: 12px;
+  }
+  .problem {
+    color: var(--wirelab-distractor);
+    overflow-wrap: anywhere;
+  }
+  .good {
+    color: var(--wirelab-positive);
+  }
+  .unseen {
+    position: absolute;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+    white-space: nowrap;
+  }
+`;
