@@ -1,3 +1,3 @@
 import { deliver } from "./deliver";
 
-deliver<"candle">(WASM_MODULE);
+deliver(WASM_MODULE);

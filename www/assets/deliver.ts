@@ -20,6 +20,6 @@ declare global {
 }
 
 /** Hands an asset to the loader through its own script element, so that no global is needed. */
-export function deliver<Name extends keyof Assets>(asset: Assets[Name]): void {
-  (document.currentScript as AssetScript<Name>).asset = asset;
+export function deliver(asset: Assets[keyof Assets]): void {
+  (document.currentScript as AssetScript<keyof Assets>).asset = asset;
 }

@@ -25,7 +25,7 @@ export function viewer(): CoreWorker {
 /** Gives `use` the least busy trainer for an engine; it must take its hold before it returns. */
 export async function withTrainer<T>(
   engine: EngineKind,
-  use: (worker: CoreWorker) => T,
+  use: (worker: CoreWorker) => Promise<T>,
 ): Promise<T> {
   const module = engine === "candle" ? await loadAsset("candle") : core;
   trainers = trainers.filter((worker) => !worker.stopped);

@@ -61,6 +61,15 @@ export const tokens = css`
   }
 `;
 
+const thumb = css`
+  box-sizing: border-box;
+  width: 16px;
+  height: 16px;
+  border: 2px solid var(--wirelab-paper);
+  border-radius: 50%;
+  background: var(--wirelab-ink);
+`;
+
 /** Text and form controls, for every view. */
 export const base = css`
   * {
@@ -89,9 +98,19 @@ export const base = css`
     background: var(--wirelab-paper);
   }
   input[type="range"] {
+    appearance: none;
     min-width: 0;
     height: 24px;
     margin: 0;
+    background: linear-gradient(var(--wirelab-on) 0 0) center / 100% 2px no-repeat;
+    cursor: pointer;
+  }
+  input::-webkit-slider-thumb {
+    appearance: none;
+    ${thumb}
+  }
+  input::-moz-range-thumb {
+    ${thumb}
   }
   button,
   select {

@@ -18,6 +18,8 @@ export class Trainer {
   readonly playback: Playback;
   /** An index into the latest run's snapshots. `undefined` follows the newest. */
   private position?: number;
+  /** Whether playback, having caught up with an active run, goes on at its next snapshot. */
+  private following = false;
 
   constructor(private readonly host: ReactiveControllerHost & Element) {
     this.playback = new Playback(host, (seconds) => this.advance(seconds));
@@ -91,9 +93,6 @@ export class Trainer {
     if (this.playback.playing) this.seek(this.position);
     else this.replay(this.position ?? 0);
   }
-
-  /** Whether playback, having caught up with an active run, goes on at its next snapshot. */
-  private following = false;
 
   private replay(from: number): void {
     this.position = from;

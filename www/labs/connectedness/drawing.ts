@@ -8,6 +8,8 @@ export type BoardSource = Pattern | "random" | "empty";
 /** The board that the user draws on. Each change makes a new `Board`. */
 export class Drawing {
   board: Board;
+  /** The on pixel nearest the middle of the board as it was loaded. */
+  central = 0;
   private source: BoardSource = "random";
   private draws = 0;
   private requests = 0;
@@ -39,6 +41,7 @@ export class Drawing {
           );
     if (request !== this.requests) return false;
     this.source = source;
+    this.central = centralPixel(board);
     this.replace(board);
     return true;
   }
@@ -59,4 +62,12 @@ export class Drawing {
     this.board = board;
     this.host.requestUpdate();
   }
+}
+
+function centralPixel({ side, cells }: Board): number {
+  const middle = (side - 1) / 2;
+  const remoteness = (pixel: number) =>
+    Math.hypot(Math.floor(pixel / side) - middle, (pixel % side) - middle) +
+    (cells[pixel] ? 0 : side);
+  return cells.reduce((best, _, pixel) => (remoteness(pixel) < remoteness(best) ? pixel : best), 0);
 }

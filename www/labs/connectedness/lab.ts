@@ -7,7 +7,7 @@ import "../../views/board";
 import "../../views/chart";
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
-import { count, percent, plural } from "../../views/format";
+import { count, percent, plural, short } from "../../views/format";
 import { scrubber } from "../../views/scrubber";
 import { unitStyles, unitView } from "../../views/unit";
 import { wiringDiagram } from "../../views/wiring-diagram";
@@ -54,7 +54,7 @@ export class ConnectednessLab extends TrainingLab {
   /** The hand-derived network to start from. */
   @property({ attribute: false }) initialTags!: Description;
 
-  /** The unit being inspected. Without a pixel, the middle one. */
+  /** The unit being inspected. Without a pixel, the on pixel nearest the middle. */
   @state() private pointed: { side: Side; pixel?: number } = { side: "learned" };
   protected readonly groups = GROUPS;
   private readonly players = { tags: new Player(this), learned: new Player(this) };
@@ -162,8 +162,8 @@ export class ConnectednessLab extends TrainingLab {
   }
 
   private get pixel(): number {
-    const { side } = this.drawing.board;
-    return Math.min(this.pointed.pixel ?? Math.floor(side / 2) * (side + 1), side * side - 1);
+    const { board, central } = this.drawing;
+    return Math.min(this.pointed.pixel ?? central, board.cells.length - 1);
   }
 
   private async loadBoard(source?: BoardSource, side?: number, play = true): Promise<void> {
@@ -328,15 +328,15 @@ export class ConnectednessLab extends TrainingLab {
   private wiringPanel() {
     const { wiring, experiment, recurrent, paper_parameters: byFormula } = this.settings.now;
     const { depth } = experiment.net;
-    const formula = byFormula === null ? "" : `The paper's formula gives ${count(byFormula)}.`;
+    const formula = byFormula === null ? "" : `(paper: ${short(byFormula)})`;
     return html`<section class="wiring" aria-label="Wiring and training">
       <header class="row">
         <h2>Wiring</h2>
         ${this.input(WIRING)}
       </header>
       ${wiringDiagram(wiring, depth)}
-      <p class="hint" title=${formula}>
-        ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}
+      <p class="hint">
+        ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")} ${formula}
       </p>
       <div class="row depth">
         <span>${plural(depth, recurrent ? "step" : "layer")}</span>${this.input(DEPTH)}

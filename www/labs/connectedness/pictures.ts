@@ -2,12 +2,12 @@
 import { html } from "lit";
 import type { Board } from "../../runtime/messages";
 import { count, plural } from "../../views/format";
-import { type Cell, MARK_PATHS, type Picture, signedCell } from "../../views/picture";
+import { type Cell, MARK_PATHS, type Mark, type Picture, signedCell } from "../../views/picture";
 import { toneColour } from "../../views/theme";
 import type { Shown } from "../common/player";
 
 /** In the core's order of kinds: off, path, distractor. */
-const ERRORS = [
+const ERRORS: { name: string; spoken: string; cell: Cell & { mark: Mark } }[] = [
   { name: "off", spoken: "off, but called connected", cell: { tone: "stray", mark: "triangle" } },
   {
     name: "path",
@@ -19,7 +19,7 @@ const ERRORS = [
     spoken: "not connected, but tagged",
     cell: { tone: "distractor", mark: "cross" },
   },
-] satisfies { name: string; spoken: string; cell: Cell }[];
+];
 
 const INK: Cell = { tone: "ink", strength: 0.85 };
 const UNTAGGED: Cell = { tone: "on" };
@@ -63,7 +63,7 @@ export function errorKey({ frame }: Shown) {
     return html`<span class="good">✓ Every pixel is right</span>`;
   const entries = ERRORS.map(({ name, cell }, kind) => {
     const wrong = frame.wrong[kind];
-    const stroke = toneColour("markTone" in cell ? cell.markTone : "paper");
+    const stroke = toneColour(cell.markTone ?? "paper");
     return wrong
       ? html`<span class="row">
           <svg width="12" height="12" viewBox="-1 -1 2 2" aria-hidden="true">

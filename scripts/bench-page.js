@@ -1,0 +1,62 @@
+// Times what a visitor waits for: whole runs, and the page's answers while it trains.
+
+/** Presets, and how often each is run. */
+export const RUNS = [["edge/discover", 5]];
+
+export function timeRun(page, preset, repeats) {
+  return page.evaluate(
+    async ([preset, repeats]) => {
+      const seconds = [];
+      for (let seed = 1; seed <= repeats; seed++) {
+        const start = performance.now();
+        await Wirelab.run(preset, { set: { seed } });
+        seconds.push((performance.now() - start) / 1000);
+      }
+      return seconds;
+    },
+    [preset, repeats],
+  );
+}
+
+/** Runs in the page, on a lab that is training. */
+async function measure(lab) {
+  const find = (selector) => lab.shadowRoot.querySelector(selector);
+  const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  const time = async (act, isDone) => {
+    const start = performance.now();
+    act();
+    while (!isDone()) await wait(0);
+    return performance.now() - start;
+  };
+  const [pauses, strokes, frames] = [[], [], []];
+  for (let round = 0; round < 15; round++) {
+    await wait(200 + 17 * round);
+    const isPaused = () => find(".status").dataset.state === "paused";
+    pauses.push(await time(() => find(".train").click(), isPaused));
+    find(".train").click();
+  }
+  const answer = find(".learned wirelab-board");
+  for (let pixel = 0; pixel < 45; pixel++) {
+    const { picture } = answer;
+    const press = new CustomEvent("press", { detail: pixel });
+    const draw = () => find(".input wirelab-board").dispatchEvent(press);
+    const before = await new Promise(requestAnimationFrame);
+    strokes.push(await time(draw, () => answer.picture !== picture));
+    frames.push((await new Promise(requestAnimationFrame)) - before);
+  }
+  return [
+    ["Pause, until the worker has stopped", pauses],
+    ["a drawn pixel, until the network's answer", strokes],
+    ["a frame, while drawing", frames],
+  ];
+}
+
+export async function timeResponses(page, url) {
+  await page.goto(url);
+  const experiment = { preset: "edge/input-augmented", net: { depth: 30 } };
+  await page.locator("wire-lab").evaluate((lab, given) => (lab.experiment = given), experiment);
+  await page.getByText("30 layers", { exact: true }).waitFor();
+  await page.getByRole("button", { name: "Train", exact: true }).click();
+  await page.getByText("a second").waitFor();
+  return page.locator("wirelab-connectedness").evaluate(measure);
+}

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launch, serve } from "../../scripts/chromium.js";
+
+const [browser, server] = await Promise.all([launch(), serve()]);
+export const scratch = mkdtempSync(join(tmpdir(), "wirelab-"));
+
+after(async () => {
+  await Promise.all([browser.close(), server.close()]);
+  rmSync(scratch, { recursive: true });
+});
+
+/** A test with a fresh page at `route`. Any error on its console fails it. */
+export function pageTest(name, body, { route = "", ...options } = {}) {
+  test(name, async () => {
+    const page = await browser.newPage({ reducedMotion: "reduce", ...options });
+    const errors = [];
+    page.setDefaultTimeout(90_000);
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    try {
+      await page.goto(new URL(route, server.url).href);
+      await body(page);
+      assert.deepEqual(errors, []);
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+/** Runs the native command, and parses what it prints. */
+export function wirelab(...args) {
+  return JSON.parse(execFileSync("target/release/wirelab", args, { encoding: "utf8" }));
+}
+
+export const asFlags = (set) =>
+  Object.entries(set).flatMap(([field, value]) => ["--set", `${field}=${JSON.stringify(value)}`]);
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** Waits for `text` to show inside `selector`. */
+export const see = (page, selector, text) =>
+  page.locator(selector).getByText(text).first().waitFor();
+
+/** Waits for a board or chart inside `selector` whose text equivalent matches. */
+export const hear = (page, selector, label) =>
+  page.locator(selector).getByLabel(label).first().waitFor();
+
+export async function setAttributes(page, attributes) {
+  await page.locator("wire-lab").evaluate((lab, attributes) => {
+    for (const [name, value] of Object.entries(attributes)) {
+      if (value === null) lab.removeAttribute(name);
+      else lab.setAttribute(name, typeof value === "string" ? value : JSON.stringify(value));
+    }
+  }, attributes);
+}
+
+export async function enter(page, label, value) {
+  const field = page.getByRole("spinbutton", { name: label, exact: true });
+  await field.fill(String(value));
+  await field.press("Enter");
+}
+
+export const choose = (page, name, label) =>
+  page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+
+/** Drags the mouse through `[row, column]` pixels of a square board. */
+export async function drag(page, selector, side, pixels) {
+  const canvas = page.locator(`${selector} canvas`).first();
+  await canvas.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await canvas.boundingBox();
+  for (const [index, [row, column]] of pixels.entries()) {
+    await page.mouse.move(x + ((column + 0.5) * width) / side, y + ((row + 0.5) * height) / side);
+    if (index === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
+}
+
+export async function saveCheckpoint(page, name) {
+  const download = page.waitForEvent("download");
+  await button(page, "Save checkpoint").click();
+  const path = join(scratch, name);
+  await (await download).saveAs(path);
+  return path;
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
+  const { violations } = await page.evaluate("axe.run()");
+  const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  assert.deepEqual(found, []);
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  assert.equal(overflow, 0);
+}
