@@ -4,6 +4,7 @@
 //! describes how these modules fit together.
 
 mod deadline;
+mod document;
 pub mod engine;
 mod error;
 pub mod experiment;

@@ -78,13 +78,19 @@ enum Command {
 enum Task {
     /// Which pixels are connected to the edge
     Edge,
+    /// Whether the prey should run for the shelter or hide
+    Prey,
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Presets { name } => cli::presets(name.as_deref()),
-        Command::Generate { task: Task::Edge, count, seed, size, set } => {
-            cli::generate(count, seed, size, &set)
+        Command::Generate { task, count, seed, size, set } => {
+            let preset = match task {
+                Task::Edge => "edge/tags",
+                Task::Prey => "prey/tags",
+            };
+            cli::generate(preset, count, seed, size, &set)
         }
         Command::Solve { file, steps } => cli::solve(&file, steps),
         Command::Run { source, set, out, stop_after } => {

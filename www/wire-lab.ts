@@ -3,7 +3,7 @@ import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { type Lab, prepareLab } from "./labs";
 import { asError } from "./runtime/messages";
-import { viewer } from "./runtime/pool";
+
 import { define } from "./views/define";
 import { base, tokens } from "./views/theme";
 
@@ -44,10 +44,7 @@ export class WireLab extends LitElement {
 
   private async load(): Promise<void> {
     const load = ++this.loads;
-    const prepare = async () => {
-      const source = this.source();
-      return prepareLab(await viewer().call((api) => api.describe(source)));
-    };
+    const prepare = async () => prepareLab(this.source());
     const lab = await prepare().catch(asError);
     if (load === this.loads) this.lab = lab;
   }

@@ -87,8 +87,9 @@ fn train(run: &mut Run, out: Option<&Path>) -> Outcome<RunResult> {
         }
         let progress = run.advance(Deadline::after(SLICE))?;
         bar.set_position(progress.samples);
-        if let Some(error) = run.curve().last().and_then(|point| point.metrics.get("error")) {
-            bar.set_message(format!("error {:.3}%", 100.0 * error));
+        let latest = |name| run.curve().last()?.metrics.get_key_value(name);
+        if let Some((name, rate)) = latest("error").or(latest("accuracy")) {
+            bar.set_message(format!("{name} {:.3}%", 100.0 * rate));
         }
         let interrupted = INTERRUPTED.load(Ordering::Relaxed);
         if let Some(out) = out.filter(|_| interrupted || saved.elapsed() >= SAVE_EVERY) {

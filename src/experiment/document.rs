@@ -1,8 +1,9 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
-use super::{Experiment, NetKind, Recipe, VERSION, presets};
+use super::{Experiment, Recipe, Task, VERSION, presets};
+use crate::document::{parse, set};
 use crate::error::{Error, Result, require};
-use serde::de::DeserializeOwned;
+
 use serde_json::{Map, Value};
 
 /// Dotted fields and their new values, in order.
@@ -29,9 +30,7 @@ impl Experiment {
             parse::<Recipe>(recipe.clone(), field)?.apply(&mut experiment);
             experiment = edit(&mut experiment.to_value())?;
         }
-        if experiment.net.kind == NetKind::Tags {
-            experiment.net.tags.get_or_insert_default();
-        }
+        experiment.net.add_own_settings();
         experiment.validate()?;
         Ok(experiment)
     }
@@ -55,6 +54,7 @@ impl Experiment {
         let version: u64 = parse(version.clone(), "version")?;
         let reason = format_args!("is {version}, and this wirelab reads format {VERSION}");
         require(version == VERSION, "version", reason)?;
+        document.get("task").map_or(Ok(()), Task::check_fields)?;
         parse(document, "")
     }
 }
@@ -71,59 +71,4 @@ fn split_off_edits(mut fields: Map<String, Value>) -> Result<(Value, Edits)> {
     let Some(name) = fields.shift_remove("preset") else { return Ok((fields.into(), edits)) };
     edits.extend(fields);
     Ok((presets::find(&parse::<String>(name, "preset")?)?.to_value(), edits))
-}
-
-/// Sets a dotted field. An object is merged into the one that is there.
-fn set(document: &mut Value, field: &str, value: Value) -> Result<()> {
-    let mut place = document;
-    for name in field.split('.') {
-        if place.is_null() {
-            *place = Map::new().into();
-        }
-        let not_a_group = || Error::invalid(field, "is not a field of an experiment");
-        let group = place.as_object_mut().filter(|_| !name.is_empty()).ok_or_else(not_a_group)?;
-        place = group.entry(name).or_insert(Value::Null);
-    }
-    match value {
-        Value::Object(fields) if place.is_object() => {
-            fields.into_iter().try_for_each(|(name, value)| {
-                set(place, &name, value).map_err(|error| error.within(field))
-            })
-        }
-        value => {
-            *place = value;
-            Ok(())
-        }
-    }
-}
-
-/// Deserialises, naming the dotted field at fault in a user's words.
-fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result<T> {
-    make_whole_numbers_integers(&mut value);
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let steps = error.path().iter().map(ToString::to_string);
-        let field: Vec<_> =
-            [root.to_owned()].into_iter().chain(steps).filter(|s| !s.is_empty()).collect();
-        let field = if field.is_empty() { "experiment".to_owned() } else { field.join(".") };
-        let reason = (error.inner().to_string())
-            .replace("expected u64", "expected a whole number from 0 to 9007199254740991")
-            .replace("expected f64", "expected a number")
-            .replace("expected struct ", "expected the fields of ")
-            .replace("unknown variant", "unknown choice");
-        Error::invalid(field, reason)
-    })
-}
-
-/// Lets a count be written `1e6` or `30.0`.
-fn make_whole_numbers_integers(value: &mut Value) {
-    match value {
-        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
-        Value::Number(number) if number.is_f64() => {
-            let whole = number.as_f64().filter(|x| x.fract() == 0.0 && (0.0..1e19).contains(x));
-            if let Some(whole) = whole {
-                *value = (whole as u64).into();
-            }
-        }
-        _ => {}
-    }
 }

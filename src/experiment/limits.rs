@@ -1,9 +1,9 @@
 //! Refusing an impossible or oversized experiment before anything is allocated for it.
 
-use super::{Experiment, NetKind, Training};
+use super::{Experiment, NetKind, Task, Training};
 use crate::engine::Footprint;
 use crate::error::{Error, Result, require, require_within};
-use crate::grid::MAX_SIDE;
+
 use crate::tasks::BLOCK;
 
 const GIB: u64 = 1 << 30;
@@ -14,6 +14,7 @@ pub const MEMORY_LIMIT: u64 = if cfg!(target_arch = "wasm32") { GIB } else { 8 *
 /// JavaScript's numbers hold no larger whole number exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_DEPTH: u64 = 10_000;
+const MAX_WIDTH: u64 = 4096;
 const MAX_BATCH: u64 = 65_536;
 const MAX_SAMPLES: u64 = 1_000_000_000_000;
 const MAX_HELD_OUT: u64 = 10_000_000;
@@ -25,29 +26,49 @@ impl Experiment {
 
     pub fn validate(&self) -> Result<()> {
         require_within("seed", self.seed, 0..=MAX_SEED)?;
-        require_within("task.size", self.task.size, 3..=MAX_SIDE as u64)?;
-        self.task.generator.validate()?;
+        self.task.validate()?;
         self.validate_net()?;
         self.train.validate(self.net.kind)?;
         require_within("eval.seed", self.eval.seed, 0..=MAX_SEED)?;
         require_within("eval.points", self.eval.points, 1..=MAX_POINTS)?;
         require_within("eval.validation", self.eval.validation, 1..=MAX_HELD_OUT)?;
         require_within("eval.test", self.eval.test, 1..=MAX_HELD_OUT)?;
+        self.validate_test_depths()?;
+        if let Some(upstream) = self.upstream() {
+            upstream.validate().map_err(|error| error.within("net.decision.ranges"))?;
+        }
         self.validate_memory()
+    }
+
+    fn validate_test_depths(&self) -> Result<()> {
+        let Some(depths) = &self.eval.depths else { return Ok(()) };
+        let reason = "only a range network is tested at other depths; set it to null";
+        require(self.net.kind == NetKind::Range, "eval.depths", reason)?;
+        require(depths.len() <= 100, "eval.depths", "can hold at most 100")?;
+        depths.iter().try_for_each(|&depth| require_within("eval.depths", depth, 1..=MAX_DEPTH))
     }
 
     fn validate_net(&self) -> Result<()> {
         let net = &self.net;
+        let reason = "is a network for another task; start from one of that task's presets";
+        require(net.kind.task() == self.task.kind(), "net.kind", reason)?;
         require_within("net.depth", net.depth, 1..=MAX_DEPTH)?;
         require_within("net.input_offset", net.input_offset, -10.0..=10.0)?;
         let can_share = net.kind.is_masked() || net.kind.is_hand_derived();
-        let reason = "only the square and neighbours networks can share weights across pixels";
+        let reason =
+            "only the square, neighbours and range networks can share weights across pixels";
         require(!net.shared || can_share, "net.shared", reason)?;
         let reason = "only the deep network has skips; set it to null";
         require(net.skips.is_none() || net.kind == NetKind::Deep, "net.skips", reason)?;
         let reason = "only the hand-derived network (net.kind = tags) takes these; set it to null";
         require(net.tags.is_none() || net.kind == NetKind::Tags, "net.tags", reason)?;
-        net.tags.map_or(Ok(()), |tags| tags.validate())
+        net.tags.map_or(Ok(()), |tags| tags.validate())?;
+        let Some(decision) = net.decision else { return Ok(()) };
+        let reason = "only the decision network takes these; set it to null";
+        require(net.kind == NetKind::Decision, "net.decision", reason)?;
+        require_within("net.decision.units", decision.units, 1..=MAX_WIDTH)?;
+        require_within("net.decision.range_scale", decision.range_scale, -1000.0..=1000.0)?;
+        require_within("net.decision.shelter_scale", decision.shelter_scale, -1000.0..=1000.0)
     }
 
     fn footprint(&self) -> Footprint {
@@ -60,7 +81,18 @@ impl Experiment {
         let Footprint { weights, activations } = self.footprint();
         // Training, validation and test each hold a block of boards, at three bytes a pixel.
         let boards = 3 * BLOCK as u64 * (3 * self.size().pixels() as u64 + 128);
-        weights + activations + boards
+        let upstream = self.upstream().map_or(0, |upstream| upstream.memory());
+        weights + activations + boards + self.range_memory() + upstream
+    }
+
+    /// The prey task keeps every step of its ranges, for held-out boards and for decisions.
+    fn range_memory(&self) -> u64 {
+        let Task::Prey(task) = self.task else { return 0 };
+        let depths = self.test_depths().chain(self.learning().map(|learning| learning.depth));
+        let steps = depths.max().unwrap_or(0) as u64 + 16;
+        let lanes = 2 * Self::EVALUATION_BATCH as u64;
+        4 * steps * lanes * self.size().pixels() as u64
+            + 24 * BLOCK as u64 * task.generator.predators
     }
 
     fn validate_memory(&self) -> Result<()> {
@@ -78,6 +110,11 @@ impl Experiment {
             "train.batch"
         } else if fits(|e| e.train.grow.iter_mut().for_each(|grow| grow.to = grow.to.min(30))) {
             "train.grow.to"
+        } else if fits(|e| e.eval.depths = None) {
+            "eval.depths"
+        } else if fits(|e| e.net.decision.iter_mut().for_each(|net| net.units = net.units.min(25)))
+        {
+            "net.decision.units"
         } else if fits(|e| e.net.depth = e.net.depth.min(30)) {
             "net.depth"
         } else {

@@ -2,17 +2,20 @@
 
 mod document;
 mod limits;
+mod net;
 mod network;
 pub mod presets;
 mod recipes;
+mod task;
 
 pub use document::Edits;
 pub use limits::MEMORY_LIMIT;
+pub use net::{DecisionNet, Net, NetKind, Reads, TrainedRanges};
 pub use recipes::Recipe;
+pub use task::{BoardTask, Task, TaskKind};
 
 use crate::engine::{EngineKind, Loss, Optimiser};
-use crate::tags::TagWeights;
-use crate::tasks::edge::EdgeGenerator;
+
 use serde::{Deserialize, Serialize};
 
 /// Rises when a stored document needs migrating.
@@ -35,54 +38,6 @@ pub struct Experiment {
     pub net: Net,
     pub train: Training,
     pub eval: Evaluation,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct Task {
-    pub kind: TaskKind,
-    /// The board's side.
-    pub size: u64,
-    pub generator: EdgeGenerator,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum TaskKind {
-    Edge,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(deny_unknown_fields)]
-pub struct Net {
-    pub kind: NetKind,
-    /// Layers, or steps of a recurrent network.
-    pub depth: u64,
-    /// Whether a masked network has one set of weights for each kind of pixel.
-    pub shared: bool,
-    /// Added to every pixel of the input.
-    pub input_offset: f64,
-    /// For `deep`. Left out, it has skips from 15 layers, as in the paper.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub skips: Option<bool>,
-    /// For `tags`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tags: Option<TagWeights>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum NetKind {
-    Tags,
-    Deep,
-    InputAugmented,
-    Tied,
-    Square,
-    Neighbours,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -137,8 +92,8 @@ pub struct Growth {
     pub to: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct Evaluation {
     /// Decides the held-out boards. It is apart from the run's seed so that runs can be compared
@@ -150,4 +105,7 @@ pub struct Evaluation {
     pub validation: u64,
     /// Boards for the result.
     pub test: u64,
+    /// Further depths at which a range network is tested.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depths: Option<Vec<u64>>,
 }

@@ -1,33 +1,15 @@
 //! From an experiment's settings to a wiring and a way of training it.
 
-use super::{Experiment, Net, NetKind};
+use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads};
 use crate::engine::Learning;
 use crate::grid::Size;
-use crate::net::{Groups, Wiring, catalogue};
+use crate::net::{Gain, Groups, Init, Port, Shape, Summary, Wiring, catalogue};
+use crate::tags::prey::{self, Circuit};
 
 /// The depth from which the paper's deep network has skips.
 const SKIPS_FROM: u64 = 15;
 
-impl NetKind {
-    pub fn is_masked(self) -> bool {
-        matches!(self, Self::Square | Self::Neighbours)
-    }
-
-    pub fn is_recurrent(self) -> bool {
-        !matches!(self, Self::Deep | Self::InputAugmented)
-    }
-
-    pub fn is_hand_derived(self) -> bool {
-        self == Self::Tags
-    }
-}
-
 impl Net {
-    /// Whether the same weights serve boards of every size.
-    pub fn fits_any_board(&self) -> bool {
-        self.shared || self.kind.is_hand_derived()
-    }
-
     pub fn wiring(&self, size: Size) -> Wiring {
         let depth = self.depth as usize;
         let groups = if self.shared { Groups::InteriorAndBorder } else { Groups::EachPixel };
@@ -41,19 +23,73 @@ impl Net {
             NetKind::Tied => catalogue::tied(size),
             NetKind::Square => catalogue::square(size, groups),
             NetKind::Neighbours => catalogue::neighbours(size, groups),
+            NetKind::Circuit => prey::range(size),
+            NetKind::Range => self.trained_range(size),
+            NetKind::Decision => return self.decision(size),
         };
         wiring.ports[0].offset += self.input_offset as f32;
         wiring
+    }
+
+    fn trained_range(&self, size: Size) -> Wiring {
+        let (groups, deviation, bias) = match self.shared {
+            true => (Groups::InteriorSideAndCorner, 0.1, 0.0),
+            false => (Groups::EachPixel, 1.0, 1.0),
+        };
+        let start = [Init::Normal(deviation), Init::Normal(deviation), Init::Constant(bias)];
+        catalogue::range(size, groups, start, Gain::Learned(2.0))
+    }
+
+    fn decision(&self, size: Size) -> Wiring {
+        let DecisionNet { reads, units, range_scale, shelter_scale, .. } =
+            self.decision.unwrap_or_default();
+        let shape = if reads == Reads::Maps { Shape::Grid(size) } else { Shape::Flat(1) };
+        let port = |name, scale: f64| {
+            Port::new(name, shape).scaled(scale as f32, (scale * self.input_offset) as f32)
+        };
+        let mut ports =
+            Vec::from(["prey", "predators"].map(|name| port(name, range_scale).each_step()));
+        ports.extend((reads == Reads::Maps).then(|| port("shelter", shelter_scale).mostly(-1.0)));
+        catalogue::decision(ports, units as usize)
     }
 }
 
 impl Experiment {
     pub fn size(&self) -> Size {
-        Size::square(self.task.size as usize)
+        self.task.size()
     }
 
     pub fn wiring(&self) -> Wiring {
         self.net.wiring(self.size())
+    }
+
+    pub fn summary(&self) -> Summary {
+        let mut summary = Summary::of(&self.wiring());
+        if self.net.kind == NetKind::Circuit {
+            // One range network's weights serve both sides.
+            summary.neurons = 2 * summary.neurons + Circuit::NEURONS;
+            summary.parameters += Circuit::WEIGHTS;
+        }
+        summary
+    }
+
+    /// The experiment whose trained network feeds this one's, if there is one.
+    pub fn upstream(&self) -> Option<Self> {
+        let ranges = self.net.decision?.ranges?;
+        let test = self.eval.validation;
+        Some(Self {
+            seed: ranges.seed,
+            net: self.net.range_net(),
+            train: ranges.train,
+            eval: Evaluation { seed: self.eval.seed, points: 1, validation: 1, test, depths: None },
+            ..self.clone()
+        })
+    }
+
+    /// `net.depth`, and then any others at which the network is tested.
+    pub fn test_depths(&self) -> impl Iterator<Item = usize> {
+        let others = self.eval.depths.iter().flatten();
+        [&self.net.depth].into_iter().chain(others).map(|&depth| depth as usize)
     }
 
     /// A hand-derived network has nothing to learn, whatever `train` says.

@@ -1,11 +1,10 @@
 //! Named experiments.
 
 use super::recipes::PLAIN;
-use super::{Evaluation, Experiment, NUMERICS, Net, NetKind, Recipe, Task, TaskKind, VERSION};
+use super::{BoardTask, Evaluation, Experiment, NUMERICS, Net, NetKind, Reads, Recipe, Task};
+use super::{TrainedRanges, VERSION};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
-use crate::tags::TagWeights;
-use crate::tasks::edge::EdgeGenerator;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -57,6 +56,31 @@ pub const PRESETS: &[Preset] = &[
         about: "The paper's per-pixel four-neighbour network and settings, cut to 500,000 boards",
         build: || cut_short(edge(NetKind::Neighbours, 30, Recipe::Paper)),
     },
+    Preset {
+        name: "prey/tags",
+        about: "The hand-derived ranges and two-neuron circuit at 80 steps; nothing is trained",
+        build: || prey(Net::new(NetKind::Circuit, 80)),
+    },
+    Preset {
+        name: "prey/range",
+        about: "A range network with shared weights, trained up to 10 steps and tested at 7, 10 and 12",
+        build: || range(10),
+    },
+    Preset {
+        name: "prey/decision",
+        about: "The paper's 25-unit decision network, which reads whole maps",
+        build: || decision(Reads::Maps, None),
+    },
+    Preset {
+        name: "prey/decision-local",
+        about: "The same network reading only the two ranges at the shelter",
+        build: || decision(Reads::Shelter, None),
+    },
+    Preset {
+        name: "prey/decision-trained-ranges",
+        about: "The paper's decision network, fed by a range network that is first trained to 12 steps",
+        build: || decision(Reads::Maps, Some(range(12))),
+    },
 ];
 
 pub fn find(name: &str) -> Result<Experiment> {
@@ -67,20 +91,48 @@ pub fn find(name: &str) -> Result<Experiment> {
     })
 }
 
-fn edge(kind: NetKind, depth: u64, recipe: Recipe) -> Experiment {
-    let tags = (kind == NetKind::Tags).then(TagWeights::default);
+fn following(recipe: Recipe, task: Task, net: Net) -> Experiment {
     let mut experiment = Experiment {
         version: VERSION,
         numerics: NUMERICS,
         seed: 1,
         engine: EngineKind::Simd,
-        task: Task { kind: TaskKind::Edge, size: 15, generator: EdgeGenerator::default() },
-        net: Net { kind, depth, shared: false, input_offset: 0.0, skips: None, tags },
+        task,
+        net,
         train: PLAIN,
-        eval: Evaluation { seed: 0, points: 50, validation: 1000, test: 20_000 },
+        eval: Evaluation { seed: 0, points: 40, validation: 384, test: 20_000, depths: None },
     };
     recipe.apply(&mut experiment);
     experiment
+}
+
+fn edge(kind: NetKind, depth: u64, recipe: Recipe) -> Experiment {
+    let task = Task::Edge(BoardTask { size: 15, generator: Default::default() });
+    following(recipe, task, Net::new(kind, depth))
+}
+
+fn prey(net: Net) -> Experiment {
+    let task = Task::Prey(BoardTask { size: 20, generator: Default::default() });
+    let mut experiment = following(Recipe::Quick, task, net);
+    experiment.eval.points = 30;
+    experiment
+}
+
+fn range(depth: u64) -> Experiment {
+    let mut experiment = prey(Net::new(NetKind::Range, depth));
+    experiment.eval.depths = Some(vec![7, 10, 12]);
+    experiment
+}
+
+fn decision(reads: Reads, ranges: Option<Experiment>) -> Experiment {
+    let mut net = Net::new(NetKind::Decision, 15);
+    let decision = net.decision.get_or_insert_default();
+    decision.reads = reads;
+    decision.ranges = ranges.map(|Experiment { seed, net, train, .. }| {
+        let Net { depth, shared, input_offset, .. } = net;
+        TrainedRanges { seed, depth, shared, input_offset, train }
+    });
+    prey(net)
 }
 
 fn cut_short(mut experiment: Experiment) -> Experiment {

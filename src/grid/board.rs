@@ -20,22 +20,31 @@ impl Board {
 
     /// Reads rows of `#` (on) and `.` (off).
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self> {
+        let (size, symbols) = Self::read_symbols(rows, &['#', '.'])?;
+        Ok(Self::from_fn(size, |pixel| symbols[pixel] == '#'))
+    }
+
+    /// Checks that `rows` are a rectangle of the `allowed` symbols, and lists them by pixel.
+    pub(crate) fn read_symbols(
+        rows: &[impl AsRef<str>],
+        allowed: &[char],
+    ) -> Result<(Size, Vec<char>)> {
         let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
         let size = Size { rows: rows.len(), columns };
         Self::check_size("rows", size)?;
-        let mut on = Vec::with_capacity(size.pixels());
+        let mut symbols = Vec::with_capacity(size.pixels());
         for (number, row) in (1..).zip(rows) {
             let row = row.as_ref();
-            if let Some(symbol) = row.chars().find(|symbol| !matches!(symbol, '#' | '.')) {
-                let reason = format!("row {number} has {symbol:?}; only '#' and '.' are allowed");
+            if let Some(symbol) = row.chars().find(|symbol| !allowed.contains(symbol)) {
+                let reason = format!("row {number} has {symbol:?}; only {allowed:?} are allowed");
                 return Err(Error::invalid("rows", reason));
             }
             let length = row.len();
             let reason = format_args!("row {number} has {length} pixels, but row 1 has {columns}");
             require(length == columns, "rows", reason)?;
-            on.extend(row.bytes().map(|symbol| symbol == b'#'));
+            symbols.extend(row.chars());
         }
-        Ok(Self { size, on })
+        Ok((size, symbols))
     }
 
     pub fn to_rows(&self) -> Vec<String> {

@@ -20,15 +20,16 @@ impl Record {
         Board::from_rows(&rows)
     }
 
-    /// Finds a field whatever its case.
+    /// Finds a field whatever its case. A null is as good as none.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let loosely = || self.fields.iter().find(|(key, _)| key.trim().eq_ignore_ascii_case(name));
-        self.fields.get(name).or_else(|| loosely().map(|(_, value)| value))
+        let value = self.fields.get(name).or_else(|| loosely().map(|(_, value)| value));
+        value.filter(|value| !value.is_null())
     }
 
     pub fn field<T: DeserializeOwned>(&self, name: &str, expected: &str) -> Result<T> {
         let missing = || Error::invalid(name, format!("is missing; it must be {expected}"));
-        T::deserialize(self.get(name).ok_or_else(missing)?)
+        crate::document::parse(self.get(name).ok_or_else(missing)?.clone(), name)
             .map_err(|_| Error::invalid(name, format!("must be {expected}")))
     }
 

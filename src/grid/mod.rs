@@ -1,14 +1,18 @@
 //! Boards, adjacency and breadth-first distances.
 
+mod adjacency;
 mod board;
 mod distance;
 mod jsonl;
 mod patterns;
 
+pub use adjacency::Adjacency;
 pub use board::Board;
 pub use distance::{UNREACHED, distances};
 pub use jsonl::{Record, read_records};
 pub use patterns::Pattern;
+
+use crate::error::{Result, require};
 
 /// The longest side of a board. It keeps every distance inside 16 bits.
 pub const MAX_SIDE: usize = 255;
@@ -18,6 +22,13 @@ pub type Offset = (isize, isize);
 
 /// Up, right, down, left: each is a right turn from the one before.
 pub const FOUR_WAY: [Offset; 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
+
+/// The four, and then the diagonals.
+pub const EIGHT_WAY: [Offset; 8] =
+    [(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)];
+
+/// `[row, column]`, from 0, as users write it.
+pub type Position = [usize; 2];
 
 /// A board's dimensions. Pixels are numbered row by row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +51,17 @@ impl Size {
     }
 
     pub fn position(self, pixel: usize) -> (usize, usize) {
-        (pixel / self.columns, pixel % self.columns)
+        // Older processors divide 32 bits several times faster than 64.
+        let (pixel, columns) = (pixel as u32, self.columns as u32);
+        ((pixel / columns) as usize, (pixel % columns) as usize)
+    }
+
+    /// The pixel at a position that a user gave in `field`.
+    pub fn locate(self, field: &str, position: Position) -> Result<usize> {
+        let [row, column] = position;
+        let reason = format_args!("{position:?} is off the {self} board; positions count from 0");
+        require(row < self.rows && column < self.columns, field, reason)?;
+        Ok(self.pixel(row, column))
     }
 
     /// How many of the two axes the pixel is at an end of: 0 inside, 1 on a side, 2 in a corner.

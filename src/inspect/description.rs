@@ -32,7 +32,7 @@ impl Description {
             _ => None,
         };
         Self {
-            wiring: Summary::of(&experiment.wiring()),
+            wiring: experiment.summary(),
             recipe: Recipe::of(&experiment),
             recurrent: net.kind.is_recurrent(),
             masked: net.kind.is_masked(),

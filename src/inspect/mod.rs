@@ -1,19 +1,21 @@
 //! Putting a network with given weights to work on a user's board.
 
 mod description;
-mod scene;
+mod edge;
+mod prey;
+mod spread;
 mod unit;
 
 pub use description::Description;
-pub use scene::{Frame, Scene};
+pub use edge::{Frame, Scene};
+pub use prey::{ChaseFrame, ChaseOverview, ChaseScene};
 pub use unit::{Incoming, Unit};
 
-use crate::engine::watch::{Until, Watch};
+use crate::engine::watch::Until;
 use crate::error::{Result, require, require_within};
-use crate::experiment::Experiment;
-use crate::grid::Board;
-use crate::net::{Layout, Wiring};
-use crate::train::pixel_values;
+use crate::experiment::{Experiment, TaskKind};
+use crate::grid::Size;
+use crate::net::Layout;
 
 /// A masked network keeps two states however long it runs. Settling takes at most 255² steps.
 const MAX_STEPS: u64 = 1_000_000;
@@ -21,17 +23,23 @@ const MAX_STEPS: u64 = 1_000_000;
 pub struct Network {
     pub experiment: Experiment,
     weights: Vec<f32>,
+    /// Those of the network that feeds it, if that one is trained.
+    upstream: Option<Vec<f32>>,
 }
 
 impl Network {
-    /// Without `weights` it has those that it starts from.
+    /// `weights` are as a run gives them. Without them it has those that it starts from.
     pub fn new(experiment: Experiment, weights: Option<Vec<f32>>) -> Result<Self> {
-        let layout = Layout::of(&experiment.wiring());
-        let weights = weights.unwrap_or_else(|| layout.initial_weights(experiment.seed));
-        let reason =
-            format_args!("there are {}, and the network has {}", weights.len(), layout.total);
-        require(weights.len() == layout.total, "weights", reason)?;
-        Ok(Self { experiment, weights })
+        let stages = [Some(experiment.clone()), experiment.upstream()].into_iter().flatten();
+        let layouts: Vec<_> =
+            stages.map(|stage| (Layout::of(&stage.wiring()), stage.seed)).collect();
+        let start = || layouts.iter().flat_map(|(layout, seed)| layout.initial_weights(*seed));
+        let mut weights = weights.unwrap_or_else(|| start().collect());
+        let total: usize = layouts.iter().map(|(layout, _)| layout.total).sum();
+        let reason = format_args!("there are {}, and the network has {total}", weights.len());
+        require(weights.len() == total, "weights", reason)?;
+        let upstream = (layouts.len() > 1).then(|| weights.split_off(layouts[0].0.total));
+        Ok(Self { experiment, weights, upstream })
     }
 
     /// Checks that the network can take `steps` steps.
@@ -47,29 +55,20 @@ impl Network {
         require_within("steps", steps, 1..=1000)
     }
 
-    /// The pixels that the network calls connected, after `steps` or else once it has settled.
-    pub fn answer(&self, board: &Board, steps: Option<u64>) -> Result<Board> {
-        let until = match steps {
-            Some(steps) => self.check_steps(steps).map(|()| Until::Step(steps as usize))?,
-            None => Until::Settled { at_least: self.experiment.net.depth as usize },
-        };
-        let (_, mut watch) = self.watch(board, until)?;
-        Ok(Board {
-            size: board.size,
-            on: watch.finish().iter().map(|&output| output > 0.0).collect(),
-        })
+    /// After `steps`, or else once it has settled.
+    fn until(&self, steps: Option<u64>, at_least: usize) -> Result<Until> {
+        match steps {
+            Some(steps) => self.check_steps(steps).map(|()| Until::Step(steps as usize)),
+            None => Ok(Until::Settled { at_least }),
+        }
     }
 
-    fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
+    fn check_board(&self, task: TaskKind, size: Size) -> Result<()> {
         let (net, trained) = (&self.experiment.net, self.experiment.size());
+        require(net.kind.task() == task, "net.kind", "is a network for another task")?;
         let reason = format_args!(
-            "the board is {}, and this network's weights fit only {trained}; shared weights fit any size",
-            board.size
+            "the board is {size}, and this network's weights fit only {trained}; shared weights fit any size"
         );
-        require(net.fits_any_board() || board.size == trained, "rows", reason)?;
-        let wiring = net.wiring(board.size);
-        let image = pixel_values(board.on.iter().copied()).collect();
-        let watch = Watch::new(&wiring, &self.weights, &[image], until)?;
-        Ok((wiring, watch))
+        require(net.fits_any_board() || size == trained, "rows", reason)
     }
 }

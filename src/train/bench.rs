@@ -1,6 +1,6 @@
 //! The bare training step, for the benchmark: one batch, with no generation or evaluation.
 
-use super::feed::Feed;
+use super::feed::Supply;
 use super::{Checkpoint, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Outcome};
@@ -23,12 +23,9 @@ impl StepBench {
         let wiring = experiment.wiring();
         let mut batch = Batch::new(&wiring, learning.batch, learning.depth);
         let samples = 0..experiment.train.batch;
-        Feed::new(&experiment, Purpose::Training).fill(
-            &mut batch,
-            samples,
-            learning.depth,
-            Deadline::NEVER,
-        );
+        Supply { experiment: &experiment, purpose: Purpose::Training, upstream: None }
+            .feed()
+            .fill(&mut batch, samples, learning.depth, Deadline::NEVER)?;
         let engine = experiment.engine.start(&wiring, Some(learning), &state)?;
         Ok(Self { engine, batch, timetable: Timetable::of(&experiment), step: 0 })
     }

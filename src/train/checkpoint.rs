@@ -14,6 +14,7 @@ const FORMAT: &str = "1";
 
 /// The weights have their plain names; the rest of the state has these before them.
 const LAST_GOOD: &str = "last_good.";
+const UPSTREAM: &str = "ranges.";
 const MOMENTS: [&str; 2] = ["optimiser.first.", "optimiser.second."];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +22,7 @@ pub struct Checkpoint {
     pub experiment: Experiment,
     pub state: State,
     pub(super) history: History,
+    pub(super) upstream: Option<Box<Checkpoint>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +41,18 @@ impl Checkpoint {
     pub fn untrained(experiment: Experiment) -> Result<Self> {
         experiment.validate()?;
         let state = State::fresh(Layout::of(&experiment.wiring()).initial_weights(experiment.seed));
-        Ok(Self { experiment, state, history: History::default() })
+        let upstream = experiment.upstream().map(|first| Self::untrained(first).map(Box::new));
+        Ok(Self { experiment, state, history: History::default(), upstream: upstream.transpose()? })
+    }
+
+    /// This network's, and then the upstream one's.
+    pub fn weights(&self) -> Vec<f32> {
+        self.stages().flat_map(|(_, stage)| stage.state.weights.iter().copied()).collect()
+    }
+
+    /// Each run in the file, with what stands before its names.
+    fn stages(&self) -> impl Iterator<Item = (&str, &Self)> {
+        [("", self)].into_iter().chain(self.upstream.as_deref().map(|first| (UPSTREAM, first)))
     }
 
     /// Whether `bytes` start as a safetensors file does: a 64-bit length, then a JSON object.
@@ -48,25 +61,30 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let layout = Layout::of(&self.experiment.wiring());
-        let State { weights, last_good, moments } = &self.state;
-        let vectors = [("", weights)]
-            .into_iter()
-            .chain(last_good.iter().map(|vector| (LAST_GOOD, vector)))
-            .chain(MOMENTS.into_iter().zip(moments.iter().flatten()));
-        let tensors = vectors.flat_map(|(prefix, vector)| {
-            layout.parameters.iter().map(move |parameter| {
-                let bytes = bytemuck::cast_slice(&vector[parameter.range()]);
-                let view = TensorView::new(Dtype::F32, parameter.shape(), bytes);
-                (format!("{prefix}{}", parameter.name), view.expect("the layout gives both"))
-            })
-        });
-        let metadata = [
-            (FORMAT_KEY, FORMAT.to_owned()),
-            ("experiment", self.experiment.to_value().to_string()),
-            ("progress", serde_json::to_string(&self.history).expect("history is plain data")),
-        ];
-        let metadata = metadata.map(|(key, value)| (key.to_owned(), value)).into();
+        let mut tensors = Vec::new();
+        let mut metadata = HashMap::from([
+            (FORMAT_KEY.to_owned(), FORMAT.to_owned()),
+            ("experiment".to_owned(), self.experiment.to_value().to_string()),
+        ]);
+        for (stage, Self { experiment, state, history, .. }) in self.stages() {
+            let progress = serde_json::to_string(history).expect("history is plain data");
+            metadata.insert(format!("{stage}progress"), progress);
+            let layout = Layout::of(&experiment.wiring());
+            let vectors = [("", &state.weights)]
+                .into_iter()
+                .chain(state.last_good.iter().map(|vector| (LAST_GOOD, vector)))
+                .chain(MOMENTS.into_iter().zip(state.moments.iter().flatten()));
+            for (prefix, vector) in vectors {
+                tensors.extend(layout.parameters.iter().map(|parameter| {
+                    let bytes = bytemuck::cast_slice(&vector[parameter.range()]);
+                    let view = TensorView::new(Dtype::F32, parameter.shape(), bytes);
+                    (
+                        format!("{stage}{prefix}{}", parameter.name),
+                        view.expect("the layout gives both"),
+                    )
+                }));
+            }
+        }
         safetensors::serialize(tensors, Some(metadata)).expect("the limits keep the header small")
     }
 
@@ -79,10 +97,21 @@ impl Checkpoint {
         };
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        let (experiment, history) = read_metadata(header.metadata().as_ref())?;
+        let metadata = header.metadata().clone().unwrap_or_default();
+        Self::read_stage(&file, &metadata, "", read_experiment(&metadata)?)
+    }
+
+    fn read_stage(
+        file: &SafeTensors,
+        metadata: &Metadata,
+        stage: &str,
+        experiment: Experiment,
+    ) -> Result<Self> {
+        let history = read_history(entry(metadata, &format!("{stage}progress"))?, &experiment)?;
         let layout = Layout::of(&experiment.wiring());
-        let has = |prefix: &str| file.iter().any(|(name, _)| name.starts_with(prefix));
-        let read = |prefix| read_vector(&file, &layout, prefix);
+        let has =
+            |prefix| file.iter().any(|(name, _)| name.starts_with(&format!("{stage}{prefix}")));
+        let read = |prefix| read_vector(file, &layout, &format!("{stage}{prefix}"));
         // Without its moments, an unfinished run would resume into a different result.
         let resumable =
             !history.diverged && (1..Timetable::of(&experiment).steps).contains(&history.step);
@@ -96,31 +125,39 @@ impl Checkpoint {
         };
         let finite = state.weights.iter().all(|weight| weight.is_finite());
         require(finite, "checkpoint", "has weights that are NaN or infinite")?;
-        Ok(Self { experiment, state, history })
+        let read_upstream = |first| Self::read_stage(file, metadata, UPSTREAM, first).map(Box::new);
+        let upstream = experiment.upstream().map(read_upstream).transpose()?;
+        Ok(Self { experiment, state, history, upstream })
     }
 }
 
-fn read_metadata(metadata: Option<&HashMap<String, String>>) -> Result<(Experiment, History)> {
-    let entry = |key: &str| {
-        let reason = format!("was not saved by wirelab: its metadata has no {key:?}");
-        metadata.and_then(|metadata| metadata.get(key)).ok_or(Error::invalid("checkpoint", reason))
-    };
-    let format = entry(FORMAT_KEY)?;
+type Metadata = HashMap<String, String>;
+
+fn entry<'a>(metadata: &'a Metadata, key: &str) -> Result<&'a String> {
+    let reason = format!("was not saved by wirelab: its metadata has no {key:?}");
+    metadata.get(key).ok_or(Error::invalid("checkpoint", reason))
+}
+
+fn read_experiment(metadata: &Metadata) -> Result<Experiment> {
+    let format = entry(metadata, FORMAT_KEY)?;
     let reason = format_args!("has format {format:?}, and this wirelab reads format {FORMAT}");
     require(format == FORMAT, "checkpoint", reason)?;
-    let experiment = Experiment::parse_json(entry("experiment")?)
+    Experiment::parse_json(entry(metadata, "experiment")?)
         .and_then(|document| Experiment::resolve(&document, &[]))
-        .map_err(|error| error.within("checkpoint"))?;
-    let history: History = serde_json::from_str(entry("progress")?)
+        .map_err(|error| error.within("checkpoint"))
+}
+
+fn read_history(text: &str, experiment: &Experiment) -> Result<History> {
+    let history: History = serde_json::from_str(text)
         .map_err(|cause| Error::invalid("checkpoint", format!("has damaged progress ({cause})")))?;
-    let timetable = Timetable::of(&experiment);
+    let timetable = Timetable::of(experiment);
     // No run passes a point of its curve without measuring it.
     let furthest = history
         .measured_step
         .map_or(0, |step| timetable.next_point(step).unwrap_or(timetable.steps));
     let possible = (history.measured_step.unwrap_or(0)..=furthest).contains(&history.step);
     require(possible, "checkpoint", "has progress that does not fit its experiment")?;
-    Ok((experiment, history))
+    Ok(history)
 }
 
 fn read_vector(file: &SafeTensors, layout: &Layout, prefix: &str) -> Result<Vec<f32>> {

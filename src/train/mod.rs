@@ -2,7 +2,7 @@
 
 mod bench;
 mod checkpoint;
-mod evaluation;
+mod exam;
 mod feed;
 mod pipeline;
 mod report;
@@ -12,6 +12,8 @@ mod schedule;
 pub use bench::StepBench;
 pub use checkpoint::Checkpoint;
 pub use feed::pixel_values;
+pub(crate) use feed::{decision_inputs, range_inputs};
+use report::Scores;
 pub use report::{Baselines, CurvePoint, Progress, RunResult, Status};
 pub use run::Run;
 pub use schedule::Timetable;

@@ -1,15 +1,14 @@
 //! One batch's way through a feed and an engine, which can stop at any deadline and carry on.
 
-use super::feed::Feed;
+use super::feed::{Feed, Supply};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Job, Outcome};
 use crate::error::Result;
-use crate::experiment::Experiment;
-use crate::random::Purpose;
+
 use std::ops::Range;
 
 pub struct Pipeline {
-    pub feed: Feed,
+    pub feed: Box<dyn Feed>,
     pub batch: Batch,
     stage: Stage,
 }
@@ -22,9 +21,9 @@ enum Stage {
 }
 
 impl Pipeline {
-    pub fn new(experiment: &Experiment, purpose: Purpose, capacity: usize, depth: usize) -> Self {
-        let batch = Batch::new(&experiment.wiring(), capacity, depth);
-        Self { feed: Feed::new(experiment, purpose), batch, stage: Stage::Idle }
+    pub fn new(supply: Supply, capacity: usize, depth: usize) -> Self {
+        let batch = Batch::new(&supply.experiment.wiring(), capacity, depth);
+        Self { feed: supply.feed(), batch, stage: Stage::Idle }
     }
 
     /// Whether the engine is part of the way through this pipeline's job.
@@ -46,7 +45,7 @@ impl Pipeline {
         }
         if self.stage == Stage::Filling {
             let (Job::Forward { depth, .. } | Job::Train { depth, .. }) = job;
-            if !self.feed.fill(&mut self.batch, samples, depth, deadline) {
+            if !self.feed.fill(&mut self.batch, samples, depth, deadline)? {
                 return Ok(None);
             }
             engine.submit(job, &self.batch)?;

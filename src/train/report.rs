@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 /// The metrics of answers that need no training, by name, on the same boards as the network's.
 pub type Baselines = BTreeMap<String, Metrics>;
 
+pub(super) type Scores = (Metrics, Baselines);
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]

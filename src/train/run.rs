@@ -1,16 +1,16 @@
 //! A run: a state machine that trains, measures its curve and tests, in slices of any length.
 
 use super::checkpoint::{Checkpoint, History};
-use super::evaluation::Evaluator;
+use super::exam::{Exam, exam};
+use super::feed::Supply;
 use super::pipeline::Pipeline;
-use super::{Baselines, CurvePoint, Progress, RunResult, Status, Timetable};
+use super::{Baselines, CurvePoint, Progress, RunResult, Scores, Status, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Outcome};
 use crate::error::Result;
-use crate::experiment::{Experiment, NUMERICS, Target};
+use crate::experiment::{Experiment, NUMERICS, Target, TaskKind};
 use crate::net::Summary;
 use crate::random::Purpose;
-use crate::tasks::Metrics;
 use sha2::{Digest, Sha256};
 use web_time::Instant;
 
@@ -18,15 +18,34 @@ pub struct Run {
     experiment: Experiment,
     timetable: Timetable,
     engine: Box<dyn Engine>,
-    training: Option<Pipeline>,
-    validation: Evaluator,
-    test: Evaluator,
+    /// The run that trains a network to feed this one. It finishes first.
+    upstream: Option<Box<Run>>,
+    work: Work,
     history: History,
     /// The step at which the curve is next measured.
     next_point: Option<u64>,
     /// Training ends here: at the timetable's end, unless it was cut short.
     last_step: u64,
-    scores: Option<(Metrics, Baselines)>,
+    scores: Option<Scores>,
+}
+
+/// Where a run's samples come from.
+struct Work {
+    training: Option<Pipeline>,
+    validation: Box<dyn Exam>,
+    test: Box<dyn Exam>,
+}
+
+impl Work {
+    fn new(experiment: &Experiment, upstream: Option<&[f32]>) -> Self {
+        let supply = |purpose| Supply { experiment, purpose, upstream };
+        let learning = experiment.learning();
+        Self {
+            training: learning.map(|l| Pipeline::new(supply(Purpose::Training), l.batch, l.depth)),
+            validation: exam(supply(Purpose::Validation), experiment.eval.validation),
+            test: exam(supply(Purpose::Test), experiment.eval.test),
+        }
+    }
 }
 
 impl Run {
@@ -35,7 +54,7 @@ impl Run {
     }
 
     pub fn resume(checkpoint: Checkpoint) -> Result<Self> {
-        let Checkpoint { experiment, state, history } = checkpoint;
+        let Checkpoint { experiment, state, history, upstream } = checkpoint;
         experiment.validate()?;
         let (timetable, learning) = (Timetable::of(&experiment), experiment.learning());
         let next_point = match history.measured_step {
@@ -44,14 +63,8 @@ impl Run {
         };
         Ok(Self {
             engine: experiment.engine.start(&experiment.wiring(), learning, &state)?,
-            training: learning
-                .map(|l| Pipeline::new(&experiment, Purpose::Training, l.batch, l.depth)),
-            validation: Evaluator::new(
-                &experiment,
-                Purpose::Validation,
-                experiment.eval.validation,
-            ),
-            test: Evaluator::new(&experiment, Purpose::Test, experiment.eval.test),
+            upstream: upstream.map(|upstream| Self::resume(*upstream).map(Box::new)).transpose()?,
+            work: Work::new(&experiment, None),
             last_step: if history.diverged { history.step } else { timetable.steps },
             experiment,
             timetable,
@@ -64,7 +77,7 @@ impl Run {
     /// Ends training at the first step by which `samples` have been seen, with its schedules
     /// unchanged, so that the checkpoint resumes into the whole run.
     pub fn stop_after(&mut self, samples: u64) {
-        let in_flight = self.training.as_ref().is_some_and(Pipeline::in_flight);
+        let in_flight = self.work.training.as_ref().is_some_and(Pipeline::in_flight);
         let earliest = self.history.step + u64::from(in_flight);
         self.last_step =
             self.last_step.min(samples.div_ceil(self.experiment.train.batch).max(earliest));
@@ -75,12 +88,16 @@ impl Run {
     pub fn advance(&mut self, deadline: Deadline) -> Result<Progress> {
         let (started, points) = (Instant::now(), self.history.curve.len());
         while self.scores.is_none() && self.history.curve.len() == points {
-            if self.next_point == Some(self.history.step) {
+            if let Some(upstream) = self.upstream.as_mut().filter(|run| run.scores.is_none()) {
+                if upstream.advance(deadline)?.done {
+                    self.work = Work::new(&self.experiment, Some(&upstream.weights()?));
+                }
+            } else if self.next_point == Some(self.history.step) {
                 self.measure(deadline)?;
             } else if self.history.step < self.last_step {
                 self.train(deadline)?;
             } else {
-                self.scores = self.test.poll(&mut *self.engine, deadline)?;
+                self.scores = self.work.test.poll(&mut *self.engine, deadline)?;
             }
             if deadline.passed() {
                 break;
@@ -103,7 +120,7 @@ impl Run {
         let (history, timetable) = (&mut self.history, &self.timetable);
         let step = history.step;
         let samples = timetable.samples_before(step)..timetable.samples_before(step + 1);
-        let pipeline = self.training.as_mut().expect("a run with steps has a pipeline");
+        let pipeline = self.work.training.as_mut().expect("a run with steps has a pipeline");
         match pipeline.poll(&mut *self.engine, timetable.job(step), samples, deadline)? {
             Some(Outcome::Trained { loss }) => {
                 history.step += 1;
@@ -119,7 +136,8 @@ impl Run {
     }
 
     fn measure(&mut self, deadline: Deadline) -> Result<()> {
-        let Some((metrics, baselines)) = self.validation.poll(&mut *self.engine, deadline)? else {
+        let Some((metrics, baselines)) = self.work.validation.poll(&mut *self.engine, deadline)?
+        else {
             return Ok(());
         };
         let history = &mut self.history;
@@ -161,18 +179,27 @@ impl Run {
     /// A step that is under way is finished first, since its weights may be half updated.
     pub fn weights(&mut self) -> Result<Vec<f32>> {
         self.finish_step()?;
-        self.engine.weights()
+        self.all_weights()
+    }
+
+    /// This network's, and then the upstream one's.
+    fn all_weights(&self) -> Result<Vec<f32>> {
+        let mut weights = self.engine.weights()?;
+        weights.extend(self.upstream.as_ref().map_or(Ok(Vec::new()), |run| run.all_weights())?);
+        Ok(weights)
     }
 
     pub fn checkpoint(&mut self) -> Result<Checkpoint> {
         self.finish_step()?;
         let mut state = self.engine.state()?;
         state.last_good.take_if(|_| self.status() != Status::Unfinished);
-        Ok(Checkpoint { experiment: self.experiment.clone(), state, history: self.history.clone() })
+        let upstream = self.upstream.as_mut().map(|run| run.checkpoint().map(Box::new));
+        let (experiment, history) = (self.experiment.clone(), self.history.clone());
+        Ok(Checkpoint { experiment, state, history, upstream: upstream.transpose()? })
     }
 
     fn finish_step(&mut self) -> Result<()> {
-        match &self.training {
+        match &self.work.training {
             Some(pipeline) if pipeline.in_flight() => self.train(Deadline::NEVER),
             _ => Ok(()),
         }
@@ -190,8 +217,8 @@ impl Run {
     pub fn result(&self) -> Result<Option<RunResult>> {
         let Some((metrics, baselines)) = self.scores.clone() else { return Ok(None) };
         let Progress { samples, seconds, .. } = self.progress();
-        let Summary { neurons, parameters, .. } = Summary::of(&self.experiment.wiring());
-        let weights = self.engine.weights()?;
+        let Summary { neurons, parameters, .. } = self.experiment.summary();
+        let weights = self.all_weights()?;
         Ok(Some(RunResult {
             experiment: Experiment { numerics: NUMERICS, ..self.experiment.clone() },
             engine: self.experiment.engine,
@@ -208,7 +235,7 @@ impl Run {
     }
 
     fn notes(&self, samples: u64) -> Vec<String> {
-        let Experiment { numerics, train, .. } = self.experiment;
+        let Experiment { numerics, train, net, .. } = self.experiment;
         let notes = [
             self.history.diverged.then(|| {
                 format!(
@@ -216,7 +243,13 @@ impl Run {
                      last good weights. Lower the learning rate, or clip the gradient."
                 )
             }),
-            (samples > 0 && train.target == Target::Reachable).then(|| {
+            self.upstream.as_ref().and_then(|run| {
+                let error = 100.0 * run.scores.as_ref()?.0.get("error")?;
+                let (depth, stopped) = (run.experiment.net.depth, run.history.diverged);
+                let how = if stopped { "diverged in training" } else { "was trained first" };
+                Some(format!("The range network {how}, and has {error:.4}% error at {depth} steps."))
+            }),
+            (samples > 0 && train.target == Target::Reachable && net.kind.task() == TaskKind::Edge).then(|| {
                 "Trained on what is reachable at each depth, which is more than the paper's \
                  networks were told."
                     .to_owned()

@@ -1,8 +1,10 @@
-// Which lab shows which experiment.
+// Which lab shows which document.
 import { html } from "lit";
 import type { Description } from "../runtime/core-types";
 import { viewer } from "../runtime/pool";
-import { PANELS } from "./connectedness/lab";
+import { PANELS as CONNECTEDNESS } from "./connectedness/lab";
+import { PANELS as PREY } from "./prey/lab";
+import { PANELS as TAGS } from "./tags/lab";
 
 export interface LabOptions {
   show?: string[];
@@ -14,22 +16,66 @@ export interface Lab {
   render(options: LabOptions): unknown;
 }
 
-/** A lab has a hand-derived and a trained network. `given` is one, and the other is a preset. */
-export async function prepareLab(given: Description): Promise<Lab> {
-  const { net, task } = given.experiment;
-  const handDerived = net.kind === "tags";
-  const other = await viewer().call((api) =>
-    api.describe(handDerived ? "edge/discover" : "edge/tags", { task }),
-  );
-  const [trained, tags] = handDerived ? [other, given] : [given, other];
+/** `source` is an experiment or a sandbox, whole or as changes to a preset. */
+export async function prepareLab(source: unknown): Promise<Lab> {
+  const { preset, rule } = Object(source) as Record<string, unknown>;
+  const isSandbox = typeof preset === "string" ? /^\s*tags\//i.test(preset) : rule !== undefined;
+  if (isSandbox) return tags(source);
+  const given = await viewer().call((api) => api.describe(source));
+  return { edge: connectedness, prey }[given.experiment.task.kind](given);
+}
+
+/** `given`, if it fits the part; else the preset, on the same task. */
+async function givenOr(preset: string, given: Description, fits: boolean): Promise<Description> {
+  return fits
+    ? given
+    : viewer().call((api) => api.describe(preset, { task: given.experiment.task }));
+}
+
+async function connectedness(given: Description): Promise<Lab> {
+  const byHand = given.experiment.net.kind === "tags";
+  const trained = await givenOr("edge/discover", given, !byHand);
+  const hand = await givenOr("edge/tags", given, byHand);
   return {
-    panels: Object.keys(PANELS),
+    panels: Object.keys(CONNECTEDNESS),
     render: ({ show, autoplay }) =>
       html`<wirelab-connectedness
         .initial=${trained}
-        .initialTags=${tags}
+        .initialTags=${hand}
         .show=${show}
         ?autoplay=${autoplay}
       ></wirelab-connectedness>`,
+  };
+}
+
+async function prey(given: Description): Promise<Lab> {
+  const { kind } = given.experiment.net;
+  const range = await givenOr("prey/range", given, kind === "range");
+  const circuit = await givenOr("prey/tags", given, kind === "circuit");
+  return {
+    panels: Object.keys(PREY),
+    render: ({ show, autoplay }) =>
+      html`<wirelab-prey
+        .initial=${kind === "decision" ? given : range}
+        .initialRange=${range}
+        .circuit=${circuit}
+        .show=${show}
+        ?autoplay=${autoplay}
+      ></wirelab-prey>`,
+  };
+}
+
+async function tags(source: unknown): Promise<Lab> {
+  const sandbox = await viewer().call((api) => api.resolveSandbox(source));
+  const presets = await viewer().call((api) => api.sandboxPresets());
+  return {
+    panels: Object.keys(TAGS),
+    render: ({ show, autoplay }) =>
+      html`<wirelab-tags
+        .sandbox=${sandbox}
+        .presets=${presets}
+        .show=${show}
+        ?autoplay=${autoplay}
+      ></wirelab-tags>`,
   };
 }

@@ -7,6 +7,22 @@ export type Loss = "mse" | "cross-entropy";
 
 export type Optimiser = "adam" | "muon";
 
+export type BoardTask<Generator> = { 
+/**
+ * The board's side.
+ */
+size: number, generator: Generator, };
+
+export type DecisionNet = { reads: Reads, units: number, 
+/**
+ * The network sees `scale × (value + net.input_offset)`, where values are ±1.
+ */
+range_scale: number, shelter_scale: number, 
+/**
+ * Without it, the ranges are the hand-derived ones.
+ */
+ranges: TrainedRanges | null, };
+
 export type Evaluation = { 
 /**
  * Decides the held-out boards. It is apart from the run's seed so that runs can be compared
@@ -24,7 +40,11 @@ validation: number,
 /**
  * Boards for the result.
  */
-test: number, };
+test: number, 
+/**
+ * Further depths at which a range network is tested.
+ */
+depths?: Array<number>, };
 
 export type Experiment = { version: number, numerics: number, 
 /**
@@ -54,9 +74,15 @@ skips?: boolean,
 /**
  * For `tags`.
  */
-tags?: TagWeights, };
+tags?: TagWeights, 
+/**
+ * For `decision`.
+ */
+decision?: DecisionNet, };
 
-export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours";
+export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours" | "circuit" | "range" | "decision";
+
+export type Reads = "maps" | "shelter";
 
 export type Recipe = "quick" | "paper";
 
@@ -64,13 +90,9 @@ export type Schedule = "constant" | "linear" | "cosine";
 
 export type Target = "final" | "reachable";
 
-export type Task = { kind: TaskKind, 
-/**
- * The board's side.
- */
-size: number, generator: EdgeGenerator, };
+export type Task = { "kind": "edge" } & BoardTask<EdgeGenerator> | { "kind": "prey" } & BoardTask<PreyGenerator>;
 
-export type TaskKind = "edge";
+export type TrainedRanges = { seed: number, depth: number, shared: boolean, input_offset: number, train: Training, };
 
 export type Training = { samples: number, batch: number, loss: Loss, target: Target, optimiser: Optimiser, 
 /**
@@ -95,6 +117,26 @@ fall: number,
 grow: Growth | null, };
 
 export type Pattern = "spiral" | "snake" | "ring";
+
+export type ChaseFrame = { step: number, last_step: number, 
+/**
+ * For each pixel, whether the network puts it in the prey's range and in the predators'.
+ */
+ranges: Array<[boolean, boolean]>, 
+/**
+ * The pixels at which either is wrong.
+ */
+wrong: Array<number>, };
+
+export type ChaseOverview = { 
+/**
+ * Hide and run at each step from `first_step`.
+ */
+trace: Array<[number, number]>, first_step: number, decision: Decision, 
+/**
+ * The truth, by search, as is `answer`.
+ */
+race: Race, answer: Decision, territory: Array<Decision | null>, };
 
 export type Description = { experiment: Experiment, wiring: Summary, recipe: Recipe | null, recurrent: boolean, masked: boolean, fits_any_board: boolean, 
 /**
@@ -211,6 +253,52 @@ b: number,
  */
 beta: number, };
 
+export type Colour = "blue" | "amber" | "green" | "magenta";
+
+export type Question = { asks: string, some: string, none: string, };
+
+export type Readout = "any" | "all" | "untagged" | "first" | "last";
+
+export type Rule = "independent" | "first-claim" | "blocked" | "retrace";
+
+export type Sandbox = { version: number, question: Question | null, 
+/**
+ * `.` is off, `#` is on, and a colour's initial is on with that colour.
+ */
+rows: Array<string>, 
+/**
+ * An earlier tag wins a tie.
+ */
+tags: Array<Tag>, diagonals: boolean, wrap: boolean, links: Array<[[number, number], [number, number]]>, rule: Rule, readout: Readout, };
+
+export type SandboxFrame = { step: number, last_step: number, 
+/**
+ * For each pixel: 0 if it is dark, else 1, or under the readout `first` 1 + that tag's index.
+ */
+lit: Array<number>, };
+
+export type SandboxOverview = { 
+/**
+ * By tag, then by pixel.
+ */
+arrivals: Array<Array<number | null>>, };
+
+export type SandboxPreset = { name: string, title: string, sandbox: Sandbox, };
+
+export type Seeds = "border" | "painted" | "colour";
+
+export type Tag = { 
+/**
+ * It names the tag.
+ */
+colour: Colour, seeds: Seeds, painted: Array<[number, number]>, through: Through, 
+/**
+ * Under the rule `blocked`.
+ */
+blocked_by: Colour | null, };
+
+export type Through = "on" | "off" | "any";
+
 export type EdgeGenerator = { 
 /**
  * The chance that a pixel starts a walk.
@@ -232,6 +320,26 @@ cut_on_border: number,
  * Each length up to this one is capped at an equal share of the boards. 0 caps none.
  */
 balanced_lengths: number, };
+
+export type ChaseText = { 
+/**
+ * `#` is a barrier and `.` is open.
+ */
+rows: Array<string>, prey: [number, number], predators: Array<[number, number]>, shelter: [number, number], };
+
+export type Decision = "hide" | "run";
+
+export type PreyGenerator = { min_rectangles: number, max_rectangles: number, min_side: number, max_side: number, 
+/**
+ * The chance that a barrier spreads to each of its eight neighbours.
+ */
+growth: number, predators: number, 
+/**
+ * The largest share of a decision set that either answer may have.
+ */
+answer_cap: number, };
+
+export type Race = { prey: number | null, predators: number | null, };
 
 export type CurvePoint = { samples: number, 
 /**

@@ -1,4 +1,5 @@
 // What crosses between the page and its workers, beyond the core's own types.
+import type * as core from "./core-types";
 import type { CurvePoint, Experiment, Frame, Progress, RunResult } from "./core-types";
 
 /** Dotted fields and their new values. */
@@ -18,10 +19,17 @@ export interface Network {
   weights?: Float32Array;
 }
 
-export interface SceneFrame extends Frame {
+export interface EdgeFrame extends Frame {
   values: Float32Array;
   /** 0 where a pixel is right; else 1 for off, 2 for path and 3 for distractor. */
   errors: Uint8Array;
+}
+
+/** Each kind of scene: the board that it takes, what it knows at once, and one step of it. */
+export interface Scenes {
+  edge: { board: Board; overview: core.TagReading | null; frame: EdgeFrame };
+  prey: { board: core.ChaseText; overview: core.ChaseOverview; frame: core.ChaseFrame };
+  tags: { board: core.Sandbox; overview: core.SandboxOverview; frame: core.SandboxFrame };
 }
 
 export interface Report {

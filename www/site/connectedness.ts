@@ -1,4 +1,5 @@
 import { html } from "lit";
+import { recurrencePaper } from "./citations";
 import type { Page } from "./page";
 
 export const connectedness: Page = {
@@ -62,12 +63,6 @@ export const connectedness: Page = {
       pixels wrong. Networks wired only to nearby pixels did as well as tags once they had 25 steps.
       Feedforward networks answer sooner; recurrent ones answer exactly, with far fewer neurons.
     </p>
-    <p class="citation">
-      Brett W. Larsen and Shaul Druckmann,
-      <cite
-        >Towards a more general understanding of the algorithmic utility of recurrent
-        connections</cite
-      >.
-    </p>
+    ${recurrencePaper}
   `,
 };

@@ -3,8 +3,10 @@ import { html, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { connectedness } from "./connectedness";
 import type { Page } from "./page";
+import { prey } from "./prey";
+import { tags } from "./tags";
 
-const PAGES: [Page, ...Page[]] = [connectedness];
+const PAGES: [Page, ...Page[]] = [connectedness, prey, tags];
 
 function show(): void {
   const [route, setup] = location.hash.replace(/^#\/?/, "").split("/");

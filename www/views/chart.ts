@@ -4,7 +4,7 @@ import type { Assets } from "../assets/deliver";
 import { loadAsset } from "../assets/load";
 import { asError } from "../runtime/messages";
 import { define } from "./define";
-import { percent, short } from "./format";
+import { percent } from "./format";
 import { redrawOnChange } from "./redraw";
 import { type Tone, base, toneColour } from "./theme";
 
@@ -23,9 +23,24 @@ export interface Level {
   fromPaper?: boolean;
 }
 
+export interface Axis {
+  label: string;
+  domain: [number, number];
+  format: (value: number) => string;
+  ticks?: number[];
+  /** Makes the scale logarithmic above about this value, and still leaves a place for zero. */
+  linearBelow?: number;
+}
+
+/** For error rates that span the decades from `smallest` up. */
+export function rateAxis(label: string, smallest: number): Axis {
+  const ticks = [0, ...[1e-5, 1e-4, 1e-3, 0.01, 0.1, 1].filter((tick) => tick >= smallest)];
+  return { label, domain: [0, 1], format: percent, ticks, linearBelow: smallest / 5 };
+}
+
 export interface Chart {
-  xLabel: string;
-  xEnd: number;
+  x: Axis;
+  y: Axis;
   lines: Line[];
   levels: Level[];
   cursor?: number;
@@ -34,10 +49,10 @@ export interface Chart {
 }
 
 const HEIGHT = 178;
-const MARGINS = { marginTop: 20, marginBottom: 32, marginLeft: 44, marginRight: 112 };
+const MARGINS = { marginTop: 20, marginBottom: 32, marginLeft: 48, marginRight: 112 };
 const LABEL_HEIGHT = 13;
 
-/** Error rates, on a log scale that also has a place for zero. */
+/** Lines with direct labels, and levels to compare them with. */
 @define("wirelab-chart")
 export class ChartView extends LitElement {
   @property({ attribute: false }) chart?: Chart;
@@ -87,15 +102,15 @@ export class ChartView extends LitElement {
 }
 
 function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
-  const { xEnd, lines, levels, cursor } = chart;
+  const { x, y, lines, levels, cursor } = chart;
   const labels = [
     ...lines.flatMap(({ label, tone, points }) => {
       const value = points.at(-1)?.[1];
       return label && value !== undefined
-        ? [{ tone, value, label: `${label} ${percent(value)}` }]
+        ? [{ tone, value, label: `${label} ${y.format(value)}` }]
         : [];
     }),
-    ...levels.map((level) => ({ ...level, label: `${level.label} ${percent(level.value)}` })),
+    ...levels.map((level) => ({ ...level, label: `${level.label} ${y.format(level.value)}` })),
   ];
   const figure = Plot.plot({
     width,
@@ -103,25 +118,12 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
     ...MARGINS,
     style: { fontSize: "11px", fontFamily: "inherit", overflow: "visible" },
     x: {
-      domain: [0, Math.max(1, xEnd)],
-      label: chart.xLabel,
+      ...scale(x),
       labelAnchor: "center",
-      labelArrow: false,
-      ticks: Math.max(2, width / 130),
-      tickFormat: short,
+      ticks: x.ticks ?? Math.max(2, width / 130),
       tickSize: 3,
     },
-    y: {
-      type: "symlog",
-      constant: ZERO_BAND,
-      domain: [0, 1],
-      ticks: [0, 0.001, 0.01, 0.1, 1],
-      label: "Pixels wrong",
-      labelArrow: false,
-      tickFormat: percent,
-      tickSize: 0,
-      grid: true,
-    },
+    y: { ...scale(y), ticks: y.ticks ?? 4, tickSize: 0, grid: true, clamp: true },
     marks: [
       ...lines.map(({ points, tone, label }) =>
         Plot.line(points, {
@@ -132,7 +134,7 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
       ),
       ...levels.map(({ value, tone, fromPaper }) =>
         fromPaper
-          ? Plot.dot([[xEnd, value]], {
+          ? Plot.dot([[x.domain[1], value]], {
               symbol: "diamond2",
               r: 4,
               stroke: toneColour(tone),
@@ -141,13 +143,13 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
           : Plot.ruleY([value], { stroke: toneColour(tone), strokeDasharray: "4 4" }),
       ),
       cursor === undefined ? undefined : Plot.ruleX([cursor], { strokeOpacity: 0.5 }),
-      ...spreadOut(labels).map(({ label, tone, y }) =>
+      ...spreadOut(labels, y).map(({ label, tone, top }) =>
         Plot.text([label], {
           frameAnchor: "top-right",
           textAnchor: "start",
           lineAnchor: "middle",
           dx: 9,
-          dy: y,
+          dy: top,
           fill: toneColour(tone),
         }),
       ),
@@ -157,19 +159,31 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
   return figure;
 }
 
-/** Below about this rate the scale is linear. */
-const ZERO_BAND = 2e-4;
+function scale({ label, domain: [low, high], format, linearBelow }: Axis) {
+  const type = linearBelow ? "symlog" : "linear";
+  const domain = [low, high > low ? high : low + 1];
+  return {
+    type,
+    constant: linearBelow,
+    domain,
+    label,
+    labelArrow: false,
+    tickFormat: format,
+  } as const;
+}
 
-/** Gives each label a height in the frame, as near its value as overlap allows. */
-function spreadOut<T extends { value: number }>(labels: T[]): (T & { y: number })[] {
+/** Gives each label a place in the frame, as near its value as overlap allows. */
+function spreadOut<T extends { value: number }>(labels: T[], { domain, linearBelow }: Axis) {
   const frame = HEIGHT - MARGINS.marginTop - MARGINS.marginBottom;
-  const height = (value: number) => Math.log1p(value / ZERO_BAND) / Math.log1p(1 / ZERO_BAND);
-  let above = -Infinity;
+  const scaled = (value: number) => (linearBelow ? Math.log1p(value / linearBelow) : value);
+  const [low, high] = [scaled(domain[0]), scaled(domain[1])];
+  let above = -LABEL_HEIGHT;
   return [...labels]
     .sort((a, b) => b.value - a.value)
     .map((label, index) => {
       const lowest = frame - (labels.length - 1 - index) * LABEL_HEIGHT;
-      above = Math.min(lowest, Math.max(above + LABEL_HEIGHT, frame * (1 - height(label.value))));
-      return { ...label, y: above };
+      const wanted = (frame * (high - scaled(label.value))) / (high - low);
+      above = Math.min(lowest, Math.max(above + LABEL_HEIGHT, wanted));
+      return { ...label, top: above };
     });
 }

@@ -18,7 +18,7 @@ export interface Field {
 export const fieldStyles = css`
   .field {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) 124px;
+    grid-template-columns: minmax(0, 1fr) 134px;
     align-items: center;
     align-content: start;
     gap: 1px 8px;

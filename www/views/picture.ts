@@ -1,10 +1,19 @@
 // Painting a grid of cells on a canvas.
+import {
+  type Box,
+  type Mark,
+  type Token,
+  drawLink,
+  drawMark,
+  drawToken,
+  drawWedges,
+} from "./shapes";
 import { type Tone, toneVariable } from "./theme";
-
-export type Mark = "ring" | "cross" | "triangle";
 
 export interface Cell {
   tone: Tone;
+  /** Further tones, which share the cell with the first. */
+  others?: Tone[];
   /** Opacity, from 0 to 1. */
   strength?: number;
   /** A shape over the cell, so that colour is never the only sign. */
@@ -17,6 +26,9 @@ export interface Picture {
   columns: number;
   /** `undefined` leaves the background. */
   cell(pixel: number): Cell | undefined;
+  tokens?: Token[];
+  /** Pairs of pixels, joined by an arc. */
+  links?: [number, number][];
 }
 
 /** Cells narrower than this, in CSS pixels, have no gaps and no shapes. */
@@ -60,17 +72,27 @@ export function paint(canvas: HTMLCanvasElement, picture: Picture, cursor?: numb
     const cell = picture.cell(pixel);
     if (detailed) fill("board", 1, box(pixel));
     if (!cell) continue;
-    fill(cell.tone, cell.strength ?? 1, box(pixel));
+    if (cell.others?.length) {
+      context.globalAlpha = cell.strength ?? 1;
+      drawWedges(context, [cell.tone, ...cell.others].map(colour), box(pixel));
+    } else {
+      fill(cell.tone, cell.strength ?? 1, box(pixel));
+    }
     if (cell.mark && detailed) {
       context.strokeStyle = colour(cell.markTone ?? "paper");
-      strokeMark(context, cell.mark, box(pixel));
+      drawMark(context, cell.mark, box(pixel));
     } else if (cell.markTone) {
       fill(cell.markTone, 0.35, box(pixel));
     }
   }
+  context.globalAlpha = 1;
+  for (const [from, to] of picture.links ?? [])
+    drawLink(context, colour("ink"), box(from), box(to));
+  for (const { shape, tone, pixel } of picture.tokens ?? []) {
+    drawToken(context, shape, [colour(tone), colour("paper")], box(pixel));
+  }
   if (cursor !== undefined) {
     const [x, y, w, h] = box(cursor);
-    context.globalAlpha = 1;
     for (const [tone, lineWidth] of [["paper", 4] as const, ["ink", 2] as const]) {
       Object.assign(context, {
         strokeStyle: colour(tone),
@@ -79,21 +101,4 @@ export function paint(canvas: HTMLCanvasElement, picture: Picture, cursor?: numb
       context.strokeRect(x, y, w, h);
     }
   }
-}
-
-type Box = [x: number, y: number, width: number, height: number];
-
-/** In a square from −1 to 1. */
-export const MARK_PATHS: Record<Mark, string> = {
-  ring: "M-.45 0a.45 .45 0 1 0 .9 0a.45 .45 0 1 0-.9 0",
-  cross: "M-.45-.45L.45 .45M-.45 .45L.45-.45",
-  triangle: "M0-.45L.48 .38H-.48Z",
-};
-
-function strokeMark(context: CanvasRenderingContext2D, mark: Mark, [x, y, w, h]: Box): void {
-  context.save();
-  context.setTransform(w / 2, 0, 0, h / 2, x + w / 2, y + h / 2);
-  Object.assign(context, { globalAlpha: 1, lineWidth: 0.26, lineCap: "round", lineJoin: "round" });
-  context.stroke(new Path2D(MARK_PATHS[mark]));
-  context.restore();
 }

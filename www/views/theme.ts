@@ -11,7 +11,9 @@ export type Tone =
   | "distractor"
   | "stray"
   | "positive"
-  | "negative";
+  | "negative"
+  | "prey"
+  | "predator";
 
 export const toneVariable = (tone: Tone): string => `--wirelab-${tone}`;
 export const toneColour = (tone: Tone): string => `var(${toneVariable(tone)})`;
@@ -33,6 +35,8 @@ export const tokens = css`
     --wirelab-stray: #9a6a00;
     --wirelab-positive: #08796a;
     --wirelab-negative: #9336b0;
+    --wirelab-prey: #3b7d00;
+    --wirelab-predator: #c2187a;
     --wirelab-gap: 24px;
     font:
       14px/1.4 system-ui,
@@ -57,6 +61,8 @@ export const tokens = css`
       --wirelab-stray: #e8c14a;
       --wirelab-positive: #43cdb5;
       --wirelab-negative: #d992f2;
+      --wirelab-prey: #9bd455;
+      --wirelab-predator: #ff74b8;
     }
   }
 `;
@@ -127,6 +133,9 @@ export const base = css`
   :focus-visible {
     outline: 2px solid var(--wirelab-ink);
     outline-offset: 2px;
+  }
+  button[aria-expanded="true"] {
+    font-weight: 600;
   }
   button.primary {
     border-color: var(--wirelab-ink);

@@ -1,9 +1,10 @@
 // One unit's incoming weights, and its activity over time.
-import { css, html, svg } from "lit";
+import { css, html } from "lit";
 import type { Incoming, Unit } from "../runtime/core-types";
 import "./board";
 import { decimal } from "./format";
 import { type Picture, signedCell } from "./picture";
+import { traceView } from "./trace";
 
 export const unitStyles = css`
   .incoming {
@@ -19,28 +20,6 @@ export const unitStyles = css`
   }
   .incoming .negative {
     color: var(--wirelab-negative);
-  }
-  .trace {
-    display: block;
-    width: 100%;
-    height: 64px;
-    overflow: visible;
-    fill: none;
-    stroke: var(--wirelab-line);
-  }
-  .trace text {
-    fill: var(--wirelab-muted);
-    stroke: none;
-    font-size: 11px;
-  }
-  .trace polyline {
-    stroke: var(--wirelab-ink);
-    stroke-width: 1.5;
-    stroke-linejoin: round;
-  }
-  .trace circle {
-    fill: var(--wirelab-ink);
-    stroke: none;
   }
 `;
 
@@ -86,31 +65,14 @@ function listed({ weights }: Incoming): string {
   return wired.length > 24 ? `${wired.length} of them` : wired.map(decimal).join(", ") || "none";
 }
 
-function trace({ activity, first_step: first }: Unit, step: number, time: string) {
-  const [left, right, last] = [20, 268, first + activity.length - 1];
-  const x = (at: number) => left + ((right - left) * (at - first)) / Math.max(1, last - first);
-  const y = (value: number) => 26 - 20 * (Math.max(-1, Math.min(1, value)) || 0);
-  const now = activity[step - first] ?? 0;
-  const levels = [1, -1].map(
-    (level) => svg`<path d="M${left} ${y(level)}H${right}" />
-      <text x="0" y=${y(level) + 4}>${level > 0 ? "+1" : "−1"}</text>`,
-  );
-  return html`
-    <svg
-      class="trace"
-      viewBox="0 0 272 64"
-      preserveAspectRatio="xMinYMid"
-      role="img"
-      aria-label="Activity ${decimal(now)} at ${time} ${step}"
-    >
-      ${levels}
-      <polyline
-        points=${activity.map((value, index) => `${x(first + index)},${y(value)}`).join(" ")}
-      />
-      <circle cx=${x(step)} cy=${y(now)} r="3" />
-      <text x=${left} y="62">${first}</text>
-      <text x=${(left + right) / 2} y="62" text-anchor="middle">activity by ${time}</text>
-      <text x=${right} y="62" text-anchor="end">${last}</text>
-    </svg>
-  `;
+function trace({ activity, first_step: start }: Unit, now: number, time: string) {
+  return traceView({
+    series: [{ tone: "ink", values: activity }],
+    start,
+    steps: [start, start + activity.length - 1],
+    levels: [-1, 1],
+    now,
+    caption: `activity by ${time}`,
+    summary: `Activity ${decimal(activity[now - start] ?? 0)} at ${time} ${now}`,
+  });
 }

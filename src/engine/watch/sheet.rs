@@ -94,8 +94,9 @@ impl Sheet {
         self.changed.fill(true);
     }
 
-    /// Takes one step, and says whether it changed any sign.
-    pub fn step(&mut self) -> bool {
+    /// Takes one step, and says whether it changed any sign. A row that moves by no more than
+    /// `tolerance` stays as it was.
+    pub fn step(&mut self, tolerance: f32) -> bool {
         let Size { rows, columns } = self.size;
         for row in 0..rows {
             let read = row.saturating_sub(self.reach)..rows.min(row + self.reach + 1);
@@ -107,9 +108,12 @@ impl Sheet {
         let mut flipped = false;
         let pairs = self.state.chunks_exact_mut(columns).zip(self.next.chunks_exact(columns));
         for (((old, new), changed), &stale) in pairs.zip(&mut self.changed).zip(&self.stale) {
-            *changed = stale && differs(old, new, f32::to_bits);
+            let moved = |old: f32, new: f32| {
+                ((old - new).abs() > tolerance) | (old.is_nan() != new.is_nan())
+            };
+            *changed = stale && any_pair(old, new, moved);
             if *changed {
-                flipped |= differs(old, new, |value| value > 0.0);
+                flipped |= any_pair(old, new, |old, new| (old > 0.0) != (new > 0.0));
                 old.copy_from_slice(new);
             }
         }
@@ -140,6 +144,6 @@ impl Sheet {
 }
 
 /// A fold, since stopping early would keep the loop scalar.
-fn differs<T: PartialEq>(old: &[f32], new: &[f32], key: impl Fn(f32) -> T) -> bool {
-    old.iter().zip(new).fold(false, |any, (&old, &new)| any | (key(old) != key(new)))
+fn any_pair(old: &[f32], new: &[f32], test: impl Fn(f32, f32) -> bool) -> bool {
+    old.iter().zip(new).fold(false, |any, (&old, &new)| any | test(old, new))
 }

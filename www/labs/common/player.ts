@@ -1,41 +1,48 @@
 import type { ReactiveControllerHost } from "lit";
-import type { TagReading, Unit } from "../../runtime/core-types";
+import type { Unit } from "../../runtime/core-types";
 import type { CoreWorker } from "../../runtime/core-worker";
-import { type Board, type Network, type SceneFrame, asError } from "../../runtime/messages";
+import { type Network, type Scenes, asError } from "../../runtime/messages";
 import { newId, viewer } from "../../runtime/pool";
-import { Playback } from "./playback";
+import { count } from "../../views/format";
+import { scrubber } from "../../views/scrubber";
+import { Playback, prefersStillness } from "./playback";
 
 const STEPS_A_SECOND = 10;
 const LONGEST_PLAY_SECONDS = 8;
 
 /** A frame with all that it was computed from, so that a panel never mixes two. */
-export interface Shown {
-  board: Board;
-  network: Network;
-  frame: SceneFrame;
-  reading: TagReading | null;
+export interface Shown<Kind extends keyof Scenes> {
+  board: Scenes[Kind]["board"];
+  network?: Network;
+  overview: Scenes[Kind]["overview"];
+  frame: Scenes[Kind]["frame"];
+  /** The step shown unless another is asked for. Unknown until a seek has reached it. */
+  rest?: number;
 }
 
 /**
  * Keeps one panel's picture in step with its network, board and time. One request is out at a
  * time, and the next asks for the newest state, so fast input never builds a queue.
  */
-export class Player {
-  shown?: Shown;
+export class Player<Kind extends keyof Scenes> {
+  shown?: Shown<Kind>;
   unit?: Unit;
   error?: Error;
   readonly playback: Playback;
 
   private readonly id = newId();
-  private wanted?: { network: Network; board: Board; pixel?: number };
-  /** `undefined` follows the last step. */
+  private wanted?: { board: Scenes[Kind]["board"]; network?: Network; pixel?: number };
+  /** `undefined` follows the resting step. */
   private step?: number;
-  private opened?: Omit<Shown, "frame">;
+  private opened?: Omit<Shown<Kind>, "frame">;
   private worker?: { core: CoreWorker; release: () => void };
   private stale = false;
   private busy = false;
 
-  constructor(private readonly host: ReactiveControllerHost & Element) {
+  constructor(
+    private readonly host: ReactiveControllerHost & Element,
+    private readonly kind: Kind,
+  ) {
     this.playback = new Playback(host, (seconds) => this.advance(seconds));
     host.addController(this);
   }
@@ -53,53 +60,71 @@ export class Player {
   }
 
   /** `pixel` is the unit to inspect, if any. */
-  show(network: Network, board: Board, pixel?: number): void {
+  show(board: Scenes[Kind]["board"], network?: Network, pixel?: number): void {
     const { wanted } = this;
     const sameNetwork =
-      wanted?.network.experiment === network.experiment &&
-      wanted.network.weights === network.weights;
-    if (sameNetwork && wanted.board === board && wanted.pixel === pixel) return;
-    this.wanted = { network: sameNetwork ? wanted.network : network, board, pixel };
+      wanted?.network?.experiment === network?.experiment &&
+      wanted?.network?.weights === network?.weights;
+    if (sameNetwork && wanted?.board === board && wanted.pixel === pixel) return;
+    this.wanted = { network: sameNetwork ? wanted?.network : network, board, pixel };
     this.refresh();
   }
 
   /** Where the scrubber is. The frame may be a moment behind. */
   get position(): number {
-    return Math.min(Math.floor(this.step ?? Infinity), this.lastStep);
+    return Math.min(Math.floor(this.step ?? this.shown?.rest ?? Infinity), this.lastStep);
   }
 
   get lastStep(): number {
     return this.shown?.frame.last_step ?? this.shown?.frame.step ?? 0;
   }
 
-  /** Without a step, to the end. */
+  /** Without a step, to rest. */
   seek(step?: number): void {
     this.playback.setPlaying(false);
-    this.step = step !== undefined && step < this.lastStep ? step : undefined;
+    this.step = step === this.shown?.rest ? undefined : step;
     this.refresh();
   }
 
-  play(from = this.step ?? 0): void {
+  /** Plays from the start, unless the reader prefers stillness. */
+  present(): void {
+    if (prefersStillness()) this.seek();
+    else this.play(0);
+  }
+
+  toggle(): void {
+    if (this.playback.playing) this.playback.setPlaying(false);
+    else this.play(this.position < this.lastStep ? (this.step ?? 0) : 0);
+  }
+
+  /** The play button and slider. */
+  scrubber(name: string, caption = `step ${count(this.position)}/${count(this.lastStep)}`) {
+    return scrubber({
+      name,
+      caption,
+      position: this.position,
+      last: this.lastStep,
+      playing: this.playback.playing,
+      onSeek: (step) => this.seek(step),
+      onToggle: () => this.toggle(),
+    });
+  }
+
+  private play(from: number): void {
     this.step = from;
     this.playback.setPlaying(true);
     this.refresh();
   }
 
-  toggle(): void {
-    if (this.playback.playing) this.playback.setPlaying(false);
-    else this.play();
-  }
-
   private advance(seconds: number): void {
     if (this.error) this.playback.setPlaying(false);
-    if (this.shown?.frame.last_step == null || this.shown.board !== this.wanted?.board) return;
+    const { rest, board } = this.shown ?? {};
+    if (rest === undefined || board !== this.wanted?.board) return;
     const before = this.position;
-    const rate = Math.max(
-      Math.min(STEPS_A_SECOND, this.lastStep),
-      this.lastStep / LONGEST_PLAY_SECONDS,
-    );
+    const goal = before > rest ? this.lastStep : rest;
+    const rate = Math.max(Math.min(STEPS_A_SECOND, goal), goal / LONGEST_PLAY_SECONDS);
     this.step = (this.step ?? 0) + rate * seconds;
-    if (this.step >= this.lastStep) this.seek();
+    if (this.step >= goal) this.seek(goal);
     else if (this.position !== before) this.refresh();
   }
 
@@ -124,28 +149,31 @@ export class Player {
     this.busy = false;
   }
 
-  private async fetch({ network, board, pixel }: NonNullable<Player["wanted"]>): Promise<void> {
+  private async fetch({
+    network,
+    board,
+    pixel,
+  }: NonNullable<Player<Kind>["wanted"]>): Promise<void> {
     const core = this.connect();
     let { opened } = this;
-    if (opened?.network !== network || opened.board !== board) {
+    if (opened?.board !== board || opened.network !== network) {
       const changed = opened?.network === network ? undefined : network;
-      const reading = await core.call((api) => api.openScene(this.id, board, changed));
-      opened = { network, board, reading };
+      const overview = await core.call((api) => api.openScene(this.id, this.kind, board, changed));
+      opened = { network, board, overview: overview as Scenes[Kind]["overview"] };
       if (this.worker?.core === core) this.opened = opened;
     }
-    // The scrubber needs the last step, which only a seek to the end can tell.
-    const knowsEnd =
-      this.shown?.board === board &&
-      this.shown.network === network &&
-      this.shown.frame.last_step !== null;
-    let frame = knowsEnd ? undefined : await core.call((api) => api.frame(this.id));
-    if (!frame || (frame.arrived && this.step !== undefined)) {
-      frame = await core.call((api) => api.frame(this.id, this.step && Math.floor(this.step)));
+    const frameAt = (step?: number) =>
+      core.call((api) => api.frame(this.id, step)) as Promise<Scenes[Kind]["frame"]>;
+    // The scrubber needs the resting step, which only a seek to it can tell.
+    let frame = opened.rest === undefined ? await frameAt() : undefined;
+    if (frame && arrived(frame)) opened.rest = frame.step;
+    if (!frame || (arrived(frame) && this.step !== undefined)) {
+      frame = await frameAt(this.step && Math.floor(this.step));
     }
-    const inspects = frame.arrived && pixel !== undefined;
+    const inspects = arrived(frame) && pixel !== undefined;
     this.unit = inspects ? await core.call((api) => api.unit(this.id, pixel)) : undefined;
     this.shown = { ...opened, frame };
-    this.stale ||= !frame.arrived;
+    this.stale ||= !arrived(frame);
   }
 
   private connect(): CoreWorker {
@@ -155,4 +183,9 @@ export class Player {
     }
     return this.worker.core;
   }
+}
+
+/** Only a connectedness network can take too long to reach a step in one request. */
+function arrived(frame: Scenes[keyof Scenes]["frame"]): boolean {
+  return !("arrived" in frame) || frame.arrived;
 }

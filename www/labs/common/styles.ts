@@ -2,6 +2,7 @@ import { css } from "lit";
 import { fieldStyles } from "../../views/fields";
 import { scrubberStyles } from "../../views/scrubber";
 import { base } from "../../views/theme";
+import { traceStyles } from "../../views/trace";
 import { diagramStyles } from "../../views/wiring-diagram";
 
 /** A lab is a grid of panels that follows its container's width, not the window's. */
@@ -121,6 +122,41 @@ const layout = css`
     text-align: center;
     background: var(--wirelab-board);
   }
+  .sources button {
+    flex: 1 1 auto;
+    padding: 0;
+    font-size: 13px;
+  }
+  .key {
+    flex-wrap: wrap;
+    align-content: start;
+    gap: 0 8px;
+    min-height: 1.4em;
+  }
+  .key .row {
+    gap: 3px;
+  }
+  .wiring input[type="number"] {
+    width: 64px;
+    padding-right: 2px;
+  }
+  .wiring .depth span {
+    min-width: 64px;
+  }
+  .seed {
+    margin-left: auto;
+    white-space: nowrap;
+  }
+  .chart .scrubber output {
+    width: 140px;
+  }
+  .actions {
+    display: grid;
+    gap: 6px;
+  }
+  h2.wraps {
+    white-space: normal;
+  }
   @container (width < 980px) {
     .panels {
       --across: min(3, var(--wanted, 3));
@@ -131,7 +167,23 @@ const layout = css`
       --across: min(2, var(--wanted, 2));
       column-gap: 12px;
     }
+    .wiring,
+    .whole {
+      grid-column: 1 / -1;
+    }
+    .answer h2 .hint {
+      display: none;
+    }
+    .answer .scrubber output {
+      min-width: 0;
+    }
+    .answer .key {
+      min-height: 2.8em;
+    }
+    .actions {
+      order: -1;
+    }
   }
 `;
 
-export const labStyles = [base, fieldStyles, scrubberStyles, diagramStyles, layout];
+export const labStyles = [base, fieldStyles, scrubberStyles, diagramStyles, traceStyles, layout];

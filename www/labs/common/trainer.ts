@@ -3,12 +3,17 @@ import type { Description } from "../../runtime/core-types";
 import { LabRun, type Snapshot } from "./lab-run";
 import { Playback, prefersStillness } from "./playback";
 
-const MOST_RUNS = 6;
+const MOST_RUNS = 8;
 /** Training can be faster than the eye, so its snapshots are shown no faster than this. */
 const SNAPSHOTS_A_SECOND = 13;
 
 export function sameExperiment(a: Description, b: Description): boolean {
   return JSON.stringify(a.experiment) === JSON.stringify(b.experiment);
+}
+
+/** The network's kind, or for a decision network what it reads. */
+export function wiringName({ experiment: { net } }: Description): string {
+  return net.decision?.reads ?? net.kind;
 }
 
 /** A lab's runs, and which snapshot of which one it shows. */
@@ -59,13 +64,15 @@ export class Trainer {
 
   /** The active run; else the latest with these settings, or failing that with this wiring. */
   runFor(settings: Description): LabRun | undefined {
-    const sameWiring = (run: LabRun) =>
-      run.description.experiment.net.kind === settings.experiment.net.kind;
     return (
       this.active ??
       this.runs.findLast((run) => sameExperiment(run.description, settings)) ??
-      this.runs.findLast(sameWiring)
+      this.latest(wiringName(settings))
     );
+  }
+
+  latest(wiring: string): LabRun | undefined {
+    return this.runs.findLast((run) => wiringName(run.description) === wiring);
   }
 
   snapshotIndex(run: LabRun): number {

@@ -11,6 +11,53 @@ export const SEED: Control = {
   step: 1,
 };
 
+export const RECIPE: Control = {
+  field: "recipe",
+  label: "Recipe",
+  hint: "Quick is tuned for a browser. The paper's needs far longer.",
+  choices: [
+    ["quick", "Quick"],
+    ["paper", "The paper's"],
+    ["custom", "Custom"],
+  ],
+  read: ({ recipe }) => recipe ?? "custom",
+  write: (recipe) => (recipe === "custom" ? {} : { recipe }),
+};
+
+export const TEST: Control = {
+  field: "eval.test",
+  label: "Test boards",
+  hint: "Held out, for the final score.",
+  step: 1000,
+};
+
+export const SHARED: Control = {
+  field: "net.shared",
+  label: "Weights",
+  hint: "Shared weights run on boards of any size.",
+  choices: [
+    [true, "Shared"],
+    [false, "Per pixel"],
+  ],
+  when: ({ masked }) => masked,
+};
+
+export const BOARD_SIZE: Control = {
+  field: "task.size",
+  label: "Board size",
+  hint: "The side of the training boards, in pixels.",
+  step: 1,
+};
+
+export function generatorControl(
+  name: string,
+  label: string,
+  hint: string,
+  step?: number,
+): Control {
+  return { field: `task.generator.${name}`, label, hint, step };
+}
+
 export const ENGINE: Control = {
   field: "engine",
   label: "Engine",
@@ -54,6 +101,7 @@ export const CURRICULUM: Control[] = [
       ["final", "Final answer"],
       ["reachable", "Reachable"],
     ],
+    when: ({ experiment }) => !experiment.net.decision,
   },
   {
     field: "train.grow",

@@ -1,25 +1,28 @@
-import { LitElement, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
 import type { Description, RunResult } from "../../runtime/core-types";
-import { asError } from "../../runtime/messages";
+import { type Network, asError } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
+import "../../views/chart";
+import type { Chart } from "../../views/chart";
 import { control, labelled } from "../../views/fields";
 import { count, duration, plural, short } from "../../views/format";
 import { scrubber } from "../../views/scrubber";
+import { wiringDiagram } from "../../views/wiring-diagram";
 import type { LabRun } from "./lab-run";
+import { PanelLab } from "./panel-lab";
 import { type Control, Settings, valueOf } from "./settings";
 import { Trainer, sameExperiment } from "./trainer";
+import { RECIPE, SEED } from "./training-controls";
 
 /** The browser's memory limit holds no larger checkpoint. */
 const LARGEST_CHECKPOINT = 512 << 20;
 
 /** What every lab that trains has: settings, the Train button, its runs and their files. */
-export abstract class TrainingLab extends LitElement {
+export abstract class TrainingLab extends PanelLab {
   /** The experiment to start from. A lab is made anew when this changes. */
   @property({ attribute: false }) initial!: Description;
-  /** The panels to draw. Without it, all of them. */
-  @property({ attribute: false }) show?: string[];
-  @property({ type: Boolean }) autoplay = false;
 
   @state() protected moreSettings = false;
   @state() private fileProblem?: string;
@@ -39,10 +42,6 @@ export abstract class TrainingLab extends LitElement {
 
   protected get run(): LabRun | undefined {
     return this.trainer.runFor(this.settings.now);
-  }
-
-  protected shows(panel: string): boolean {
-    return this.show?.includes(panel) ?? true;
   }
 
   protected input(item: Control, settings = this.settings) {
@@ -74,6 +73,59 @@ export abstract class TrainingLab extends LitElement {
       </button>
       ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
     `;
+  }
+
+  /** The wiring, its diagram and counts, the main controls, and Train. */
+  protected wiringPanel(title: string, [choice, depth]: [Control, Control], ...others: Control[]) {
+    const { wiring, experiment, recurrent, paper_parameters: byFormula } = this.settings.now;
+    const formula =
+      byFormula === null ? nothing : html`<br />${count(byFormula)} as the paper counts them`;
+    const row = (item: Control, after?: unknown) =>
+      html`<div class="row"><span>${item.label}</span>${this.input(item)}${after}</div>`;
+    return html`<section class="wiring" aria-label="Wiring and training">
+        <header class="row">
+          <h2>${title}</h2>
+          ${this.input(choice)}
+        </header>
+        ${wiringDiagram(wiring, experiment.net.depth)}
+        <p class="hint">
+          ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")} ${formula}
+        </p>
+        <div class="row depth">
+          <span>${plural(experiment.net.depth, recurrent ? "step" : "layer")}</span
+          >${this.input(depth)}
+        </div>
+        ${others.map((item) => row(item))}
+        ${row(RECIPE, html`<span class="seed">${this.moreSettingsButton()}</span>`)}
+        <div class="actions">
+          <div class="row">
+            ${this.trainButtons()}<label class="row seed">Seed ${this.input(SEED)}</label>
+          </div>
+          ${this.problem([choice, depth, ...others, RECIPE, SEED])} ${this.status()}
+        </div>
+      </section>
+      ${this.moreSettingsPanel()}`;
+  }
+
+  /** `draw` is given how far to draw the shown run, and where the cursor is. */
+  protected chartPanel(heading: unknown, draw: (upTo?: number, cursor?: number) => Chart) {
+    const { run, trainer } = this;
+    const samples = run && trainer.snapshot(run)?.samples;
+    const upTo = run && trainer.isBehind(run) ? samples : undefined;
+    const cursor =
+      run && upTo === undefined && samples !== run.snapshots.at(-1)?.samples ? samples : undefined;
+    const inputs = [this.settings.now, trainer.runs, run?.curve, upTo, cursor];
+    return html`<section class="chart wide" aria-label="Training curves">
+      <h2 class="wraps">${heading}</h2>
+      <wirelab-chart .chart=${guard(inputs, () => draw(upTo, cursor))}></wirelab-chart>
+      ${this.snapshotScrubber()}
+    </section>`;
+  }
+
+  /** A run's network at the snapshot shown, or without a run the untrained one. */
+  protected networkOf(run: LabRun | undefined, untrained: Description): Network {
+    const { experiment } = run?.description ?? untrained;
+    return { experiment, weights: run && this.trainer.snapshot(run)?.weights };
   }
 
   protected status() {
@@ -111,6 +163,8 @@ export abstract class TrainingLab extends LitElement {
     if (run.state !== "running")
       return `${run.state === "paused" ? "Paused" : "Pausing"} at ${sofar}.`;
     if (samples === total) return "Testing on held-out boards…";
+    if (run.curve.length === 0 && run.description.experiment.net.decision?.ranges)
+      return "Training its range network first…";
     if (samples === 0) return "Measuring the untrained network…";
     const rate = samples / seconds;
     return `${sofar}, ${short(rate)} a second. About ${duration((total - samples) / rate)} left.`;
@@ -132,7 +186,7 @@ export abstract class TrainingLab extends LitElement {
   protected moreSettingsButton() {
     const toggle = () => (this.moreSettings = !this.moreSettings);
     return html`<button class="link" aria-expanded=${this.moreSettings} @click=${toggle}>
-      ${this.moreSettings ? "Fewer" : "More"} settings
+      More settings
     </button>`;
   }
 

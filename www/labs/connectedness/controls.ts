@@ -1,7 +1,16 @@
 // The Connectedness lab's table of controls.
 import type { Description, NetKind } from "../../runtime/core-types";
 import type { Control } from "../common/settings";
-import { BUDGET, CURRICULUM, ENGINE, OPTIMISER } from "../common/training-controls";
+import {
+  BOARD_SIZE,
+  BUDGET,
+  CURRICULUM,
+  ENGINE,
+  OPTIMISER,
+  SHARED,
+  TEST,
+  generatorControl,
+} from "../common/training-controls";
 
 /** Each trained wiring's name, and the depth that it opens at. */
 export const WIRINGS: Partial<Record<NetKind, { name: string; depth: number }>> = {
@@ -38,19 +47,6 @@ export const DEPTH: Control = {
   }),
 };
 
-export const RECIPE: Control = {
-  field: "recipe",
-  label: "Recipe",
-  hint: "Quick fits a browser. The paper's takes hours.",
-  choices: [
-    ["quick", "Quick"],
-    ["paper", "The paper's"],
-    ["custom", "Custom"],
-  ],
-  read: ({ recipe }) => recipe ?? "custom",
-  write: (recipe) => (recipe === "custom" ? {} : { recipe }),
-};
-
 export const HAND_WEIGHTS: Control[] = [
   { field: "net.tags.w", label: "w", hint: "The weight from each neighbour.", step: 0.05 },
   { field: "net.tags.alpha", label: "α", hint: "The weight from the pixel's input.", step: 0.05 },
@@ -58,43 +54,29 @@ export const HAND_WEIGHTS: Control[] = [
   { field: "net.tags.beta", label: "β", hint: "The gain.", step: 1 },
 ];
 
-const chance = (name: string, label: string, hint: string): Control => ({
-  field: `task.generator.${name}`,
-  label,
-  hint,
-});
-
 export const GROUPS: Record<string, Control[]> = {
   Boards: [
-    {
-      field: "task.size",
-      label: "Board size",
-      hint: "The side of the training boards, in pixels.",
-      step: 1,
-    },
-    chance("seed_rate", "Seed rate", "The chance that a pixel starts a walk."),
-    chance("stop", "Stop", "The chance that a walk stops at each move."),
-    chance("left", "Turn left", "Its chance of a left turn."),
-    chance("right", "Turn right", "Its chance of a right turn."),
-    chance("cut", "Cut", "The chance that a link to the border is cut."),
-    chance("cut_on_border", "Cut on border", "The share of boards cut on it, not inside it."),
-    {
-      ...chance("balanced_lengths", "Balanced lengths", "Lengths up to this get equal shares."),
-      step: 1,
-    },
+    BOARD_SIZE,
+    generatorControl("seed_rate", "Seed rate", "The chance that a pixel starts a walk."),
+    generatorControl("stop", "Stop", "The chance that a walk stops at each move."),
+    generatorControl("left", "Turn left", "Its chance of a left turn."),
+    generatorControl("right", "Turn right", "Its chance of a right turn."),
+    generatorControl("cut", "Cut", "The chance that a link to the border is cut."),
+    generatorControl(
+      "cut_on_border",
+      "Cut on border",
+      "The share of boards cut on it, not inside it.",
+    ),
+    generatorControl(
+      "balanced_lengths",
+      "Balanced lengths",
+      "Lengths up to this get equal shares.",
+      1,
+    ),
   ],
   Network: [
     { ...DEPTH, slider: undefined, step: 1 },
-    {
-      field: "net.shared",
-      label: "Weights",
-      hint: "Shared weights run on boards of any size.",
-      choices: [
-        [true, "Shared"],
-        [false, "Per pixel"],
-      ],
-      when: ({ masked }) => masked,
-    },
+    SHARED,
     {
       field: "net.skips",
       label: "Skips",
@@ -113,12 +95,7 @@ export const GROUPS: Record<string, Control[]> = {
       label: "Input offset",
       hint: "Added to each pixel; 0.52 centres them.",
     },
-    {
-      field: "eval.test",
-      label: "Test boards",
-      hint: "Held out, for the final error.",
-      step: 1000,
-    },
+    TEST,
     ENGINE,
   ],
   Training: [...BUDGET, ...CURRICULUM],

@@ -1,7 +1,7 @@
 // The chart of error while training.
 import type { Experiment } from "../../runtime/core-types";
-import type { Chart, Level } from "../../views/chart";
-import { percent } from "../../views/format";
+import { type Chart, type Level, rateAxis } from "../../views/chart";
+import { percent, short } from "../../views/format";
 import type { Tone } from "../../views/theme";
 import { type Series, runLines } from "../common/run-lines";
 import type { LabRun } from "../common/lab-run";
@@ -49,8 +49,8 @@ export function errorChart(
     label ? `${label} ${percent(points.at(-1)?.[1] ?? 0)}` : [],
   );
   return {
-    xLabel: "Training boards",
-    xEnd: train.samples,
+    x: { label: "Training boards", domain: [0, train.samples], format: short },
+    y: rateAxis("Pixels wrong", 0.001),
     lines,
     levels,
     cursor,

@@ -1,24 +1,24 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import { styleMap } from "lit/directives/style-map.js";
+
 import type { Description, RunResult } from "../../runtime/core-types";
 import "../../views/board";
-import "../../views/chart";
+
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
-import { count, percent, plural, short } from "../../views/format";
-import { scrubber } from "../../views/scrubber";
+import { count, percent } from "../../views/format";
+
 import { unitStyles, unitView } from "../../views/unit";
-import { wiringDiagram } from "../../views/wiring-diagram";
+
 import type { LabRun } from "../common/lab-run";
-import { prefersStillness } from "../common/playback";
+
 import { Player } from "../common/player";
 import { Settings } from "../common/settings";
 import { labStyles } from "../common/styles";
-import { SEED } from "../common/training-controls";
+
 import { TrainingLab } from "../common/training-lab";
-import { DEPTH, GROUPS, HAND_WEIGHTS, RECIPE, WIRING, WIRINGS } from "./controls";
+import { DEPTH, GROUPS, HAND_WEIGHTS, WIRING, WIRINGS } from "./controls";
 import { errorChart } from "./curves";
 import { type BoardSource, Drawing } from "./drawing";
 import { answerPicture, describeAnswer, describePixel, errorKey, inputPicture } from "./pictures";
@@ -57,7 +57,7 @@ export class ConnectednessLab extends TrainingLab {
   /** The unit being inspected. Without a pixel, the on pixel nearest the middle. */
   @state() private pointed: { side: Side; pixel?: number } = { side: "learned" };
   protected readonly groups = GROUPS;
-  private readonly players = { tags: new Player(this), learned: new Player(this) };
+  private readonly players = { tags: new Player(this, "edge"), learned: new Player(this, "edge") };
   private hand!: Settings;
   private drawing!: Drawing;
   private trainingSide!: number;
@@ -67,46 +67,11 @@ export class ConnectednessLab extends TrainingLab {
     unitStyles,
     weightsTableStyles,
     css`
-      .sources button {
-        flex: 1 1 auto;
-        padding: 0;
-        font-size: 13px;
-      }
-      .key {
-        flex-wrap: wrap;
-        align-content: start;
-        gap: 0 8px;
-        min-height: 1.4em;
-      }
-      .key .row {
-        gap: 3px;
-      }
-      .wiring input[type="number"] {
-        width: 64px;
-        padding-right: 2px;
-      }
-      .wiring .depth span {
-        min-width: 64px;
-      }
-      .seed {
-        margin-left: auto;
-      }
-      .chart .scrubber output {
-        width: 140px;
-      }
-      .actions {
-        display: grid;
-        gap: 6px;
-      }
-      h2.wraps {
-        white-space: normal;
-      }
       .unit {
         min-height: 222px;
       }
       @container (width < 660px) {
         .input,
-        .wiring,
         .weights,
         .unit {
           grid-column: 1 / -1;
@@ -114,18 +79,6 @@ export class ConnectednessLab extends TrainingLab {
         .input {
           width: min(100%, 280px);
           justify-self: center;
-        }
-        .answer h2 .hint {
-          display: none;
-        }
-        .answer .scrubber output {
-          min-width: 0;
-        }
-        .key {
-          min-height: 2.8em;
-        }
-        .actions {
-          order: -1;
         }
       }
     `,
@@ -147,13 +100,11 @@ export class ConnectednessLab extends TrainingLab {
     const { board } = this.drawing;
     const inspected = (side: Side) =>
       this.shows("unit") && this.inspected === side ? this.pixel : undefined;
-    if (this.shows("tags") || this.shows("weights")) {
-      players.tags.show({ experiment: this.hand.now.experiment }, board, inspected("tags"));
+    if (this.shows("tags", "weights")) {
+      players.tags.show(board, { experiment: this.hand.now.experiment }, inspected("tags"));
     }
-    if (this.shows("learned") || this.shows("weights") || this.shows("unit")) {
-      const { experiment } = run?.description ?? this.settings.now;
-      const weights = run && this.trainer.snapshot(run)?.weights;
-      players.learned.show({ experiment, weights }, board, inspected("learned"));
+    if (this.shows("learned", "weights", "unit")) {
+      players.learned.show(board, this.networkOf(run, this.settings.now), inspected("learned"));
     }
   }
 
@@ -179,7 +130,7 @@ export class ConnectednessLab extends TrainingLab {
       [tags, play],
       [learned, play && trained],
     ] as const) {
-      if (plays && !prefersStillness()) player.play(0);
+      if (plays) player.present();
       else player.seek();
     }
   }
@@ -214,26 +165,22 @@ export class ConnectednessLab extends TrainingLab {
   }
 
   override render() {
-    const panels: Record<keyof typeof PANELS, () => unknown> = {
+    const told = this.shownNetwork.experiment.train.target === "reachable";
+    const heading = html`Error while training
+    ${told ? html`<span class="hint">told what each depth can reach: more than in the paper</span>` : nothing}`;
+    return this.grid(PANELS, {
       input: () => this.inputPanel(),
       tags: () => this.answerPanel("tags", "Hand-derived tags"),
       learned: () => this.answerPanel("learned", "Learned network"),
-      wiring: () => [this.wiringPanel(), this.moreSettingsPanel()],
-      chart: () => this.chartPanel(),
+      wiring: () => this.wiringPanel("Wiring", [WIRING, DEPTH]),
+      chart: () =>
+        this.chartPanel(heading, (upTo, cursor) =>
+          errorChart(this.settings.now.experiment, this.trainer.runs, this.run, upTo, cursor),
+        ),
       weights: () => this.weightsPanel(),
       unit: () => this.unitPanel(),
       runs: () => this.runsPanel(),
-    };
-    const shown = (Object.keys(PANELS) as (keyof typeof PANELS)[]).filter((name) =>
-      this.shows(name),
-    );
-    const wanted = Math.max(
-      1,
-      shown.reduce((sum, name) => sum + PANELS[name], 0),
-    );
-    return html`<div class="panels" style=${styleMap({ "--wanted": wanted })}>
-      ${shown.map((name) => panels[name]())}
-    </div>`;
+    });
   }
 
   private inputPanel() {
@@ -274,7 +221,7 @@ export class ConnectednessLab extends TrainingLab {
       : position === lastStep
         ? "readout"
         : `layer ${position}/${lastStep - 1}`;
-    const untrained = side === "learned" && !shown?.network.weights;
+    const untrained = side === "learned" && !shown?.network?.weights;
     const outlined =
       this.shows("unit") && this.inspected === side && this.pointed.pixel !== undefined;
     return html`<section class="answer ${side}" aria-label=${title}>
@@ -288,16 +235,8 @@ export class ConnectednessLab extends TrainingLab {
         .selected=${outlined ? this.pixel : undefined}
         @point=${({ detail }: CustomEvent<number>) => (this.pointed = { side, pixel: detail })}
       ></wirelab-board>
-      ${player.error ? this.boardProblem(side, player.error) : nothing}
-      ${scrubber({
-        name: `steps of the ${title.toLowerCase()}`,
-        position,
-        last: lastStep,
-        caption,
-        playing,
-        onSeek: (step) => player.seek(step),
-        onToggle: () => player.toggle(),
-      })}
+      ${player.error ? this.boardProblem(side) : nothing}
+      ${player.scrubber(`steps of the ${title.toLowerCase()}`, caption)}
       <p class="hint row key">${shown && !playing ? errorKey(shown) : nothing}</p>
     </section>`;
   }
@@ -306,74 +245,15 @@ export class ConnectednessLab extends TrainingLab {
     return this.run?.description ?? this.settings.now;
   }
 
-  private boardProblem(side: Side, error: Error) {
+  private boardProblem(side: Side) {
     const { size } = this.shownNetwork.experiment.task;
-    const misfit =
-      side === "learned" && !this.shownNetwork.fits_any_board && size !== this.drawing.board.side;
+    if (side === "tags" || this.shownNetwork.fits_any_board || size === this.drawing.board.side) {
+      return this.failure(this.players[side]);
+    }
     return html`<div class="overlay" role="status">
-      ${
-        misfit
-          ? html`<p class="hint">
-                Each of its weights belongs to one pixel, so it fits only ${size}×${size}.
-              </p>
-              <button @click=${() => void this.loadBoard(undefined, size)}>
-                Use ${size}×${size}
-              </button>`
-          : html`<p class="hint problem">${error.message}</p>
-              <button @click=${() => this.players[side].seek()}>Try again</button>`
-      }
+      <p class="hint">Each of its weights belongs to one pixel, so it fits only ${size}×${size}.</p>
+      <button @click=${() => void this.loadBoard(undefined, size)}>Use ${size}×${size}</button>
     </div>`;
-  }
-
-  private wiringPanel() {
-    const { wiring, experiment, recurrent, paper_parameters: byFormula } = this.settings.now;
-    const { depth } = experiment.net;
-    const formula = byFormula === null ? "" : `(paper: ${short(byFormula)})`;
-    return html`<section class="wiring" aria-label="Wiring and training">
-      <header class="row">
-        <h2>Wiring</h2>
-        ${this.input(WIRING)}
-      </header>
-      ${wiringDiagram(wiring, depth)}
-      <p class="hint">
-        ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")} ${formula}
-      </p>
-      <div class="row depth">
-        <span>${plural(depth, recurrent ? "step" : "layer")}</span>${this.input(DEPTH)}
-      </div>
-      <div class="row">
-        <span>Recipe</span>${this.input(RECIPE)}<span class="seed"
-          >${this.moreSettingsButton()}</span
-        >
-      </div>
-      <div class="actions">
-        <div class="row">
-          ${this.trainButtons()}<label class="row seed">Seed ${this.input(SEED)}</label>
-        </div>
-        ${this.problem([WIRING, DEPTH, RECIPE, SEED])} ${this.status()}
-      </div>
-    </section>`;
-  }
-
-  private chartPanel() {
-    const { run, trainer } = this;
-    const { experiment } = this.settings.now;
-    const samples = run && trainer.snapshot(run)?.samples;
-    const upTo = run && trainer.isBehind(run) ? samples : undefined;
-    const cursor =
-      run && upTo === undefined && samples !== run.snapshots.at(-1)?.samples ? samples : undefined;
-    const chart = guard([experiment, trainer.runs, run?.curve, upTo, cursor], () =>
-      errorChart(experiment, trainer.runs, run, upTo, cursor),
-    );
-    const told = this.shownNetwork.experiment.train.target === "reachable";
-    return html`<section class="chart wide" aria-label="Error while training">
-      <h2 class="wraps">
-        Error while training
-        ${told ? html`<span class="hint">told what each depth can reach: more than in the paper</span>` : nothing}
-      </h2>
-      <wirelab-chart .chart=${chart}></wirelab-chart>
-      ${this.snapshotScrubber()}
-    </section>`;
   }
 
   private weightsPanel() {
@@ -387,7 +267,7 @@ export class ConnectednessLab extends TrainingLab {
         : "mean over pixels";
     return html`<section class="weights" aria-label="What it learned">
       <h2>What it learned <span class="hint">${note}</span></h2>
-      ${weightsTable(inputs, tags.shown?.reading, learned.shown?.reading)}
+      ${weightsTable(inputs, tags.shown?.overview, learned.shown?.overview)}
       ${this.problem(HAND_WEIGHTS, this.hand)}
     </section>`;
   }

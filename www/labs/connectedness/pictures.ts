@@ -2,12 +2,12 @@
 import { html } from "lit";
 import type { Board } from "../../runtime/messages";
 import { count, plural } from "../../views/format";
-import { type Cell, MARK_PATHS, type Mark, type Picture, signedCell } from "../../views/picture";
-import { toneColour } from "../../views/theme";
+import { type Cell, type Picture, signedCell } from "../../views/picture";
+import { swatch } from "../../views/shapes";
 import type { Shown } from "../common/player";
 
 /** In the core's order of kinds: off, path, distractor. */
-const ERRORS: { name: string; spoken: string; cell: Cell & { mark: Mark } }[] = [
+const ERRORS: { name: string; spoken: string; cell: Cell }[] = [
   { name: "off", spoken: "off, but called connected", cell: { tone: "stray", mark: "triangle" } },
   {
     name: "path",
@@ -29,7 +29,7 @@ export function inputPicture({ side, cells }: Board): Picture {
 }
 
 /** Errors are not marked while a wave is playing, since all that it has yet to reach is one. */
-export function answerPicture({ board, frame }: Shown, markErrors: boolean): Picture {
+export function answerPicture({ board, frame }: Shown<"edge">, markErrors: boolean): Picture {
   const cell = (pixel: number): Cell | undefined => {
     const value = frame.values[pixel] ?? 0;
     if (!frame.is_answer) return signedCell(value);
@@ -41,7 +41,7 @@ export function answerPicture({ board, frame }: Shown, markErrors: boolean): Pic
   return { rows: board.side, columns: board.side, cell };
 }
 
-export function describePixel({ frame }: Shown, pixel: number): string {
+export function describePixel({ frame }: Shown<"edge">, pixel: number): string {
   const value = frame.values[pixel] ?? 0;
   if (!frame.is_answer) return value.toFixed(2);
   return (
@@ -49,30 +49,22 @@ export function describePixel({ frame }: Shown, pixel: number): string {
   );
 }
 
-export function describeAnswer({ frame }: Shown): string {
+export function describeAnswer({ frame }: Shown<"edge">): string {
   if (!frame.is_answer) return "A hidden layer.";
   const wrong = frame.wrong.reduce((sum, more) => sum + more);
   return `${plural(frame.pixels[1], "pixel")} connected to the edge; ${count(wrong)} called wrongly.`;
 }
 
 /** The key to the marks, with how many there are of each. */
-export function errorKey({ frame }: Shown) {
+export function errorKey({ frame }: Shown<"edge">) {
   if (!frame.arrived) return html`Running until it settles…`;
   if (!frame.is_answer) return html`Hidden units, not an answer`;
   if (frame.wrong.every((wrong) => wrong === 0))
     return html`<span class="good">✓ Every pixel is right</span>`;
   const entries = ERRORS.map(({ name, cell }, kind) => {
     const wrong = frame.wrong[kind];
-    const stroke = toneColour(cell.markTone ?? "paper");
-    return wrong
-      ? html`<span class="row">
-          <svg width="12" height="12" viewBox="-1 -1 2 2" aria-hidden="true">
-            <path d="M-1-1h2v2h-2z" fill=${toneColour(cell.tone)} />
-            <path d=${MARK_PATHS[cell.mark]} fill="none" stroke=${stroke} stroke-width="0.28" />
-          </svg>
-          ${count(wrong)} ${name}
-        </span>`
-      : undefined;
+    const icon = swatch(cell.tone, undefined, cell.mark, cell.markTone);
+    return wrong ? html`<span class="row">${icon}${count(wrong)} ${name}</span>` : undefined;
   });
   return html`<span>Wrong:</span>${entries[1]}${entries[2]}${entries[0]}`;
 }

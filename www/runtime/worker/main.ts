@@ -1,6 +1,13 @@
 // A worker's entry. The bundler puts wasm-bindgen's glue, which defines `wasm_bindgen`, before it.
 import { expose } from "comlink";
-import type { Description, Experiment, Pattern } from "../core-types";
+import type {
+  ChaseText,
+  Description,
+  Experiment,
+  Pattern,
+  Sandbox,
+  SandboxPreset,
+} from "../core-types";
 import type { Board, Edits } from "../messages";
 import * as runs from "./runs";
 import * as scenes from "./scenes";
@@ -17,10 +24,17 @@ const api = {
 
   describeCheckpoint: (bytes: Uint8Array) => wasm_bindgen.describeCheckpoint(bytes) as Description,
 
+  resolveSandbox: (source: unknown) => wasm_bindgen.resolveSandbox(source) as Sandbox,
+
+  sandboxPresets: () => wasm_bindgen.sandboxPresets() as SandboxPreset[],
+
   exampleBoard: (experiment: Experiment, side: number, seed: number): Board => ({
     side,
-    cells: wasm_bindgen.exampleBoard(experiment, side, seed),
+    cells: wasm_bindgen.exampleBoard(experiment, side, seed) as Uint8Array,
   }),
+
+  exampleChase: (experiment: Experiment, seed: number) =>
+    wasm_bindgen.exampleBoard(experiment, experiment.task.size, seed) as ChaseText,
 
   patternBoard: (pattern: Pattern, side: number): Board => ({
     side,

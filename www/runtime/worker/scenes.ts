@@ -1,44 +1,58 @@
 // Holds each panel's network and board, so that scrubbing sends only a step.
 import { transfer } from "comlink";
-import type { TagReading, Unit } from "../core-types";
-import type { Board, Network, SceneFrame } from "../messages";
+import type { Unit } from "../core-types";
+import type { Board, Network, Scenes } from "../messages";
 
 /** A long seek comes back this often with what it has, so that newer requests get in. */
 const SEEK_MS = 25;
 
-const entries = new Map<number, { network: Network; scene?: wasm_bindgen.Scene }>();
+type Scene = wasm_bindgen.EdgeScene | wasm_bindgen.ChaseScene | wasm_bindgen.SandboxScene;
 
-function sceneOf(id: number): wasm_bindgen.Scene {
+const entries = new Map<number, { network?: Network; scene?: Scene }>();
+
+function sceneOf(id: number): Scene {
   const scene = entries.get(id)?.scene;
   if (!scene) throw new Error("This panel has no board.");
   return scene;
 }
 
-/** `network` can be left out if only the board has changed. */
-export function openScene(id: number, board: Board, network?: Network): TagReading | null {
+function makeScene(kind: keyof Scenes, board: unknown, network?: Network): Scene {
+  const { experiment, weights } = network ?? {};
+  if (kind === "tags") return new wasm_bindgen.SandboxScene(board);
+  if (kind === "prey") return new wasm_bindgen.ChaseScene(experiment, weights, board);
+  const { side, cells } = board as Board;
+  return new wasm_bindgen.EdgeScene(experiment, weights, side, cells);
+}
+
+/** Gives the scene's overview. `network` can be left out if only the board has changed. */
+export function openScene(
+  id: number,
+  kind: keyof Scenes,
+  board: unknown,
+  network?: Network,
+): unknown {
   network ??= entries.get(id)?.network;
-  if (!network) throw new Error("This panel has no network.");
   closeScene(id);
   // The network is kept even if it refuses this board, ready for the next.
   entries.set(id, { network });
-  const scene = new wasm_bindgen.Scene(
-    network.experiment,
-    network.weights,
-    board.side,
-    board.cells,
-  );
+  const scene = makeScene(kind, board, network);
   entries.set(id, { network, scene });
-  return scene.reading() as TagReading | null;
+  return scene.overview();
 }
 
-/** Without a step, the last. */
-export function frame(id: number, step?: number): SceneFrame {
-  const frame = sceneOf(id).frame(step, SEEK_MS) as SceneFrame;
-  return transfer(frame, [frame.values.buffer, frame.errors.buffer]);
+/** Without a step, the one at which the scene rests. */
+export function frame(id: number, step?: number): unknown {
+  const frame = sceneOf(id).frame(step, SEEK_MS) as object;
+  const arrays = Object.values(frame).filter((value) => ArrayBuffer.isView(value));
+  return transfer(
+    frame,
+    arrays.map(({ buffer }) => buffer as ArrayBuffer),
+  );
 }
 
-export function unit(id: number, pixel: number): Unit {
-  return sceneOf(id).unit(pixel) as Unit;
+export function unit(id: number, pixel: number): Unit | undefined {
+  const scene = sceneOf(id);
+  return "unit" in scene ? (scene.unit(pixel) as Unit) : undefined;
 }
 
 export function closeScene(id: number): void {

@@ -1,20 +1,16 @@
-//! Turns a task's boards into batches, and a network's outputs into scores.
+//! Boards in, connected pixels out.
 
-use super::Baselines;
+use super::{Feed, Supply, pixel_values};
 use crate::deadline::Deadline;
 use crate::engine::Batch;
-use crate::experiment::{Experiment, Target};
-use crate::random::Purpose;
-use crate::tasks::edge::{EdgeSampler, PixelKind, Tally};
-use crate::tasks::{BoardStream, Metrics};
+use crate::error::Result;
+use crate::experiment::{BoardTask, Target};
+use crate::tasks::BoardStream;
+use crate::tasks::edge::{EdgeGenerator, EdgeSampler, PixelKind, Tally};
+use crate::train::Scores;
 use std::ops::Range;
 
-/// On is +1 and off −1.
-pub fn pixel_values(on: impl IntoIterator<Item = bool>) -> impl Iterator<Item = f32> {
-    on.into_iter().map(|on| 2.0 * f32::from(u8::from(on)) - 1.0)
-}
-
-pub struct Feed {
+pub struct EdgeFeed {
     boards: BoardStream<EdgeSampler>,
     held_out: bool,
     target: Target,
@@ -22,30 +18,29 @@ pub struct Feed {
     tags: Tally,
 }
 
-impl Feed {
-    pub fn new(experiment: &Experiment, purpose: Purpose) -> Self {
-        let held_out = purpose != Purpose::Training;
-        let seed = if held_out { experiment.eval.seed } else { experiment.seed };
-        let sampler = EdgeSampler::new(experiment.task.generator, experiment.task.size as usize);
+impl EdgeFeed {
+    pub fn new(supply: Supply, task: &BoardTask<EdgeGenerator>) -> Self {
+        let held_out = supply.is_held_out();
         Self {
-            boards: BoardStream::new(sampler, seed, purpose),
+            boards: supply.stream(EdgeSampler::new(task.generator, task.size as usize)),
             held_out,
-            target: if held_out { Target::Final } else { experiment.train.target },
+            target: if held_out { Target::Final } else { supply.experiment.train.target },
             network: Tally::default(),
             tags: Tally::default(),
         }
     }
+}
 
-    /// Writes `samples` into `batch`, going on from `batch.count`. Says whether it finished.
-    pub fn fill(
+impl Feed for EdgeFeed {
+    fn fill(
         &mut self,
         batch: &mut Batch,
         samples: Range<u64>,
         depth: usize,
         deadline: Deadline,
-    ) -> bool {
+    ) -> Result<bool> {
         for index in samples.skip(batch.count) {
-            let Some(labelled) = self.boards.poll(index, deadline) else { return false };
+            let Some(labelled) = self.boards.poll(index, deadline) else { return Ok(false) };
             let steps = if self.target == Target::Reachable { depth } else { usize::MAX };
             batch.set_input(0, batch.count, pixel_values(labelled.board.on.iter().copied()));
             batch.set_target(batch.count, pixel_values(labelled.tagged_within(steps)));
@@ -54,10 +49,10 @@ impl Feed {
                 self.tags.count_board(labelled, labelled.tagged_within(depth));
             }
         }
-        true
+        Ok(true)
     }
 
-    pub fn score(&mut self, batch: &Batch, output: &[f32]) {
+    fn score(&mut self, batch: &Batch, output: &[f32]) {
         let lanes = batch.lanes();
         let pixels = batch.input(0).chunks(lanes).zip(batch.target().chunks(lanes));
         for ((on, connected), output) in pixels.zip(output.chunks(lanes)) {
@@ -68,8 +63,7 @@ impl Feed {
         }
     }
 
-    /// The scores since the last call.
-    pub fn take_scores(&mut self) -> (Metrics, Baselines) {
+    fn take_scores(&mut self) -> Scores {
         let (network, tags) = (std::mem::take(&mut self.network), std::mem::take(&mut self.tags));
         let baselines =
             [("tags", tags), ("all_off", tags.all_off()), ("all_connected", tags.all_connected())];

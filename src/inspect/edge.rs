@@ -1,13 +1,15 @@
-//! One network on one board, as the page draws it: any step, with its errors.
+//! A connectedness network on one board: its answer, and any step as the page draws it.
 
 use super::{Network, Unit};
 use crate::deadline::Deadline;
 use crate::engine::watch::{Until, Watch};
 use crate::error::Result;
+use crate::experiment::TaskKind;
 use crate::grid::Board;
 use crate::net::{Layout, Wiring};
 use crate::tags::TagReading;
 use crate::tasks::edge::{LabelledBoard, PixelKind, Tally};
+use crate::train::pixel_values;
 use serde::Serialize;
 
 pub struct Scene {
@@ -35,6 +37,24 @@ pub struct Frame {
     /// For each pixel, 0 if it is right, or else 1 + its kind.
     #[serde(skip)]
     pub errors: Vec<u8>,
+}
+
+impl Network {
+    /// The pixels that the network calls connected, after `steps` or else once it has settled.
+    pub fn answer(&self, board: &Board, steps: Option<u64>) -> Result<Board> {
+        let until = self.until(steps, self.experiment.net.depth as usize)?;
+        let (_, mut watch) = self.watch(board, until)?;
+        let on = watch.finish().iter().map(|&output| output > 0.0).collect();
+        Ok(Board { size: board.size, on })
+    }
+
+    fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
+        self.check_board(TaskKind::Edge, board.size)?;
+        let wiring = self.experiment.net.wiring(board.size);
+        let image = pixel_values(board.on.iter().copied()).collect();
+        let watch = Watch::new(&wiring, &self.weights, &[image], until)?;
+        Ok((wiring, watch))
+    }
 }
 
 impl Scene {

@@ -1,0 +1,62 @@
+//! Editing and reading JSON documents, with errors that name the dotted field at fault.
+
+use crate::error::{Error, Result};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+/// Sets a dotted field. An object is merged into the one that is there.
+pub(crate) fn set(document: &mut Value, field: &str, value: Value) -> Result<()> {
+    let mut place = document;
+    for name in field.split('.') {
+        if place.is_null() {
+            *place = Map::new().into();
+        }
+        let not_a_group = || Error::invalid(field, "is not a field of an experiment");
+        let group = place.as_object_mut().filter(|_| !name.is_empty()).ok_or_else(not_a_group)?;
+        place = group.entry(name).or_insert(Value::Null);
+    }
+    match value {
+        Value::Object(fields) if place.is_object() => {
+            fields.into_iter().try_for_each(|(name, value)| {
+                set(place, &name, value).map_err(|error| error.within(field))
+            })
+        }
+        value => {
+            *place = value;
+            Ok(())
+        }
+    }
+}
+
+/// Deserialises, naming the dotted field at fault in a user's words.
+pub(crate) fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result<T> {
+    make_whole_numbers_integers(&mut value);
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let steps = error.path().iter().map(ToString::to_string);
+        let field: Vec<_> =
+            [root.to_owned()].into_iter().chain(steps).filter(|s| !s.is_empty()).collect();
+        let field = if field.is_empty() { "experiment".to_owned() } else { field.join(".") };
+        let reason = (error.inner().to_string())
+            .replace("expected u64", "expected a whole number from 0 to 9007199254740991")
+            .replace("expected usize", "expected a whole number from 0")
+            .replace("expected f64", "expected a number")
+            .replace("expected struct ", "expected the fields of ")
+            .replace("unknown variant", "unknown choice");
+        Error::invalid(field, reason)
+    })
+}
+
+/// Lets a count be written `1e6` or `30.0`.
+fn make_whole_numbers_integers(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
+        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().filter(|x| x.fract() == 0.0 && (0.0..1e19).contains(x));
+            if let Some(whole) = whole {
+                *value = (whole as u64).into();
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,152 @@
+//! The `net` part of an experiment.
+
+use super::{TaskKind, Training};
+use crate::tags::TagWeights;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct Net {
+    pub kind: NetKind,
+    /// Layers, or steps of a recurrent network.
+    pub depth: u64,
+    /// Whether a masked network has one set of weights for each kind of pixel.
+    pub shared: bool,
+    /// Added to every pixel of the input.
+    pub input_offset: f64,
+    /// For `deep`. Left out, it has skips from 15 layers, as in the paper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skips: Option<bool>,
+    /// For `tags`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<TagWeights>,
+    /// For `decision`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<DecisionNet>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum NetKind {
+    Tags,
+    Deep,
+    InputAugmented,
+    Tied,
+    Square,
+    Neighbours,
+    /// The hand-derived ranges, and the two neurons that read them.
+    Circuit,
+    Range,
+    Decision,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+pub struct DecisionNet {
+    pub reads: Reads,
+    pub units: u64,
+    /// The network sees `scale × (value + net.input_offset)`, where values are ±1.
+    pub range_scale: f64,
+    pub shelter_scale: f64,
+    /// Without it, the ranges are the hand-derived ones.
+    pub ranges: Option<TrainedRanges>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Reads {
+    /// Both ranges and the shelter, whole, as in the paper.
+    Maps,
+    /// Only the two ranges' values at the shelter.
+    Shelter,
+}
+
+/// A range network that a run trains first, and then freezes.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct TrainedRanges {
+    pub seed: u64,
+    pub depth: u64,
+    pub shared: bool,
+    pub input_offset: f64,
+    pub train: Training,
+}
+
+impl Default for DecisionNet {
+    fn default() -> Self {
+        Self { reads: Reads::Maps, units: 25, range_scale: 1.0, shelter_scale: 1.0, ranges: None }
+    }
+}
+
+impl NetKind {
+    pub fn task(self) -> TaskKind {
+        match self {
+            Self::Circuit | Self::Range | Self::Decision => TaskKind::Prey,
+            _ => TaskKind::Edge,
+        }
+    }
+
+    pub fn is_masked(self) -> bool {
+        matches!(self, Self::Square | Self::Neighbours | Self::Range)
+    }
+
+    pub fn is_recurrent(self) -> bool {
+        !matches!(self, Self::Deep | Self::InputAugmented)
+    }
+
+    pub fn is_hand_derived(self) -> bool {
+        matches!(self, Self::Tags | Self::Circuit)
+    }
+}
+
+impl Net {
+    pub fn new(kind: NetKind, depth: u64) -> Self {
+        let shared = kind.is_hand_derived();
+        let mut net = Self {
+            kind,
+            depth,
+            shared,
+            input_offset: 0.0,
+            skips: None,
+            tags: None,
+            decision: None,
+        };
+        net.add_own_settings();
+        net
+    }
+
+    /// Fills in the settings that only this kind has, where they were left out.
+    pub(super) fn add_own_settings(&mut self) {
+        match self.kind {
+            NetKind::Tags => _ = self.tags.get_or_insert_default(),
+            NetKind::Decision => _ = self.decision.get_or_insert_default(),
+            _ => {}
+        }
+    }
+
+    /// Whether the same weights serve boards of every size.
+    pub fn fits_any_board(&self) -> bool {
+        match self.decision {
+            Some(DecisionNet { reads, ranges, .. }) => {
+                reads == Reads::Shelter && ranges.is_none_or(|ranges| ranges.shared)
+            }
+            None => self.shared || self.kind.is_hand_derived(),
+        }
+    }
+
+    /// The network that gives this one's ranges: itself, unless it is a decision network.
+    pub fn range_net(&self) -> Self {
+        match self.decision.map(|decision| decision.ranges) {
+            None => *self,
+            Some(None) => Self::new(NetKind::Circuit, self.depth),
+            Some(Some(TrainedRanges { depth, shared, input_offset, .. })) => {
+                Self { shared, input_offset, ..Self::new(NetKind::Range, depth) }
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Whole ways of training each network: the authors', and one that fits a browser.
+
+mod edge;
+mod prey;
+
+use super::{Experiment, Growth, Net, Schedule, Target, TaskKind, Training};
+use crate::engine::{Loss, Optimiser};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Recipe {
+    Quick,
+    /// The settings in the authors' released code, for this network and depth.
+    Paper,
+}
+
+/// The authors' settings for the masked networks, which the other recipes depart from.
+pub(super) const PLAIN: Training = Training {
+    samples: 250_000_000,
+    batch: 32,
+    loss: Loss::Mse,
+    target: Target::Final,
+    optimiser: Optimiser::Adam,
+    rate: 1e-3,
+    muon_rate: 0.03,
+    weight_decay: 0.0,
+    clip: 0.0,
+    warmup: 0,
+    schedule: Schedule::Constant,
+    fall: 0.5,
+    grow: None,
+};
+
+const DISCOVER: Training = Training {
+    samples: 32_000,
+    loss: Loss::CrossEntropy,
+    target: Target::Reachable,
+    rate: 0.03,
+    clip: 0.1,
+    schedule: Schedule::Linear,
+    fall: 1.0 / 3.0,
+    grow: Some(Growth { from: 2, to: 12 }),
+    ..PLAIN
+};
+
+impl Recipe {
+    /// Replaces the experiment's training, and the choices about the network that go with it.
+    pub fn apply(self, experiment: &mut Experiment) {
+        let old = experiment.net;
+        let fresh = Net::new(old.kind, old.depth);
+        let mut net = Net {
+            shared: fresh.shared || (self == Self::Quick && old.kind.is_masked()),
+            tags: fresh.tags.map(|fresh| old.tags.unwrap_or(fresh)),
+            decision: fresh.decision.map(|fresh| old.decision.unwrap_or(fresh)),
+            ..fresh
+        };
+        experiment.train = match net.kind.task() {
+            _ if net.kind.is_hand_derived() => Training { samples: 0, ..PLAIN },
+            TaskKind::Edge => edge::apply(self, &mut net),
+            TaskKind::Prey => prey::apply(self, &mut net),
+        };
+        experiment.net = net;
+    }
+
+    /// The recipe that an experiment follows, however long it trains for.
+    pub fn of(experiment: &Experiment) -> Option<Self> {
+        [Self::Quick, Self::Paper].into_iter().find(|recipe| {
+            let mut followed = experiment.clone();
+            recipe.apply(&mut followed);
+            followed.train.samples = experiment.train.samples;
+            followed == *experiment
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! Recipes for the range and decision networks.
+
+use super::{DISCOVER, PLAIN, Recipe};
+use crate::engine::Loss;
+use crate::experiment::{Growth, Net, Reads, Schedule, Training};
+
+/// The paper gives no budget for this task.
+const PAPER: Training = Training { samples: 1_000_000, ..PLAIN };
+
+const MAPS: Training = Training {
+    samples: 1_000_000,
+    loss: Loss::CrossEntropy,
+    rate: 2e-3,
+    schedule: Schedule::Cosine,
+    fall: 1.0,
+    ..PLAIN
+};
+
+const LOCAL: Training = Training { samples: 16_000, rate: 1e-2, ..MAPS };
+
+pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
+    let Some(decision) = &mut net.decision else {
+        return match recipe {
+            Recipe::Quick => Training { grow: Some(Growth { from: 1, to: net.depth }), ..DISCOVER },
+            Recipe::Paper => PAPER,
+        };
+    };
+    let paper = Training { loss: Loss::CrossEntropy, rate: 1e-4, weight_decay: 1e-3, ..PAPER };
+    let train;
+    (train, net.input_offset, decision.range_scale, decision.shelter_scale) =
+        match (recipe, decision.reads) {
+            (Recipe::Paper, _) => (paper, 0.0, 1.0, 1.0),
+            // An offset of 1 makes each map zero where it is empty.
+            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.075, 1.5),
+            (Recipe::Quick, Reads::Shelter) => (LOCAL, 0.0, 1.0, 1.0),
+        };
+    train
+}

@@ -1,0 +1,58 @@
+//! Both sides' ranges on one board, at any step.
+
+use crate::deadline::Deadline;
+use crate::engine::watch::{Until, Watch};
+use crate::error::Result;
+use crate::experiment::Net;
+use crate::grid::{Board, Size};
+use crate::net::Layout;
+use crate::tasks::prey::Chase;
+use crate::train::range_inputs;
+
+pub struct Spread {
+    /// The prey's, then the predators'.
+    watches: [Watch; 2],
+    size: Size,
+    padded: Size,
+}
+
+impl Spread {
+    /// Without `weights` the network has those that it starts from, as a hand-derived one does.
+    pub fn new(net: &Net, weights: Option<&[f32]>, chase: &Chase, until: Until) -> Result<Self> {
+        let (size, chase) = (chase.size(), padded(chase));
+        let wiring = net.wiring(chase.size());
+        let weights =
+            weights.map_or_else(|| Layout::of(&wiring).initial_weights(0), <[f32]>::to_vec);
+        let [prey, predators] = chase
+            .starts()
+            .map(|starts| Watch::new(&wiring, &weights, &range_inputs(&chase, starts), until));
+        Ok(Self { watches: [prey?, predators?], size, padded: chase.size() })
+    }
+
+    /// Says whether either range goes on to `step`. One that has ended stays as it was.
+    pub fn seek(&mut self, step: usize) -> bool {
+        self.watches.iter_mut().for_each(|watch| _ = watch.seek(step, Deadline::NEVER));
+        self.watches.iter().any(|watch| watch.step() == step)
+    }
+
+    pub fn at(&self, pixel: usize) -> [f32; 2] {
+        let (row, column) = self.size.position(pixel);
+        self.watches.each_ref().map(|watch| watch.state()[self.padded.pixel(row, column)])
+    }
+
+    pub fn maps(&self) -> [Vec<f32>; 2] {
+        [0, 1].map(|side| (0..self.size.pixels()).map(|pixel| self.at(pixel)[side]).collect())
+    }
+}
+
+/// The weights assume at least two neighbours a pixel, so a board one pixel wide gets a wall
+/// beside it.
+fn padded(chase: &Chase) -> Chase {
+    let old = chase.size();
+    let size = Size { rows: old.rows.max(2), columns: old.columns.max(2) };
+    let moved = |pixel| size.pixel(old.position(pixel).0, old.position(pixel).1);
+    let mut barriers = Board::from_fn(size, |_| true);
+    (0..old.pixels()).for_each(|pixel| barriers.on[moved(pixel)] = chase.barriers.on[pixel]);
+    let predators = chase.predators.iter().copied().map(moved).collect();
+    Chase { barriers, prey: moved(chase.prey), predators, shelter: moved(chase.shelter) }
+}

@@ -1,0 +1,46 @@
+//! Scoring a network on held-out samples, a little at a time.
+
+use super::Scores;
+use super::feed::{CircuitExam, Supply};
+use super::pipeline::Pipeline;
+use crate::deadline::Deadline;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::experiment::{Experiment, NetKind, Task};
+
+pub trait Exam {
+    /// Does some of the work. At the end it gives the scores, and is ready to start again.
+    fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>>;
+}
+
+pub fn exam(supply: Supply, samples: u64) -> Box<dyn Exam> {
+    let Experiment { task, net, .. } = supply.experiment;
+    if let (Task::Prey(task), NetKind::Circuit) = (task, net.kind) {
+        return Box::new(CircuitExam::new(supply, task, samples));
+    }
+    let depth = net.depth as usize;
+    let pipeline = Pipeline::new(supply, Experiment::EVALUATION_BATCH, depth);
+    Box::new(FeedExam { pipeline, depth, samples, scored: 0 })
+}
+
+/// Has a feed score the network's output, a batch at a time.
+struct FeedExam {
+    pipeline: Pipeline,
+    depth: usize,
+    samples: u64,
+    scored: u64,
+}
+
+impl Exam for FeedExam {
+    fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>> {
+        let batch =
+            self.scored..self.samples.min(self.scored + Experiment::EVALUATION_BATCH as u64);
+        let job = self.pipeline.feed.exam_job(self.depth);
+        if self.pipeline.poll(engine, job, batch.clone(), deadline)?.is_none() {
+            return Ok(None);
+        }
+        self.pipeline.feed.score(&self.pipeline.batch, engine.output());
+        self.scored = batch.end % self.samples;
+        Ok((self.scored == 0).then(|| self.pipeline.feed.take_scores()))
+    }
+}

@@ -1,0 +1,70 @@
+//! The core as a worker sees it. Only this module knows JavaScript.
+
+mod run;
+mod scene;
+
+use crate::experiment::{Edits, Experiment};
+use crate::inspect::Description;
+use crate::tags::sandbox::{self, Sandbox};
+use crate::train::Checkpoint;
+use crate::{Deadline, Error};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+
+type Result<T> = std::result::Result<T, Error>;
+
+impl From<Error> for JsValue {
+    /// Bad input is an `Error` named `InvalidInput`, whose message is `field: reason`.
+    fn from(error: Error) -> Self {
+        let thrown = js_sys::Error::new(&error.to_string());
+        if matches!(error, Error::Invalid { .. }) {
+            thrown.set_name("InvalidInput");
+        }
+        thrown.into()
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+    value.serialize(&serializer).expect_throw("the limits keep every number safe")
+}
+
+fn from_js<T: DeserializeOwned>(field: &str, value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|cause| Error::invalid(field, format!("is not plain data ({cause})")))
+}
+
+/// `edits` is a list of `[field, value]` pairs, or undefined.
+fn experiment(source: JsValue, edits: JsValue) -> Result<Experiment> {
+    let edits: Option<Vec<Value>> = from_js::<Value>("set", edits)?.as_array().cloned();
+    let pair = |pair: Value| (pair[0].as_str().unwrap_or_default().to_owned(), pair[1].clone());
+    let edits: Edits = edits.into_iter().flatten().map(pair).collect();
+    Experiment::resolve(&from_js("experiment", source)?, &edits)
+}
+
+fn budget(milliseconds: u32) -> Deadline {
+    Deadline::after(Duration::from_millis(milliseconds.into()))
+}
+
+#[wasm_bindgen]
+pub fn describe(source: JsValue, edits: JsValue) -> Result<JsValue> {
+    Ok(to_js(&Description::of(experiment(source, edits)?)))
+}
+
+#[wasm_bindgen(js_name = describeCheckpoint)]
+pub fn describe_checkpoint(bytes: &[u8]) -> Result<JsValue> {
+    Ok(to_js(&Description::of(Checkpoint::from_bytes(bytes)?.experiment)))
+}
+
+#[wasm_bindgen(js_name = resolveSandbox)]
+pub fn resolve_sandbox(source: JsValue) -> Result<JsValue> {
+    Ok(to_js(&Sandbox::resolve(from_js("experiment", source)?)?))
+}
+
+#[wasm_bindgen(js_name = sandboxPresets)]
+pub fn sandbox_presets() -> JsValue {
+    to_js(&sandbox::presets())
+}

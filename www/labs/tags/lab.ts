@@ -1,0 +1,387 @@
+import { css, html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { styleMap } from "lit/directives/style-map.js";
+import type { Colour, Sandbox, SandboxPreset, Tag } from "../../runtime/core-types";
+import "../../views/board";
+import { define } from "../../views/define";
+import { type FieldValue, control, labelled } from "../../views/fields";
+import { count, plural } from "../../views/format";
+import type { Picture } from "../../views/picture";
+import { swatch } from "../../views/shapes";
+import { toneColour } from "../../views/theme";
+import { traceView } from "../../views/trace";
+import { PanelLab } from "../common/panel-lab";
+import { Player, type Shown } from "../common/player";
+import { positionOf } from "../common/rows";
+import { labStyles } from "../common/styles";
+import { RULES, RULE_HINTS, TAG_CHOICES, blockerChoice } from "./controls";
+import { Brush, COLOURS, type Tool, addTag, filled, putFirst, removeTag, withTag } from "./editing";
+import * as pictures from "./pictures";
+import { LOOKS } from "./pictures";
+
+/** Each panel's name in `show`, and how many columns it takes. */
+export const PANELS = { board: 1, readout: 1, arrivals: 1, rules: 1, tags: 2, probe: 2 };
+
+@define("wirelab-tags")
+export class TagsLab extends PanelLab {
+  @property({ attribute: false }) sandbox!: Sandbox;
+  @property({ attribute: false }) presets: SandboxPreset[] = [];
+
+  @state() private chosenTool: Tool = "pixels";
+  /** The tag whose arrivals are mapped. Without one, the first. */
+  @state() private mapped?: Colour;
+  /** Where the probe is. Without a pixel, halfway along the last tag's journey. */
+  @state() private probed?: number;
+  private readonly player = new Player(this, "tags");
+  private brush = new Brush();
+
+  static override styles = [
+    labStyles,
+    css`
+      .rules {
+        gap: 8px;
+      }
+      .rules .field {
+        grid-template-columns: minmax(0, 1fr) 160px;
+      }
+      .says {
+        min-height: 5.6em;
+      }
+      .says b {
+        display: block;
+        font-weight: 600;
+      }
+      .scale span {
+        flex: 1;
+        height: 8px;
+      }
+      .name {
+        text-transform: capitalize;
+      }
+      .tag {
+        display: grid;
+        grid-template-columns: 84px minmax(0, 1fr) auto;
+        align-items: center;
+        gap: 6px;
+      }
+      .tag .choices {
+        flex-wrap: wrap;
+      }
+      .tag .choices > * {
+        flex: 1 1 96px;
+        min-width: 0;
+      }
+      .tag .ends {
+        width: 62px;
+      }
+      .tag button {
+        width: 28px;
+        padding: 0;
+      }
+      .add {
+        align-self: start;
+      }
+      .probe {
+        --trace-height: 22px;
+        gap: 8px; } .channel {
+        display: grid;
+        grid-template-columns: 104px minmax(0, 1fr);
+      }
+      @container (width < 660px) {
+        .board {
+          max-width: 400px;
+          width: 100%;
+          justify-self: center;
+        }
+        .answer header.row {
+          gap: 0;
+        }
+      }
+    `,
+  ];
+
+  override willUpdate(): void {
+    this.player.show(this.sandbox);
+    if (!this.hasUpdated && this.autoplay) this.player.present();
+  }
+
+  private get tool(): Tool {
+    return this.tools().some(([tool]) => tool === this.chosenTool) ? this.chosenTool : "pixels";
+  }
+
+  private tools(): [Tool, string][] {
+    const seeded = this.sandbox.tags.filter(({ seeds }) => seeds !== "border");
+    const name = ({ colour, seeds }: Tag) =>
+      seeds === "colour" ? `Colour: ${colour}` : `Seeds: ${colour}`;
+    return [
+      ["pixels", "Draw pixels"],
+      ...seeded.map((tag): [Tool, string] => [tag.colour, name(tag)]),
+      ["links", "Draw links"],
+    ];
+  }
+
+  private draw(sandbox: Sandbox): void {
+    this.sandbox = sandbox;
+    this.player.seek();
+  }
+
+  /** Other rules no longer answer the preset's question. Other adjacency still does. */
+  private changeRules(sandbox: Sandbox): void {
+    const { tags, rule, readout, question } = this.sandbox;
+    const same = sandbox.tags === tags && sandbox.rule === rule && sandbox.readout === readout;
+    this.sandbox = { ...sandbox, question: same ? question : null };
+    this.player.present();
+  }
+
+  private open(name: FieldValue): void {
+    const preset = this.presets.find((preset) => preset.name === name);
+    if (!preset) return;
+    this.sandbox = preset.sandbox;
+    this.mapped = this.probed = undefined;
+    this.chosenTool = "pixels";
+    this.brush = new Brush();
+    this.player.present();
+  }
+
+  override render() {
+    return this.grid(PANELS, {
+      board: () => this.boardPanel(),
+      readout: () => this.readoutPanel(),
+      arrivals: () => this.arrivalsPanel(),
+      rules: () => this.rulesPanel(),
+      tags: () => this.tagsPanel(),
+      probe: () => this.probePanel(),
+    });
+  }
+
+  private get probe(): number {
+    if (this.probed !== undefined) return this.probed;
+    const { shown } = this.player;
+    const [first = 0, last = 0] = (shown && pictures.arrivalSpan(shown, shown.board.tags.length - 1)) ?? [];
+    return Math.max(0, shown?.overview.arrivals.at(-1)?.indexOf((first + last) >> 1) ?? 0);
+  }
+
+  private view(label: string, draw: (shown: Shown<"tags">) => Picture, editable = false) {
+    const { player, brush } = this;
+    const { shown } = player;
+    const linking = editable && this.tool === "links" ? brush.linkFrom : undefined;
+    return html`<wirelab-board
+        ?editable=${editable}
+        label=${label}
+        .picture=${guard([shown, this.mapped], () => shown && draw(shown))}
+        .describe=${guard([shown], () => shown && ((pixel: number) => pictures.describePixel(shown, pixel)))}
+        .selected=${editable ? linking : this.shows("probe") ? this.probe : undefined}
+        @point=${({ detail }: CustomEvent<number>) => (this.probed = detail)}
+        @press=${({ detail }: CustomEvent<number>) => this.draw(brush.press(this.sandbox, this.tool, detail))}
+        @sweep=${({ detail }: CustomEvent<number[]>) => this.draw(brush.sweep(this.sandbox, this.tool, detail))}
+      ></wirelab-board>
+      ${this.failure(player)}`;
+  }
+
+  private boardPanel() {
+    const tools = {
+      label: "What drawing does",
+      hint: "Pixels, a tag's seeds, or links.",
+      choices: this.tools(),
+    };
+    const choose = (tool: FieldValue) => {
+      this.chosenTool = tool as Tool;
+      this.brush = new Brush();
+    };
+    const linkHint =
+      this.brush.linkFrom === undefined
+        ? "Press one end, or an end to remove."
+        : "Now press the other end.";
+    return html`<section class="board whole" aria-label="Board">
+      <header class="row">
+        <h2>Tags</h2>
+        ${control(tools, this.tool, choose)}
+      </header>
+      ${this.view("The input and its tags.", pictures.tagsPicture, true)}
+      ${this.player.scrubber("steps of the tags")}
+      <div class="row">
+        <p class="hint grow" role="status">${this.tool === "links" ? linkHint : "Draw on it."}</p>
+        <button class="link hint" @click=${() => this.draw(filled(this.sandbox, "."))}>
+          All off
+        </button>
+        <button class="link hint" @click=${() => this.draw(filled(this.sandbox, "#"))}>
+          All on
+        </button>
+      </div>
+    </section>`;
+  }
+
+  private readoutPanel() {
+    const { frame, board } = this.player.shown ?? {};
+    const lit = frame?.lit.filter(Boolean).length ?? 0;
+    const settled = frame?.step === frame?.last_step;
+    const answer = settled ? board?.question?.[lit ? "some" : "none"] : "Still spreading…";
+    const tally = `${plural(lit, "pixel")} lit`;
+    return html`<section class="answer readout" aria-label="Readout">
+      <header class="row">
+        <h2>Readout <span class="hint">${tally}</span></h2>
+      </header>
+      ${this.view(`Readout: ${tally}.`, pictures.readoutPicture)}
+      <p class="says" role="status">
+        <b>${board?.question?.asks ?? "Your own rules"}</b>${answer ?? `${tally}.`}
+      </p>
+    </section>`;
+  }
+
+  private arrivalsPanel() {
+    const { shown } = this.player;
+    const tags = shown?.board.tags ?? [];
+    const index = Math.max(
+      0,
+      tags.findIndex(({ colour }) => colour === this.mapped),
+    );
+    const colour = tags[index]?.colour ?? "blue";
+    const choice = {
+      label: "Tag to map",
+      hint: "Whose arrivals to show.",
+      choices: tags.map(({ colour }): [string, string] => [colour, colour]),
+    };
+    const span = shown && pictures.arrivalSpan(shown, index);
+    const tone = toneColour(LOOKS[colour].tone);
+    const background = `linear-gradient(90deg, ${tone}, color-mix(in srgb, ${tone} ${100 * pictures.PALEST}%, var(--wirelab-board)))`;
+    const label = span ? `from step ${span[0]} to ${span[1]}` : "nowhere";
+    return html`<section class="answer arrivals" aria-label="Arrival times">
+      <header class="row">
+        <h2>Arrival times</h2>
+        ${tags.length > 1 ? control(choice, colour, (colour) => (this.mapped = colour as Colour)) : nothing}
+      </header>
+      ${this.view(`The ${colour} tag arrives ${label}.`, (shown) => pictures.arrivalsPicture(shown, index))}
+      <p class="hint row scale">
+        ${span ? html`step ${count(span[0])}<span style=${styleMap({ background })}></span>${count(span[1])}` : "It has no seed that it can enter."}
+      </p>
+    </section>`;
+  }
+
+  private rulesPanel() {
+    const { sandbox, presets } = this;
+    const current = presets.find(
+      (preset) => preset.sandbox.question?.asks === sandbox.question?.asks,
+    );
+    const choices = presets.map(({ name, title }): [string, string] => [name, title]);
+    const examples = {
+      label: "Example",
+      hint: "Sets the board and all five choices.",
+      choices: current ? choices : [["", "Your own"] as [string, string], ...choices],
+    };
+    const field = (item: (typeof RULES)[number]) =>
+      labelled(
+        item.field === "rule" ? { ...item, hint: RULE_HINTS[sandbox.rule] } : item,
+        control(item, sandbox[item.field] as FieldValue, (value) =>
+          this.changeRules({ ...sandbox, [item.field]: value }),
+        ),
+      );
+    return html`<section class="rules whole" aria-label="Rules">
+      <header class="row">
+        <h2>Example</h2>
+        ${control(examples, current?.name ?? "", (name) => this.open(name))}
+      </header>
+      ${RULES.map(field)}
+    </section>`;
+  }
+
+  private tagsPanel() {
+    const { sandbox } = this;
+    const choicesFor = (tag: Tag) => [
+      ...TAG_CHOICES,
+      ...(sandbox.rule === "blocked" ? [blockerChoice(sandbox, tag)] : []),
+    ];
+    const row = (tag: Tag, index: number) =>
+      html`<div class="tag">
+        <span class="row name"
+          >${swatch(LOOKS[tag.colour].tone, LOOKS[tag.colour].shape)}${tag.colour}</span
+        >
+        <div class="row choices">
+          ${choicesFor(tag).map((item) =>
+            control(
+              { ...item, label: `${item.label}, ${tag.colour} tag` },
+              (tag[item.field] ?? "") as FieldValue,
+              (value) => this.changeRules(withTag(sandbox, tag, { [item.field]: value || null })),
+            ),
+          )}
+        </div>
+        <div class="row ends">
+          <button
+            aria-label="Put ${tag.colour} first"
+            title="Put it first"
+            ?disabled=${index === 0}
+            @click=${() => this.changeRules(putFirst(sandbox, tag))}
+          >
+            ↑
+          </button>
+          <button
+            aria-label="Remove ${tag.colour}"
+            title="Remove it"
+            ?disabled=${sandbox.tags.length === 1}
+            @click=${() => this.changeRules(removeTag(sandbox, tag))}
+          >
+            ×
+          </button>
+        </div>
+      </div>`;
+    const add = () => {
+      this.changeRules(addTag(sandbox));
+      this.chosenTool = this.sandbox.tags.at(-1)?.colour ?? "pixels";
+    };
+    return html`<section class="tags wide" aria-label="Tags and their seeds">
+      <h2 class="wraps">
+        Tags and their seeds <span class="hint">in a tie, the higher one wins</span>
+      </h2>
+      <div class="tag hint" aria-hidden="true">
+        <span></span>
+        <div class="row choices">
+          ${sandbox.tags
+            .slice(0, 1)
+            .flatMap(choicesFor)
+            .map(({ label }) => html`<span>${label}</span>`)}
+        </div>
+        <span class="ends"></span>
+      </div>
+      ${repeat(sandbox.tags, ({ colour }) => colour, row)}
+      <button class="add" ?disabled=${sandbox.tags.length === COLOURS.length} @click=${add}>
+        Add a tag
+      </button>
+    </section>`;
+  }
+
+  private probePanel() {
+    const { shown } = this.player;
+    const { probe } = this;
+    const [row, column] = positionOf(this.sandbox.rows, probe);
+    const last = Math.max(1, this.player.lastStep);
+    const channel = ({ colour }: Tag, index: number, all: Tag[]) => {
+      const arrival = shown?.overview.arrivals[index]?.[probe] ?? Infinity;
+      const when = arrival === Infinity ? "never" : `step ${count(arrival)}`;
+      return html`<div class="channel">
+        <p class="hint"><span class="name">${colour}</span><br />${when}</p>
+        ${traceView({
+          series: [
+            {
+              tone: LOOKS[colour].tone,
+              values: Array.from({ length: last + 1 }, (_, step) => Number(step >= arrival)),
+            },
+          ],
+          start: 0,
+          steps: [0, last],
+          levels: [0, 1],
+          now: shown?.frame.step,
+          caption: index === all.length - 1 ? "step" : undefined,
+          summary: `The ${colour} tag arrives: ${when}.`,
+        })}
+      </div>`;
+    };
+    return html`<section class="probe wide" aria-label="Probe">
+      <h2 class="wraps">
+        Probe
+        <span class="hint">row ${row + 1}, column ${column + 1}; point at a board to move it</span>
+      </h2>
+      ${shown?.board.tags.map(channel)}
+    </section>`;
+  }
+}
