@@ -1,27 +1,37 @@
 //! Recipes for the range and decision networks.
 
 use super::{DISCOVER, PLAIN, Recipe};
-use crate::engine::Loss;
+use crate::engine::{Loss, Optimiser};
 use crate::experiment::{Growth, Net, Reads, Schedule, Training};
 
 /// The paper gives no budget for this task.
 const PAPER: Training = Training { samples: 1_000_000, ..PLAIN };
 
-const MAPS: Training = Training {
-    samples: 1_000_000,
+/// With the connectedness recipe's own rate and clip, about 0.002% of pixels stay wrong.
+const RANGE: Training = Training { rate: 0.05, clip: 0.01, ..DISCOVER };
+
+const LOCAL: Training = Training {
+    samples: 16_000,
     loss: Loss::CrossEntropy,
-    rate: 2e-3,
-    schedule: Schedule::Cosine,
+    rate: 1e-2,
+    schedule: Schedule::Linear,
     fall: 1.0,
     ..PLAIN
 };
 
-const LOCAL: Training = Training { samples: 16_000, rate: 1e-2, ..MAPS };
+const MAPS: Training = Training {
+    samples: 360_000,
+    batch: 256,
+    optimiser: Optimiser::Muon,
+    rate: 5e-3,
+    muon_rate: 0.015,
+    ..LOCAL
+};
 
 pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
     let Some(decision) = &mut net.decision else {
         return match recipe {
-            Recipe::Quick => Training { grow: Some(Growth { from: 1, to: net.depth }), ..DISCOVER },
+            Recipe::Quick => Training { grow: Some(Growth { from: 1, to: net.depth }), ..RANGE },
             Recipe::Paper => PAPER,
         };
     };
@@ -31,7 +41,7 @@ pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
         match (recipe, decision.reads) {
             (Recipe::Paper, _) => (paper, 0.0, 1.0, 1.0),
             // An offset of 1 makes each map zero where it is empty.
-            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.075, 1.5),
+            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.04, 2.5),
             (Recipe::Quick, Reads::Shelter) => (LOCAL, 0.0, 1.0, 1.0),
         };
     train
