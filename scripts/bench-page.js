@@ -1,7 +1,15 @@
 // Times what a visitor waits for: whole runs, and the page's answers while it trains.
 
+import { readFile } from "node:fs/promises";
+
 /** Presets, and how often each is run. */
-export const RUNS = [["edge/discover", 5]];
+export const RUNS = [
+  ["edge/discover", 5],
+  ["prey/range", 3],
+  ["prey/decision-local", 3],
+  ["prey/decision", 1],
+  ["shann/shann", 1],
+];
 
 export function timeRun(page, preset, repeats) {
   return page.evaluate(
@@ -59,4 +67,49 @@ export async function timeResponses(page, url) {
   await page.getByRole("button", { name: "Train", exact: true }).click();
   await page.getByText("a second").waitFor();
   return page.locator("wirelab-connectedness").evaluate(measure);
+}
+
+/** The proportional set size of the page's process, which holds its workers too. Linux only. */
+async function megabytes(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await session.detach();
+  const sizes = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) =>
+      readFile(`/proc/${id}/smaps_rollup`, "utf8").then(
+        (text) => text.match(/^Pss: +(\d+)/m)[1] / 1000,
+        () => 0,
+      ),
+    );
+  return Math.max(...(await Promise.all(sizes)));
+}
+
+/** Trains the three autoencoders side by side, in a page of its own, to the end. */
+export async function measureShann(browser, url) {
+  const page = await browser.newPage();
+  await page.goto(`${url}#/shann`);
+  await page.getByLabel("SNN, test image 1").waitFor();
+  const start = performance.now();
+  await page.getByRole("button", { name: "Train", exact: true }).click();
+  // Digits can be read once the error is under 0.04; the mean image alone has about 0.067.
+  const errors = () =>
+    page
+      .locator("wirelab-reconstructions")
+      .evaluate(({ players }) => players.get("shann").shown.overview.errors.slice(1));
+  while ((await errors()).reduce((sum, error) => sum + error) / 7 > 0.04)
+    await page.waitForTimeout(100);
+  const legible = (performance.now() - start) / 1000;
+  let peak = 0;
+  while (!(await page.getByText("Trained 3 networks").count())) {
+    peak = Math.max(peak, await megabytes(browser));
+    await page.waitForTimeout(1000);
+  }
+  const whole = (performance.now() - start) / 1000;
+  await page.close();
+  return [
+    ["seconds until SHANN's digits can be read", legible],
+    ["seconds until all three have finished", whole],
+    ["peak memory of the page and its workers, MB", peak],
+  ];
 }

@@ -1,6 +1,6 @@
 // `./build.sh bench`: prints speeds and their ratios, all from one run of one browser.
 import { cpus } from "node:os";
-import { RUNS, timeResponses, timeRun } from "./bench-page.js";
+import { RUNS, measureShann, timeResponses, timeRun } from "./bench-page.js";
 import { WORKLOADS, timeSteps } from "./bench-steps.js";
 import { launch, serve } from "./chromium.js";
 
@@ -8,7 +8,9 @@ const sorted = (values) => [...values].sort((a, b) => a - b);
 const median = (values) => sorted(values)[values.length >> 1];
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 const spread = (values) =>
-  `${figure(median(values))} (${figure(Math.min(...values))}–${figure(Math.max(...values))})`;
+  values.length === 1
+    ? figure(values[0])
+    : `${figure(median(values))} (${figure(Math.min(...values))}–${figure(Math.max(...values))})`;
 
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 function heading(...cells) {
@@ -35,6 +37,10 @@ try {
 
   heading("while training 30 dense layers", "milliseconds");
   for (const [name, times] of await timeResponses(page, server.url)) row(name, spread(times));
+  await page.close();
+
+  heading("SNN, DNN and SHANN side by side", "measured");
+  for (const [name, value] of await measureShann(browser, server.url)) row(name, figure(value));
 } finally {
   await Promise.all([browser.close(), server.close()]);
 }

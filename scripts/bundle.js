@@ -3,6 +3,7 @@
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
+import { mnistChunks } from "./mnist.js";
 
 async function bundle(entry, define = {}) {
   const [{ output }] = await build({
@@ -22,8 +23,9 @@ async function wasmModule(name, worker) {
 }
 
 const worker = await bundle("www/runtime/worker/main.ts");
+const mnist = await mnistChunks();
 const withModule = async (entry, name) =>
-  bundle(entry, { WASM_MODULE: await wasmModule(name, worker) });
+  bundle(entry, { WASM_MODULE: await wasmModule(name, worker), MNIST_CHUNKS: mnist.length });
 
 const scripts = {
   "wirelab.js": await withModule("www/main.ts", "core"),
@@ -31,6 +33,10 @@ const scripts = {
   "wirelab-plot.js": await bundle("www/assets/plot.ts"),
   "site.js": await bundle("www/site/main.ts"),
 };
+
+for (const [index, chunk] of mnist.entries()) {
+  scripts[`wirelab-mnist-${index}.js`] = `document.currentScript.asset="${chunk}";`;
+}
 
 await rm("dist", { recursive: true, force: true });
 await mkdir("dist");

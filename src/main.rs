@@ -54,6 +54,9 @@ enum Command {
         /// Change a field, as in seed=3, train.samples=64000 or recipe=paper
         #[arg(long, value_name = "FIELD=VALUE")]
         set: Vec<String>,
+        /// Images to use in place of MNIST: IDX or CSV files, gzipped or not, or a folder of them
+        #[arg(long, value_name = "PATH", num_args = 1..)]
+        data: Vec<PathBuf>,
         /// Write result.json, curves.csv and model.safetensors here. The checkpoint is also saved
         /// every minute and on Ctrl-C
         #[arg(long, value_name = "DIR")]
@@ -93,8 +96,8 @@ fn main() -> ExitCode {
             cli::generate(preset, count, seed, size, &set)
         }
         Command::Solve { file, steps } => cli::solve(&file, steps),
-        Command::Run { source, set, out, stop_after } => {
-            cli::run(&source, &set, out.as_deref(), stop_after)
+        Command::Run { source, set, data, out, stop_after } => {
+            cli::run(&source, &set, &data, out.as_deref(), stop_after)
         }
         Command::Predict { model, file, steps } => cli::predict(&model, &file, steps),
     };

@@ -16,6 +16,7 @@ pub enum Purpose {
     Validation = 2,
     Test = 3,
     Display = 4,
+    Classifier = 5,
 }
 
 #[derive(Debug, Clone)]

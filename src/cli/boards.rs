@@ -50,6 +50,7 @@ pub fn generate(
             };
             print_lines(count, (0..count).map(line))
         }
+        Task::Images(_) => Err(Error::invalid("task.kind", "images are not generated").into()),
     }
 }
 
@@ -66,6 +67,11 @@ pub fn solve(file: &Path, steps: Option<u64>) -> Outcome {
 pub fn predict(model: &Path, file: &Path, steps: Option<u64>) -> Outcome {
     let checkpoint = Checkpoint::from_bytes(&read_bytes(model)?)
         .map_err(|error| error.within(name_of(model)))?;
+    if checkpoint.experiment.task.data().is_some() {
+        let reason =
+            "is an autoencoder for images, and predict answers boards; `wirelab run` scores it";
+        return Err(Error::invalid(name_of(model), reason).into());
+    }
     let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
     steps.map_or(Ok(()), |steps| network.check_steps(steps))?;
     answer_each(file, |record| answer(&network, record, steps))

@@ -1,6 +1,7 @@
 //! The commands, and the input and output that they share.
 
 mod boards;
+mod data;
 mod run;
 
 pub use boards::{generate, predict, solve};

@@ -1,11 +1,14 @@
 //! The `run` command.
 
-use super::{Failure, Outcome, as_text, name_of, parse_edits, pretty, print_json, read_bytes};
+use super::{
+    Failure, Outcome, as_text, data, name_of, parse_edits, pretty, print_json, read_bytes,
+};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use wirelab::experiment::Experiment;
+use wirelab::experiment::{Edits, Experiment, Task};
 use wirelab::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
 use wirelab::{Deadline, Error};
 
@@ -18,10 +21,11 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub fn run(
     source: &Path,
     settings: &[String],
+    data: &[PathBuf],
     out: Option<&Path>,
     stop_after: Option<u64>,
 ) -> Outcome {
-    let mut run = open(source, settings)?;
+    let mut run = open(source, settings, data)?;
     if let Some(samples) = stop_after {
         run.stop_after(samples);
     }
@@ -49,13 +53,45 @@ pub fn run(
     }
 }
 
-fn open(source: &Path, settings: &[String]) -> Result<Run, Error> {
-    let edits = parse_edits(settings)?;
+enum Start {
+    Fresh(Box<Experiment>),
+    Saved(Box<Checkpoint>),
+}
+
+fn open(source: &Path, settings: &[String], files: &[PathBuf]) -> Result<Run, Error> {
+    let start = read_source(source, parse_edits(settings)?)?;
+    let wanted = match &start {
+        Start::Fresh(experiment) => experiment.task.data(),
+        Start::Saved(checkpoint) => checkpoint.experiment.task.data(),
+    };
+    let data = match (wanted, files) {
+        (None, []) => None,
+        (None, _) => return Err(Error::invalid("--data", "this task generates its own boards")),
+        (Some(wanted), []) => Some(data::find(wanted)?),
+        (Some(_), files) => Some(data::read(files)?),
+    };
+    let checkpoint = match start {
+        Start::Saved(checkpoint) => *checkpoint,
+        Start::Fresh(mut experiment) => {
+            // MNIST is only the default. An experiment that names other images must get those.
+            if let (Task::Images(task), Some(data)) = (&mut experiment.task, &data)
+                && task.data.is_mnist()
+            {
+                task.data = data.info.clone();
+            }
+            Checkpoint::untrained(*experiment)?
+        }
+    };
+    Run::on_data(checkpoint, data.map(Arc::new))
+}
+
+fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
+    let fresh = |document| Experiment::resolve(&document, &edits).map(Box::new).map(Start::Fresh);
     let is_file = source == Path::new("-")
         || source.extension().is_some()
         || source.exists() && !source.is_dir();
     if !is_file {
-        return Run::new(Experiment::resolve(&source.to_string_lossy().into(), &edits)?);
+        return fresh(source.to_string_lossy().into());
     }
     let bytes = read_bytes(source)?;
     let in_file = |error: Error| error.within(name_of(source));
@@ -67,10 +103,10 @@ fn open(source: &Path, settings: &[String]) -> Result<Run, Error> {
             let reason = "a checkpoint resumes its own experiment, which cannot be changed midway";
             return Err(Error::invalid("--set", reason));
         }
-        return Run::resume(checkpoint);
+        return Ok(Start::Saved(Box::new(checkpoint)));
     }
     let document = Experiment::parse_json(&as_text(bytes, source)?).map_err(in_file)?;
-    Run::new(Experiment::resolve(&document, &edits).map_err(in_file)?)
+    fresh(document).map_err(in_file)
 }
 
 fn train(run: &mut Run, out: Option<&Path>) -> Outcome<RunResult> {

@@ -45,6 +45,11 @@ impl Batch {
         &self.target
     }
 
+    /// For an autoencoder.
+    pub fn copy_input_to_target(&mut self, port: usize) {
+        self.target.copy_from_slice(&self.inputs[port]);
+    }
+
     pub fn set_input(&mut self, port: usize, lane: usize, values: impl IntoIterator<Item = f32>) {
         write_lane(&mut self.inputs[port], self.lanes, lane, values);
     }

@@ -14,6 +14,8 @@ pub const MEMORY_LIMIT: u64 = if cfg!(target_arch = "wasm32") { GIB } else { 8 *
 /// JavaScript's numbers hold no larger whole number exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_DEPTH: u64 = 10_000;
+/// Each layer has a classifier, and a column in the curve.
+const MAX_AUTOENCODER_DEPTH: u64 = 100;
 const MAX_WIDTH: u64 = 4096;
 const MAX_BATCH: u64 = 65_536;
 const MAX_SAMPLES: u64 = 1_000_000_000_000;
@@ -34,6 +36,7 @@ impl Experiment {
         require_within("eval.validation", self.eval.validation, 1..=MAX_HELD_OUT)?;
         require_within("eval.test", self.eval.test, 1..=MAX_HELD_OUT)?;
         self.validate_test_depths()?;
+        self.validate_classifier()?;
         if let Some(upstream) = self.upstream() {
             upstream.validate().map_err(|error| error.within("net.decision.ranges"))?;
         }
@@ -46,6 +49,21 @@ impl Experiment {
         require(self.net.kind == NetKind::Range, "eval.depths", reason)?;
         require(depths.len() <= 100, "eval.depths", "can hold at most 100")?;
         depths.iter().try_for_each(|&depth| require_within("eval.depths", depth, 1..=MAX_DEPTH))
+    }
+
+    fn validate_classifier(&self) -> Result<()> {
+        let reason = "must be given for images, and be null for boards";
+        let for_images = self.task.data().is_some();
+        require(self.eval.classifier.is_some() == for_images, "eval.classifier", reason)?;
+        let Some(classifier) = self.eval.classifier else { return Ok(()) };
+        require_within("eval.classifier.steps", classifier.steps, 1..=MAX_HELD_OUT)?;
+        require_within("eval.classifier.batch", classifier.batch, 1..=MAX_WIDTH)?;
+        require_within("eval.classifier.rate", classifier.rate, 0.0..=10.0)?;
+        require_within(
+            "eval.classifier.converging_steps",
+            classifier.converging_steps,
+            0..=MAX_HELD_OUT,
+        )
     }
 
     fn validate_net(&self) -> Result<()> {
@@ -63,6 +81,13 @@ impl Experiment {
         let reason = "only the hand-derived network (net.kind = tags) takes these; set it to null";
         require(net.tags.is_none() || net.kind == NetKind::Tags, "net.tags", reason)?;
         net.tags.map_or(Ok(()), |tags| tags.validate())?;
+        if let Some(shann) = net.shann {
+            let reason = "only the autoencoder (net.kind = shann) takes these; set it to null";
+            require(net.kind == NetKind::Shann, "net.shann", reason)?;
+            require_within("net.depth", net.depth, 1..=MAX_AUTOENCODER_DEPTH)?;
+            require_within("net.shann.width", shann.width, 1..=MAX_WIDTH)?;
+            require_within("net.shann.d_in", shann.d_in, 0..=shann.width)?;
+        }
         let Some(decision) = net.decision else { return Ok(()) };
         let reason = "only the decision network takes these; set it to null";
         require(net.kind == NetKind::Decision, "net.decision", reason)?;
@@ -79,6 +104,18 @@ impl Experiment {
     /// An upper estimate of a run's memory, in bytes.
     pub fn memory(&self) -> u64 {
         let Footprint { weights, activations } = self.footprint();
+        if let (Task::Images(task), Some(classifier)) = (&self.task, self.eval.classifier) {
+            let width = self.net.shann.unwrap_or_default().width;
+            // The data set is not counted: runs share it, and it has a limit of its own.
+            let kept = if classifier.converging_steps > 0 {
+                task.training_images() * (width + 3)
+            } else {
+                0
+            };
+            let rows = 6 * self.size().pixels() as u64
+                + 8 * self.net.depth * (width + task.data.classes.len() as u64);
+            return weights + activations + 4 * (kept + rows * classifier.batch.max(64));
+        }
         // Training, validation and test each hold a block of boards, at three bytes a pixel.
         let boards = 3 * BLOCK as u64 * (3 * self.size().pixels() as u64 + 128);
         let upstream = self.upstream().map_or(0, |upstream| upstream.memory());
@@ -115,13 +152,15 @@ impl Experiment {
         } else if fits(|e| e.net.decision.iter_mut().for_each(|net| net.units = net.units.min(25)))
         {
             "net.decision.units"
+        } else if self.net.shann.is_some() {
+            "net.shann.width"
         } else if fits(|e| e.net.depth = e.net.depth.min(30)) {
             "net.depth"
         } else {
             "task.size"
         };
         let reason = format!(
-            "{} boards at depth {} with batches of {} need about {:.1} GiB of memory, and the limit is {} GiB",
+            "{} inputs at depth {} with batches of {} need about {:.1} GiB of memory, and the limit is {} GiB",
             self.size(),
             self.learning().map_or(self.net.depth, |learning| learning.depth as u64),
             self.train.batch,

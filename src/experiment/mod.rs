@@ -10,9 +10,9 @@ mod task;
 
 pub use document::Edits;
 pub use limits::MEMORY_LIMIT;
-pub use net::{DecisionNet, Net, NetKind, Reads, TrainedRanges};
+pub use net::{DecisionNet, Net, NetKind, Reads, ShannNet, TrainedRanges};
 pub use recipes::Recipe;
-pub use task::{BoardTask, Task, TaskKind};
+pub use task::{BoardTask, ImageTask, Task, TaskKind};
 
 use crate::engine::{EngineKind, Loss, Optimiser};
 
@@ -92,7 +92,7 @@ pub struct Growth {
     pub to: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct Evaluation {
@@ -108,4 +108,19 @@ pub struct Evaluation {
     /// Further depths at which a range network is tested.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depths: Option<Vec<u64>>,
+    /// For images.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classifier: Option<Classifier>,
+}
+
+/// At each point of the curve, a fresh linear classifier is trained on each frozen layer.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Classifier {
+    pub steps: u64,
+    pub batch: u64,
+    pub rate: f64,
+    /// For one more, on the final top layer, that is trained to convergence. 0 leaves it out.
+    pub converging_steps: u64,
 }

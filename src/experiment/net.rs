@@ -24,6 +24,9 @@ pub struct Net {
     /// For `decision`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decision: Option<DecisionNet>,
+    /// For `shann`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shann: Option<ShannNet>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +43,23 @@ pub enum NetKind {
     Circuit,
     Range,
     Decision,
+    /// An autoencoder: the SNN, the DNN or SHANN, by its depth and `d_in`.
+    Shann,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct ShannNet {
+    pub width: u64,
+    /// How many units of each layer after the first read the image.
+    pub d_in: u64,
+}
+
+impl Default for ShannNet {
+    fn default() -> Self {
+        Self { width: 32, d_in: 16 }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -87,6 +107,7 @@ impl NetKind {
     pub fn task(self) -> TaskKind {
         match self {
             Self::Circuit | Self::Range | Self::Decision => TaskKind::Prey,
+            Self::Shann => TaskKind::Images,
             _ => TaskKind::Edge,
         }
     }
@@ -96,7 +117,7 @@ impl NetKind {
     }
 
     pub fn is_recurrent(self) -> bool {
-        !matches!(self, Self::Deep | Self::InputAugmented)
+        !matches!(self, Self::Deep | Self::InputAugmented | Self::Shann)
     }
 
     pub fn is_hand_derived(self) -> bool {
@@ -115,6 +136,7 @@ impl Net {
             skips: None,
             tags: None,
             decision: None,
+            shann: None,
         };
         net.add_own_settings();
         net
@@ -125,6 +147,7 @@ impl Net {
         match self.kind {
             NetKind::Tags => _ = self.tags.get_or_insert_default(),
             NetKind::Decision => _ = self.decision.get_or_insert_default(),
+            NetKind::Shann => _ = self.shann.get_or_insert_default(),
             _ => {}
         }
     }

@@ -1,9 +1,9 @@
 //! From an experiment's settings to a wiring and a way of training it.
 
-use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads};
+use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads, ShannNet};
 use crate::engine::Learning;
 use crate::grid::Size;
-use crate::net::{Gain, Groups, Init, Port, Shape, Summary, Wiring, catalogue};
+use crate::net::{Gain, Groups, Init, Layout, Port, Shape, Summary, Wiring, catalogue};
 use crate::tags::prey::{self, Circuit};
 
 /// The depth from which the paper's deep network has skips.
@@ -25,6 +25,10 @@ impl Net {
             NetKind::Neighbours => catalogue::neighbours(size, groups),
             NetKind::Circuit => prey::range(size),
             NetKind::Range => self.trained_range(size),
+            NetKind::Shann => {
+                let ShannNet { width, d_in } = self.shann.unwrap_or_default();
+                catalogue::shann(size, width as usize, depth, d_in as usize)
+            }
             NetKind::Decision => return self.decision(size),
         };
         wiring.ports[0].offset += self.input_offset as f32;
@@ -73,6 +77,15 @@ impl Experiment {
         summary
     }
 
+    /// The width at which a DNN of the same depth comes nearest this network's count of weights.
+    pub fn matched_width(&self) -> Option<u64> {
+        let weights =
+            |shann| Layout::total_of(&Net { shann: Some(shann), ..self.net }.wiring(self.size()));
+        let own = weights(self.net.shann?);
+        let gap = |width| weights(ShannNet { width, d_in: 0 }).abs_diff(own);
+        (1..).find(|&width| gap(width + 1) >= gap(width))
+    }
+
     /// The experiment whose trained network feeds this one's, if there is one.
     pub fn upstream(&self) -> Option<Self> {
         let ranges = self.net.decision?.ranges?;
@@ -81,7 +94,7 @@ impl Experiment {
             seed: ranges.seed,
             net: self.net.range_net(),
             train: ranges.train,
-            eval: Evaluation { seed: self.eval.seed, points: 1, validation: 1, test, depths: None },
+            eval: Evaluation { points: 1, validation: 1, test, ..self.eval.clone() },
             ..self.clone()
         })
     }

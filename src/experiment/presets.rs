@@ -2,9 +2,10 @@
 
 use super::recipes::PLAIN;
 use super::{BoardTask, Evaluation, Experiment, NUMERICS, Net, NetKind, Reads, Recipe, Task};
-use super::{TrainedRanges, VERSION};
+use super::{Classifier, ImageTask, ShannNet, TrainedRanges, VERSION};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
+use crate::tasks::images::DataInfo;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -81,6 +82,22 @@ pub const PRESETS: &[Preset] = &[
         about: "The paper's decision network, fed by a range network that is first trained to 12 steps",
         build: || decision(Reads::Maps, Some(range(12))),
     },
+    Preset {
+        name: "shann/snn",
+        about: "One hidden layer of 32 on MNIST, with the paper's whole protocol",
+        build: || shann(1, 32, 0),
+    },
+    Preset { name: "shann/dnn", about: "Four hidden layers in a chain", build: || shann(4, 32, 0) },
+    Preset {
+        name: "shann/shann",
+        about: "Four hidden layers, with 16 units of each later one reading the image",
+        build: || shann(4, 32, 16),
+    },
+    Preset {
+        name: "shann/dnn-wide",
+        about: "The DNN, widened to as many weights as shann/shann has",
+        build: || shann(4, shann(4, 32, 16).matched_width().unwrap_or(32), 0),
+    },
 ];
 
 pub fn find(name: &str) -> Result<Experiment> {
@@ -100,7 +117,14 @@ fn following(recipe: Recipe, task: Task, net: Net) -> Experiment {
         task,
         net,
         train: PLAIN,
-        eval: Evaluation { seed: 0, points: 40, validation: 384, test: 20_000, depths: None },
+        eval: Evaluation {
+            seed: 0,
+            points: 40,
+            validation: 384,
+            test: 20_000,
+            depths: None,
+            classifier: None,
+        },
     };
     recipe.apply(&mut experiment);
     experiment
@@ -133,6 +157,17 @@ fn decision(reads: Reads, ranges: Option<Experiment>) -> Experiment {
         TrainedRanges { seed, depth, shared, input_offset, train }
     });
     prey(net)
+}
+
+fn shann(depth: u64, width: u64, d_in: u64) -> Experiment {
+    let task = Task::Images(ImageTask { data: DataInfo::mnist(), limit: None });
+    let net = Net { shann: Some(ShannNet { width, d_in }), ..Net::new(NetKind::Shann, depth) };
+    let mut experiment = following(Recipe::Paper, task, net);
+    let eval = &mut experiment.eval;
+    (eval.points, eval.validation, eval.test) = (25, 10_000, 10_000);
+    eval.classifier =
+        Some(Classifier { steps: 1000, batch: 64, rate: 1e-3, converging_steps: 4000 });
+    experiment
 }
 
 fn cut_short(mut experiment: Experiment) -> Experiment {

@@ -54,7 +54,7 @@ impl Board {
 
     pub(crate) fn check_size(field: &str, size: Size) -> Result<()> {
         let fits = [size.rows, size.columns].iter().all(|side| (1..=MAX_SIDE).contains(side));
-        let reason = format_args!("the board is {size}; each side must be from 1 to {MAX_SIDE}");
+        let reason = format_args!("the size is {size}; each side must be from 1 to {MAX_SIDE}");
         require(fits, field, reason)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::experiment::{Experiment, NetKind, Recipe};
 use crate::net::Summary;
+use crate::tasks::images::DataInfo;
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -16,6 +17,10 @@ pub struct Description {
     /// What the paper's formula counts. It leaves out the readout, and counts weights that the
     /// masks remove.
     pub paper_parameters: Option<u64>,
+    /// For an autoencoder: the width of the DNN that has as many weights.
+    pub matched_width: Option<u64>,
+    /// Whether the task's images are the ones that come with wirelab.
+    pub on_mnist: bool,
     /// An upper estimate, in bytes.
     pub memory: u64,
 }
@@ -38,6 +43,8 @@ impl Description {
             masked: net.kind.is_masked(),
             fits_any_board: net.fits_any_board(),
             paper_parameters,
+            matched_width: experiment.matched_width(),
+            on_mnist: experiment.task.data().is_some_and(DataInfo::is_mnist),
             memory: experiment.memory(),
             experiment,
         }

@@ -2,13 +2,19 @@
 
 mod description;
 mod edge;
+#[cfg(feature = "candle")]
+mod importance;
 mod prey;
+mod reconstruction;
 mod spread;
 mod unit;
 
 pub use description::Description;
 pub use edge::{Frame, Scene};
+#[cfg(feature = "candle")]
+pub use importance::{Importance, ImportanceMaps, LayerImportance};
 pub use prey::{ChaseFrame, ChaseOverview, ChaseScene};
+pub use reconstruction::{Reconstructed, Silence, UnitKind};
 pub use unit::{Incoming, Unit};
 
 use crate::engine::watch::Until;

@@ -1,6 +1,6 @@
 //! The trained architectures of both papers.
 
-use super::Activation::{Relu, Sigmoid, Tanh};
+use super::Activation::{Linear, Relu, Sigmoid, Tanh};
 use super::Source::Previous;
 use super::{Border, Gain, Groups, Init, Local, Part, Path, Port, Shape, Source, Start, Wiring};
 use crate::grid::Size;
@@ -94,6 +94,12 @@ pub fn decision(ports: Vec<Port>, units: usize) -> Wiring {
     Wiring::new(ports, Start::Fill(0.0))
         .tied(Part::new(Shape::Flat(units), Tanh, paths))
         .readout(Part::new(Shape::Flat(2), Sigmoid, [Path::dense(Previous).biased()]))
+}
+
+/// A linear softmax classifier.
+pub fn classifier(features: usize, classes: usize) -> Wiring {
+    let scores = Part::new(Shape::Flat(classes), Linear, [Path::dense(Source::Port(0)).biased()]);
+    Wiring::new([Port::new("features", Shape::Flat(features))], Start::Fill(0.0)).readout(scores)
 }
 
 /// An autoencoder in which `shallow` units of each later layer read the image, and the rest read

@@ -1,6 +1,7 @@
 //! The tasks: generators, labels and error breakdowns.
 
 pub mod edge;
+pub mod images;
 pub mod prey;
 mod stream;
 

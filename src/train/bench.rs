@@ -4,7 +4,7 @@ use super::feed::Supply;
 use super::{Checkpoint, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Outcome};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use crate::random::Purpose;
 
@@ -20,10 +20,11 @@ impl StepBench {
         let Checkpoint { experiment, state, .. } = Checkpoint::untrained(experiment)?;
         let learning =
             experiment.learning().ok_or(Error::invalid("train.samples", "must not be 0"))?;
+        require(experiment.task.data().is_none(), "task", "must generate its samples")?;
         let wiring = experiment.wiring();
         let mut batch = Batch::new(&wiring, learning.batch, learning.depth);
         let samples = 0..experiment.train.batch;
-        Supply { experiment: &experiment, purpose: Purpose::Training, upstream: None }
+        Supply { experiment: &experiment, purpose: Purpose::Training, upstream: None, data: None }
             .feed()
             .fill(&mut batch, samples, learning.depth, Deadline::NEVER)?;
         let engine = experiment.engine.start(&wiring, Some(learning), &state)?;

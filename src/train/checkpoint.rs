@@ -152,9 +152,7 @@ fn read_history(text: &str, experiment: &Experiment) -> Result<History> {
         .map_err(|cause| Error::invalid("checkpoint", format!("has damaged progress ({cause})")))?;
     let timetable = Timetable::of(experiment);
     // No run passes a point of its curve without measuring it.
-    let furthest = history
-        .measured_step
-        .map_or(0, |step| timetable.next_point(step).unwrap_or(timetable.steps));
+    let furthest = timetable.next_point(history.measured_step).unwrap_or(timetable.steps);
     let possible = (history.measured_step.unwrap_or(0)..=furthest).contains(&history.step);
     require(possible, "checkpoint", "has progress that does not fit its experiment")?;
     Ok(history)

@@ -1,7 +1,8 @@
 //! Scoring a network on held-out samples, a little at a time.
 
 use super::Scores;
-use super::feed::{CircuitExam, Supply};
+use super::feed::{CircuitExam, Judge, Supply};
+use super::image_exam::ImageExam;
 use super::pipeline::Pipeline;
 use crate::deadline::Deadline;
 use crate::engine::Engine;
@@ -11,6 +12,11 @@ use crate::experiment::{Experiment, NetKind, Task};
 pub trait Exam {
     /// Does some of the work. At the end it gives the scores, and is ready to start again.
     fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>>;
+
+    /// The weights of the best classifier that the last finished exam trained on the top layer.
+    fn classifier(&self) -> Option<&[f32]> {
+        None
+    }
 }
 
 pub fn exam(supply: Supply, samples: u64) -> Box<dyn Exam> {
@@ -18,14 +24,22 @@ pub fn exam(supply: Supply, samples: u64) -> Box<dyn Exam> {
     if let (Task::Prey(task), NetKind::Circuit) = (task, net.kind) {
         return Box::new(CircuitExam::new(supply, task, samples));
     }
+    if let Task::Images(task) = task {
+        return Box::new(ImageExam::new(supply, task, samples));
+    }
     let depth = net.depth as usize;
-    let pipeline = Pipeline::new(supply, Experiment::EVALUATION_BATCH, depth);
+    let pipeline = Pipeline::new(
+        supply.judge(),
+        &supply.experiment.wiring(),
+        Experiment::EVALUATION_BATCH,
+        depth,
+    );
     Box::new(FeedExam { pipeline, depth, samples, scored: 0 })
 }
 
 /// Has a feed score the network's output, a batch at a time.
 struct FeedExam {
-    pipeline: Pipeline,
+    pipeline: Pipeline<dyn Judge>,
     depth: usize,
     samples: u64,
     scored: u64,

@@ -2,8 +2,10 @@
 
 mod bench;
 mod checkpoint;
+mod classifier;
 mod exam;
 mod feed;
+mod image_exam;
 mod pipeline;
 mod report;
 mod run;
@@ -11,6 +13,7 @@ mod schedule;
 
 pub use bench::StepBench;
 pub use checkpoint::Checkpoint;
+pub(crate) use classifier::LinearClassifier;
 pub use feed::pixel_values;
 pub(crate) use feed::{decision_inputs, range_inputs};
 use report::Scores;

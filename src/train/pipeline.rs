@@ -1,14 +1,15 @@
 //! One batch's way through a feed and an engine, which can stop at any deadline and carry on.
 
-use super::feed::{Feed, Supply};
+use super::feed::Feed;
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Job, Outcome};
 use crate::error::Result;
 
+use crate::net::Wiring;
 use std::ops::Range;
 
-pub struct Pipeline {
-    pub feed: Box<dyn Feed>,
+pub struct Pipeline<F: ?Sized = dyn Feed> {
+    pub feed: Box<F>,
     pub batch: Batch,
     stage: Stage,
 }
@@ -20,10 +21,10 @@ enum Stage {
     Submitted,
 }
 
-impl Pipeline {
-    pub fn new(supply: Supply, capacity: usize, depth: usize) -> Self {
-        let batch = Batch::new(&supply.experiment.wiring(), capacity, depth);
-        Self { feed: supply.feed(), batch, stage: Stage::Idle }
+impl<F: Feed + ?Sized> Pipeline<F> {
+    pub fn new(feed: Box<F>, wiring: &Wiring, capacity: usize, depth: usize) -> Self {
+        let batch = Batch::new(wiring, capacity, depth);
+        Self { feed, batch, stage: Stage::Idle }
     }
 
     /// Whether the engine is part of the way through this pipeline's job.

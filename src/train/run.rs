@@ -7,11 +7,13 @@ use super::pipeline::Pipeline;
 use super::{Baselines, CurvePoint, Progress, RunResult, Scores, Status, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Outcome};
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::experiment::{Experiment, NUMERICS, Target, TaskKind};
 use crate::net::Summary;
 use crate::random::Purpose;
+use crate::tasks::images::{DataInfo, Dataset};
 use sha2::{Digest, Sha256};
+use std::sync::Arc;
 use web_time::Instant;
 
 pub struct Run {
@@ -37,11 +39,18 @@ struct Work {
 }
 
 impl Work {
-    fn new(experiment: &Experiment, upstream: Option<&[f32]>) -> Self {
-        let supply = |purpose| Supply { experiment, purpose, upstream };
+    fn new(experiment: &Experiment, upstream: Option<&[f32]>, data: Option<&Arc<Dataset>>) -> Self {
+        let supply = |purpose| Supply { experiment, purpose, upstream, data };
         let learning = experiment.learning();
         Self {
-            training: learning.map(|l| Pipeline::new(supply(Purpose::Training), l.batch, l.depth)),
+            training: learning.map(|l| {
+                Pipeline::new(
+                    supply(Purpose::Training).feed(),
+                    &experiment.wiring(),
+                    l.batch,
+                    l.depth,
+                )
+            }),
             validation: exam(supply(Purpose::Validation), experiment.eval.validation),
             test: exam(supply(Purpose::Test), experiment.eval.test),
         }
@@ -54,17 +63,28 @@ impl Run {
     }
 
     pub fn resume(checkpoint: Checkpoint) -> Result<Self> {
+        Self::on_data(checkpoint, None)
+    }
+
+    /// `data` is needed if the task's samples are not generated.
+    pub fn on_data(checkpoint: Checkpoint, data: Option<Arc<Dataset>>) -> Result<Self> {
         let Checkpoint { experiment, state, history, upstream } = checkpoint;
         experiment.validate()?;
         let (timetable, learning) = (Timetable::of(&experiment), experiment.learning());
-        let next_point = match history.measured_step {
-            Some(step) => timetable.next_point(step),
-            None => Some(0),
-        };
+        let next_point = timetable.next_point(history.measured_step);
+        if let Some(DataInfo { name, sha256, .. }) = experiment.task.data() {
+            let given = data.as_ref().map(|data| &data.info);
+            let reason = format_args!(
+                "this experiment needs the images of {name} (SHA-256 {sha256}), and was given {}",
+                given.map_or("none", |_| "others")
+            );
+            let renamed = given.map(|info| DataInfo { name: name.clone(), ..info.clone() });
+            require(renamed.as_ref() == experiment.task.data(), "task.data", reason)?;
+        }
         Ok(Self {
             engine: experiment.engine.start(&experiment.wiring(), learning, &state)?,
             upstream: upstream.map(|upstream| Self::resume(*upstream).map(Box::new)).transpose()?,
-            work: Work::new(&experiment, None),
+            work: Work::new(&experiment, None, data.as_ref()),
             last_step: if history.diverged { history.step } else { timetable.steps },
             experiment,
             timetable,
@@ -90,7 +110,7 @@ impl Run {
         while self.scores.is_none() && self.history.curve.len() == points {
             if let Some(upstream) = self.upstream.as_mut().filter(|run| run.scores.is_none()) {
                 if upstream.advance(deadline)?.done {
-                    self.work = Work::new(&self.experiment, Some(&upstream.weights()?));
+                    self.work = Work::new(&self.experiment, Some(&upstream.weights()?), None);
                 }
             } else if self.next_point == Some(self.history.step) {
                 self.measure(deadline)?;
@@ -142,15 +162,16 @@ impl Run {
         };
         let history = &mut self.history;
         let step = history.step;
-        let steps_since = history.measured_step.replace(step).map(|before| (step - before) as f64);
+        let steps_since = step - history.measured_step.replace(step).unwrap_or(0);
         history.curve.push(CurvePoint {
             samples: self.timetable.samples_before(step),
             depth: self.timetable.depth(step),
-            loss: steps_since.map(|steps| std::mem::take(&mut history.loss_sum) / steps),
+            loss: (steps_since > 0)
+                .then(|| std::mem::take(&mut history.loss_sum) / steps_since as f64),
             metrics,
         });
         history.baselines = baselines;
-        self.next_point = self.timetable.next_point(step);
+        self.next_point = self.timetable.next_point(Some(step));
         Ok(())
     }
 
@@ -174,6 +195,11 @@ impl Run {
     /// On the validation boards, to draw beside the curve.
     pub fn curve_baselines(&self) -> &Baselines {
         &self.history.baselines
+    }
+
+    /// The weights of the latest linear classifier on the top layer, if the task has one.
+    pub fn classifier(&self) -> Option<&[f32]> {
+        self.work.test.classifier().or(self.work.validation.classifier())
     }
 
     /// A step that is under way is finished first, since its weights may be half updated.

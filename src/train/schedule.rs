@@ -8,6 +8,8 @@ pub struct Timetable {
     train: Training,
     depth: u64,
     points: u64,
+    /// Whether the curve follows the SHANN paper's protocol: even gaps, and no point at the start.
+    evenly: bool,
     pub steps: u64,
 }
 
@@ -15,7 +17,8 @@ impl Timetable {
     pub fn of(experiment: &Experiment) -> Self {
         let train = Training { samples: experiment.training_samples(), ..experiment.train };
         let steps = train.samples.div_ceil(train.batch);
-        Self { train, depth: experiment.net.depth, points: experiment.eval.points, steps }
+        let evenly = experiment.eval.classifier.is_some();
+        Self { train, evenly, depth: experiment.net.depth, points: experiment.eval.points, steps }
     }
 
     /// How many samples the first `step` steps use. The last batch may be short.
@@ -48,12 +51,13 @@ impl Timetable {
         Job::Train { depth: self.depth(step), step, rates }
     }
 
-    /// The first step after `step` at which the curve is measured. The gaps widen steadily, since
-    /// curves move fastest at first and a long run should show something at once.
-    pub fn next_point(&self, step: u64) -> Option<u64> {
-        let at = |point: u64| u128::from(self.steps) * u128::from(point * point);
-        let steps =
-            (1..=self.points).map(|point| at(point).div_ceil((self.points * self.points).into()));
-        steps.map(|step| step as u64).find(|&next| next > step)
+    /// The step at which the curve is measured next, after the one at which it last was. The gaps
+    /// widen steadily, since curves move fastest at first and a long run should show something
+    /// at once.
+    pub fn next_point(&self, last: Option<u64>) -> Option<u64> {
+        let Some(last) = last.or(self.evenly.then_some(0)) else { return Some(0) };
+        let weight = |point: u64| u128::from(if self.evenly { point } else { point * point });
+        let at = |point| (u128::from(self.steps) * weight(point)).div_ceil(weight(self.points));
+        (1..=self.points).map(|point| at(point) as u64).find(|&next| next > last)
     }
 }

@@ -1,10 +1,11 @@
 //! The core as a worker sees it. Only this module knows JavaScript.
 
+mod images;
 mod run;
 mod scene;
 
 use crate::experiment::{Edits, Experiment};
-use crate::inspect::Description;
+use crate::inspect::{Description, Network};
 use crate::tags::sandbox::{self, Sandbox};
 use crate::train::Checkpoint;
 use crate::{Deadline, Error};
@@ -43,6 +44,15 @@ fn experiment(source: JsValue, edits: JsValue) -> Result<Experiment> {
     let pair = |pair: Value| (pair[0].as_str().unwrap_or_default().to_owned(), pair[1].clone());
     let edits: Edits = edits.into_iter().flatten().map(pair).collect();
     Experiment::resolve(&from_js("experiment", source)?, &edits)
+}
+
+fn network(source: JsValue, weights: Option<Vec<f32>>) -> Result<Network> {
+    Network::new(experiment(source, JsValue::UNDEFINED)?, weights)
+}
+
+/// Reads one of the core's own types.
+fn parsed<T: DeserializeOwned>(field: &str, value: JsValue) -> Result<T> {
+    crate::document::parse(from_js(field, value)?, field)
 }
 
 fn budget(milliseconds: u32) -> Deadline {

@@ -1,5 +1,6 @@
 //! Runs, and the benchmark's bare step.
 
+use super::images::Dataset;
 use super::{Result, budget, experiment, to_js};
 use crate::train::{self, Checkpoint};
 use wasm_bindgen::prelude::*;
@@ -10,12 +11,17 @@ pub struct Run(train::Run);
 #[wasm_bindgen]
 impl Run {
     #[wasm_bindgen(constructor)]
-    pub fn new(source: JsValue) -> Result<Self> {
-        train::Run::new(experiment(source, JsValue::UNDEFINED)?).map(Self)
+    pub fn new(source: JsValue, data: Option<Dataset>) -> Result<Self> {
+        let start = Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?;
+        train::Run::on_data(start, data.map(|data| data.0)).map(Self)
     }
 
-    pub fn resume(checkpoint: &[u8]) -> Result<Self> {
-        train::Run::resume(Checkpoint::from_bytes(checkpoint)?).map(Self)
+    pub fn resume(checkpoint: &[u8], data: Option<Dataset>) -> Result<Self> {
+        train::Run::on_data(Checkpoint::from_bytes(checkpoint)?, data.map(|data| data.0)).map(Self)
+    }
+
+    pub fn classifier(&self) -> Option<Vec<f32>> {
+        self.0.classifier().map(<[f32]>::to_vec)
     }
 
     pub fn advance(&mut self, milliseconds: u32) -> Result<JsValue> {

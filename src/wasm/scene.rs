@@ -3,10 +3,10 @@
 //! Every scene has an `overview`, and a `frame` for any step. Without a step, that is the frame
 //! at which the scene rests.
 
-use super::{Result, budget, experiment, from_js, to_js};
+use super::{Result, budget, experiment, from_js, network, parsed, to_js};
 use crate::experiment::{NetKind, Task};
 use crate::grid::{Board, Pattern, Record, Size};
-use crate::inspect::{self, Network};
+use crate::inspect;
 use crate::tags::sandbox::Outcome;
 use crate::tasks::prey::Chase;
 use js_sys::{Float32Array, Reflect, Uint8Array};
@@ -14,10 +14,6 @@ use wasm_bindgen::prelude::*;
 
 fn to_bytes(board: Board) -> Vec<u8> {
     board.on.into_iter().map(u8::from).collect()
-}
-
-fn network(source: JsValue, weights: Option<Vec<f32>>) -> Result<Network> {
-    Network::new(experiment(source, JsValue::UNDEFINED)?, weights)
 }
 
 /// A connectedness board's pixels, or a chase.
@@ -30,6 +26,7 @@ pub fn example_board(source: JsValue, side: usize, seed: u32) -> Result<JsValue>
             Uint8Array::from(&to_bytes(board)[..]).into()
         }
         Task::Prey(task) => to_js(&task.generator.example(side, seed.into()).to_text()),
+        Task::Images(_) => JsValue::UNDEFINED,
     })
 }
 
@@ -89,7 +86,7 @@ impl ChaseScene {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue, weights: Option<Vec<f32>>, board: JsValue) -> Result<Self> {
         let network = network(source, weights)?;
-        let fields = crate::document::parse(from_js("board", board)?, "board")?;
+        let fields = parsed("board", board)?;
         let chase = Chase::read(&Record { place: String::new(), fields })?;
         let scene = inspect::ChaseScene::shown(&network, chase)?;
         let by_hand = network.experiment.net.kind == NetKind::Circuit;
@@ -112,7 +109,7 @@ pub struct SandboxScene(Outcome);
 impl SandboxScene {
     #[wasm_bindgen(constructor)]
     pub fn new(sandbox: JsValue) -> Result<Self> {
-        Outcome::of(&crate::document::parse(from_js("sandbox", sandbox)?, "")?).map(Self)
+        Outcome::of(&parsed("sandbox", sandbox)?).map(Self)
     }
 
     pub fn overview(&self) -> JsValue {

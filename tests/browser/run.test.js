@@ -14,6 +14,21 @@ pageTest("runs give the same bits as the command line", async (page) => {
     ["edge/deep", { "train.samples": 3000, "net.depth": 5, "net.skips": true }],
     ["edge/input-augmented", { recipe: "paper", "train.samples": 1000 }],
     ["edge/tied", { "train.samples": 2100 }],
+    ["prey/tags", {}],
+    ["prey/range", { "train.samples": 2000 }],
+    [
+      "prey/decision-trained-ranges",
+      { "train.samples": 600, "net.decision.ranges.train.samples": 600 },
+    ],
+    [
+      "shann/shann",
+      {
+        "train.samples": 6400,
+        "task.limit": 3000,
+        "eval.classifier.steps": 50,
+        "eval.classifier.converging_steps": 50,
+      },
+    ],
   ]) {
     const set = { ...BRIEF, ...changes };
     const [here, native] = [await run(page, preset, set), wirelab("run", preset, ...asFlags(set))];

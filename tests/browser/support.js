@@ -14,8 +14,8 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-/** A test with a fresh page at `route`. Any error on its console fails it. */
-export function pageTest(name, body, { route = "", ...options } = {}) {
+/** A test with a fresh page at `route`. An error on its console fails it, unless it is `expected`. */
+export function pageTest(name, body, { route = "", expected, ...options } = {}) {
   test(name, async () => {
     const page = await browser.newPage({ reducedMotion: "reduce", ...options });
     const errors = [];
@@ -25,7 +25,10 @@ export function pageTest(name, body, { route = "", ...options } = {}) {
     try {
       await page.goto(new URL(route, server.url).href);
       await body(page);
-      assert.deepEqual(errors, []);
+      assert.deepEqual(
+        errors.filter((error) => !expected?.test(error)),
+        [],
+      );
     } finally {
       await page.close();
     }

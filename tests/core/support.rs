@@ -2,13 +2,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
 use wirelab::Result;
 use wirelab::engine::{Batch, EngineKind};
 use wirelab::experiment::Experiment;
 use wirelab::grid::{Board, Size};
 use wirelab::net::Wiring;
 use wirelab::random::{Purpose, Random};
-use wirelab::train::{Run, RunResult};
+use wirelab::tasks::images::{Dataset, ImageFile, read_images};
+use wirelab::train::{Checkpoint, Run, RunResult};
 
 pub const ENGINES: [EngineKind; 2] = [EngineKind::Simd, EngineKind::Candle];
 
@@ -29,11 +31,35 @@ pub fn experiment(preset: &str, edits: Value) -> Experiment {
 pub fn brief(preset: &str, edits: Value) -> Experiment {
     let mut experiment = experiment(preset, edits);
     (experiment.eval.points, experiment.eval.validation, experiment.eval.test) = (4, 70, 100);
+    if let Some(classifier) = &mut experiment.eval.classifier {
+        (classifier.steps, classifier.converging_steps) = (20, 20);
+    }
     experiment
 }
 
 pub fn finish(experiment: Experiment) -> RunResult {
-    Run::new(experiment).unwrap().finish().unwrap()
+    start(experiment).finish().unwrap()
+}
+
+pub fn start(experiment: Experiment) -> Run {
+    let data = experiment.task.data().map(|_| mnist());
+    Run::on_data(Checkpoint::untrained(experiment).unwrap(), data).unwrap()
+}
+
+pub fn mnist_folder() -> PathBuf {
+    PathBuf::from(env!("CARGO_BIN_EXE_wirelab")).with_file_name("mnist")
+}
+
+pub fn mnist() -> Arc<Dataset> {
+    static MNIST: LazyLock<Arc<Dataset>> = LazyLock::new(|| {
+        let files = mnist_folder().read_dir().expect("./build.sh puts MNIST here").flatten();
+        let read = |file: std::fs::DirEntry| ImageFile {
+            name: file.file_name().into_string().unwrap(),
+            bytes: std::fs::read(file.path()).unwrap(),
+        };
+        Arc::new(read_images(files.map(read).collect()).unwrap())
+    });
+    Arc::clone(&MNIST)
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {

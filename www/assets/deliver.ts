@@ -9,7 +9,9 @@ export interface WasmModule {
 /** What loads on first use, each from `wirelab-NAME.js`. */
 export interface Assets {
   candle: WasmModule;
-  plot: Pick<typeof Plot, "plot" | "line" | "ruleX" | "ruleY" | "dot" | "text">;
+  plot: Pick<typeof Plot, "plot" | "areaY" | "line" | "ruleX" | "ruleY" | "dot" | "text">;
+  /** A piece of the packed images, gzipped and in base64. */
+  [chunk: `mnist-${number}`]: string;
 }
 
 export type AssetScript<Name extends keyof Assets> = HTMLScriptElement & { asset?: Assets[Name] };
@@ -17,6 +19,7 @@ export type AssetScript<Name extends keyof Assets> = HTMLScriptElement & { asset
 declare global {
   /** Put in by the bundler. */
   const WASM_MODULE: WasmModule;
+  const MNIST_CHUNKS: number;
 }
 
 /** Hands an asset to the loader through its own script element, so that no global is needed. */

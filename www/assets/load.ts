@@ -14,14 +14,22 @@ export function loadAsset<Name extends keyof Assets>(name: Name): Promise<Assets
   return loading.get(name) as Promise<Assets[Name]>;
 }
 
-function addScript<Name extends keyof Assets>(name: Name): Promise<Assets[Name]> {
+/** Loads an asset, and keeps no copy of it. */
+export function addScript<Name extends keyof Assets>(name: Name): Promise<Assets[Name]> {
   return new Promise((resolve, reject) => {
     const script: AssetScript<Name> = document.createElement("script");
     script.src = new URL(`wirelab-${name}.js`, home).href;
-    script.onload = script.onerror = () => {
+    script.onload = script.onerror = (event) => {
       script.remove();
       if (script.asset) resolve(script.asset);
-      else reject(new Error(`Could not load ${script.src}. It must be beside wirelab.js.`));
+      else if (typeof event !== "string" && event.type === "load")
+        reject(new Error(`${script.src} is cut off, or is not wirelab's file.`));
+      else
+        reject(
+          new Error(
+            `Could not download ${script.src}. Check the connection, and that it is beside wirelab.js.`,
+          ),
+        );
     };
     document.head.append(script);
   });

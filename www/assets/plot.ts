@@ -1,4 +1,4 @@
-import { dot, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
+import { areaY, dot, line, plot, ruleX, ruleY, text } from "@observablehq/plot";
 import { deliver } from "./deliver";
 
-deliver({ plot, line, ruleX, ruleY, dot, text });
+deliver({ plot, areaY, line, ruleX, ruleY, dot, text });

@@ -4,6 +4,7 @@ import type { Description } from "../runtime/core-types";
 import { viewer } from "../runtime/pool";
 import { PANELS as CONNECTEDNESS } from "./connectedness/lab";
 import { PANELS as PREY } from "./prey/lab";
+import { PANELS as SHANN } from "./shann/lab";
 import { PANELS as TAGS } from "./tags/lab";
 
 export interface LabOptions {
@@ -22,7 +23,7 @@ export async function prepareLab(source: unknown): Promise<Lab> {
   const isSandbox = typeof preset === "string" ? /^\s*tags\//i.test(preset) : rule !== undefined;
   if (isSandbox) return tags(source);
   const given = await viewer().call((api) => api.describe(source));
-  return { edge: connectedness, prey }[given.experiment.task.kind](given);
+  return { edge: connectedness, prey, images: shann }[given.experiment.task.kind](given);
 }
 
 /** `given`, if it fits the part; else the preset, on the same task. */
@@ -62,6 +63,18 @@ async function prey(given: Description): Promise<Lab> {
         .show=${show}
         ?autoplay=${autoplay}
       ></wirelab-prey>`,
+  };
+}
+
+/** The lab shows all three networks, so a one-layer experiment stands for its four-layer family. */
+async function shann(given: Description): Promise<Lab> {
+  const { depth, shann } = given.experiment.net;
+  const family = { "net.depth": 4, "net.shann.d_in": Math.floor((shann?.width ?? 0) / 2) };
+  const initial =
+    depth > 1 ? given : await viewer().call((api) => api.describe(given.experiment, family));
+  return {
+    panels: Object.keys(SHANN),
+    render: ({ show }) => html`<wirelab-shann .initial=${initial} .show=${show}></wirelab-shann>`,
   };
 }
 

@@ -13,6 +13,12 @@ export type BoardTask<Generator> = {
  */
 size: number, generator: Generator, };
 
+export type Classifier = { steps: number, batch: number, rate: number, 
+/**
+ * For one more, on the final top layer, that is trained to convergence. 0 leaves it out.
+ */
+converging_steps: number, };
+
 export type DecisionNet = { reads: Reads, units: number, 
 /**
  * The network sees `scale × (value + net.input_offset)`, where values are ±1.
@@ -44,7 +50,11 @@ test: number,
 /**
  * Further depths at which a range network is tested.
  */
-depths?: Array<number>, };
+depths?: Array<number>, 
+/**
+ * For images.
+ */
+classifier?: Classifier, };
 
 export type Experiment = { version: number, numerics: number, 
 /**
@@ -53,6 +63,12 @@ export type Experiment = { version: number, numerics: number,
 seed: number, engine: EngineKind, task: Task, net: Net, train: Training, eval: Evaluation, };
 
 export type Growth = { from: number, to: number, };
+
+export type ImageTask = { data: DataInfo, 
+/**
+ * Train on only the first so many images.
+ */
+limit: number | null, };
 
 export type Net = { kind: NetKind, 
 /**
@@ -78,9 +94,13 @@ tags?: TagWeights,
 /**
  * For `decision`.
  */
-decision?: DecisionNet, };
+decision?: DecisionNet, 
+/**
+ * For `shann`.
+ */
+shann?: ShannNet, };
 
-export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours" | "circuit" | "range" | "decision";
+export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours" | "circuit" | "range" | "decision" | "shann";
 
 export type Reads = "maps" | "shelter";
 
@@ -88,9 +108,15 @@ export type Recipe = "quick" | "paper";
 
 export type Schedule = "constant" | "linear" | "cosine";
 
+export type ShannNet = { width: number, 
+/**
+ * How many units of each layer after the first read the image.
+ */
+d_in: number, };
+
 export type Target = "final" | "reachable";
 
-export type Task = { "kind": "edge" } & BoardTask<EdgeGenerator> | { "kind": "prey" } & BoardTask<PreyGenerator>;
+export type Task = { "kind": "edge" } & BoardTask<EdgeGenerator> | { "kind": "prey" } & BoardTask<PreyGenerator> | { "kind": "images" } & ImageTask;
 
 export type TrainedRanges = { seed: number, depth: number, shared: boolean, input_offset: number, train: Training, };
 
@@ -145,6 +171,10 @@ export type Description = { experiment: Experiment, wiring: Summary, recipe: Rec
  */
 paper_parameters: number | null, 
 /**
+ * For an autoencoder: the width of the DNN that has as many weights.
+ */
+matched_width: number | null, on_mnist: boolean, 
+/**
  * An upper estimate, in bytes.
  */
 memory: number, };
@@ -181,6 +211,26 @@ weights: Array<number | null>,
  */
 own: number, };
 
+export type ImportanceMaps = { images: number, mean_image: Array<number>, 
+/**
+ * From layer 2.
+ */
+layers: Array<LayerImportance>, };
+
+export type LayerImportance = { gradient: [Array<number>, Array<number>], gradient_times_input: [Array<number>, Array<number>], };
+
+export type Reconstructed = { 
+/**
+ * Each image's mean squared error.
+ */
+errors: Array<number>, 
+/**
+ * Each image's class, if there is a classifier.
+ */
+guesses: Array<number>, silenced_units: number, };
+
+export type Silence = { layer: number, units: UnitKind, };
+
 export type Unit = { 
 /**
  * The block's index in the wiring.
@@ -191,15 +241,25 @@ block: number, incoming: Array<Incoming>, bias: number,
  */
 activity: Array<number>, first_step: number, };
 
+export type UnitKind = "shallow" | "hierarchical";
+
 export type BlockKind = "layer" | "tied" | "readout";
 
-export type BlockSummary = { kind: BlockKind, units: number, paths: Array<PathSummary>, };
+export type BlockSummary = { kind: BlockKind, units: number, 
+/**
+ * The shortest route from the input, in layers, and the longest. A tied block counts once.
+ */
+depth: number, hierarchy: number, paths: Array<PathSummary>, };
 
 export type PathSummary = { 
 /**
  * A port's name, or "previous".
  */
 from: string, 
+/**
+ * How many of the block's units it feeds.
+ */
+units: number, 
 /**
  * The offsets that each pixel reads, or none for a dense link.
  */
@@ -320,6 +380,16 @@ cut_on_border: number,
  * Each length up to this one is capped at an equal share of the boards. 0 caps none.
  */
 balanced_lengths: number, };
+
+export type DataInfo = { name: string, 
+/**
+ * Of the packed images and labels, so that it does not depend on the files' format.
+ */
+sha256: string, rows: number, columns: number, 
+/**
+ * How many images there are of each kind.
+ */
+train: number, test: number, classes: Array<string>, };
 
 export type ChaseText = { 
 /**

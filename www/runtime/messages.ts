@@ -17,6 +17,14 @@ export interface Board {
 export interface Network {
   experiment: Experiment;
   weights?: Float32Array;
+  /** For an autoencoder: the linear classifier on its top layer. */
+  classifier?: Float32Array;
+}
+
+/** A data set as workers take it. A blob is held outside every heap, and is free to send. */
+export interface PackedImages {
+  info: core.DataInfo;
+  packed: Blob;
 }
 
 export interface EdgeFrame extends Frame {
@@ -30,6 +38,11 @@ export interface Scenes {
   edge: { board: Board; overview: core.TagReading | null; frame: EdgeFrame };
   prey: { board: core.ChaseText; overview: core.ChaseOverview; frame: core.ChaseFrame };
   tags: { board: core.Sandbox; overview: core.SandboxOverview; frame: core.SandboxFrame };
+  images: {
+    board: { images: Uint8Array; silence?: core.Silence };
+    overview: core.Reconstructed & { pixels: Uint8Array };
+    frame: { step: number; last_step: number };
+  };
 }
 
 export interface Report {
@@ -38,9 +51,18 @@ export interface Report {
   points: CurvePoint[];
   /** With new points: the baselines on the same boards. */
   baselines?: Record<string, Metrics>;
-  /** With new points or the result, if asked for: the weights just measured. */
+  /** As often as `RunOptions.weights` asks. */
   weights?: Float32Array;
+  classifier?: Float32Array;
   result?: RunResult;
+}
+
+export interface RunOptions {
+  /** Resume from here, and not from the start. */
+  checkpoint?: Uint8Array;
+  data?: PackedImages;
+  /** Whether reports carry the weights: those just measured, or also a few times a second. */
+  weights?: "measured" | "live";
 }
 
 export type RunListener = (news: Report | Error) => void;

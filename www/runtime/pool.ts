@@ -3,8 +3,8 @@ import { loadAsset } from "../assets/load";
 import type { EngineKind } from "./core-types";
 import { CoreWorker } from "./core-worker";
 
-/** One core is left for the page and the viewer. */
-const MAX_TRAINERS = Math.min(8, Math.max(1, (navigator.hardwareConcurrency || 2) - 1));
+/** One core is left for the page and the viewer, unless there are only two. */
+export const MAX_TRAINERS = Math.min(8, Math.max(2, (navigator.hardwareConcurrency || 2) - 1));
 
 const core = WASM_MODULE;
 let viewerWorker: CoreWorker | undefined;

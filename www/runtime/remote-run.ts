@@ -1,15 +1,8 @@
 import { proxy } from "comlink";
 import type { Experiment } from "./core-types";
 import type { CoreWorker } from "./core-worker";
-import { type Report, type RunListener, asError } from "./messages";
+import { type Report, type RunListener, type RunOptions, asError } from "./messages";
 import { newId, withTrainer } from "./pool";
-
-export interface RunOptions {
-  /** Resume from here, and not from the start. */
-  checkpoint?: Uint8Array;
-  /** Whether reports carry the weights. */
-  weights?: boolean;
-}
 
 /** The page's handle on a run in a worker. An error reaches the listener once, and closes it. */
 export class RemoteRun {
@@ -21,16 +14,14 @@ export class RemoteRun {
   constructor(
     experiment: Experiment,
     private readonly listener: RunListener,
-    { checkpoint, weights = false }: RunOptions = {},
+    options: RunOptions = {},
   ) {
     this.opened = withTrainer(experiment.engine, async (worker) => {
       this.release = worker.hold((cause) => this.hear(cause));
       const hear = (news: Report | Error) => {
         this.hear("progress" in news ? news : worker.noteFailure(news));
       };
-      await worker.call((api) =>
-        api.openRun(this.id, checkpoint ?? experiment, weights, proxy(hear)),
-      );
+      await worker.call((api) => api.openRun(this.id, experiment, options, proxy(hear)));
       return worker;
     });
     this.opened.catch((thrown: unknown) => this.hear(asError(thrown)));

@@ -9,3 +9,11 @@ export const recurrencePaper = html`
     >.
   </p>
 `;
+
+export const shannPaper = html`
+  <p class="citation">
+    Francisco M. López, Judith Massmann and Jochen Triesch,
+    <cite>Toward hierarchical compositionality with shallow hierarchical networks</cite>. MNIST is
+    by Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
+  </p>
+`;

@@ -4,9 +4,10 @@ import { keyed } from "lit/directives/keyed.js";
 import { connectedness } from "./connectedness";
 import type { Page } from "./page";
 import { prey } from "./prey";
+import { shann } from "./shann";
 import { tags } from "./tags";
 
-const PAGES: [Page, ...Page[]] = [connectedness, prey, tags];
+const PAGES: [Page, ...Page[]] = [connectedness, prey, tags, shann];
 
 function show(): void {
   const [route, setup] = location.hash.replace(/^#\/?/, "").split("/");

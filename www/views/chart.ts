@@ -13,6 +13,12 @@ export interface Line {
   points: [x: number, y: number][];
   /** A line with no label is an earlier run, and is faded. */
   label?: string;
+  /** The spread around the line. */
+  band?: [x: number, low: number, high: number][];
+  /** Whether each point is marked. */
+  dotted?: boolean;
+  /** Whether the label leaves out the last value, as it should where that is not the outcome. */
+  bare?: boolean;
 }
 
 /** A value to compare with: one of ours, dashed across the chart, or the paper's, as a diamond. */
@@ -104,10 +110,10 @@ export class ChartView extends LitElement {
 function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
   const { x, y, lines, levels, cursor } = chart;
   const labels = [
-    ...lines.flatMap(({ label, tone, points }) => {
+    ...lines.flatMap(({ label, tone, points, bare }) => {
       const value = points.at(-1)?.[1];
       return label && value !== undefined
-        ? [{ tone, value, label: `${label} ${y.format(value)}` }]
+        ? [{ tone, value, label: bare ? label : `${label} ${y.format(value)}` }]
         : [];
     }),
     ...levels.map((level) => ({ ...level, label: `${level.label} ${y.format(level.value)}` })),
@@ -125,6 +131,14 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
     },
     y: { ...scale(y), ticks: y.ticks ?? 4, tickSize: 0, grid: true, clamp: true },
     marks: [
+      ...lines.map(
+        ({ band, tone }) =>
+          band &&
+          Plot.areaY(band, { x: "0", y1: "1", y2: "2", fill: toneColour(tone), fillOpacity: 0.15 }),
+      ),
+      ...lines.map(({ points, tone, dotted }) =>
+        dotted ? Plot.dot(points, { r: 2.5, fill: toneColour(tone) }) : undefined,
+      ),
       ...lines.map(({ points, tone, label }) =>
         Plot.line(points, {
           stroke: toneColour(tone),

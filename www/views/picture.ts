@@ -26,6 +26,8 @@ export interface Picture {
   columns: number;
   /** `undefined` leaves the background. */
   cell(pixel: number): Cell | undefined;
+  /** An image, with no gaps between its cells however large they are. */
+  seamless?: boolean;
   tokens?: Token[];
   /** Pairs of pixels, joined by an arc. */
   links?: [number, number][];
@@ -51,7 +53,7 @@ export function paint(canvas: HTMLCanvasElement, picture: Picture, cursor?: numb
   const colours: Partial<Record<Tone, string>> = {};
   const colour = (tone: Tone) => (colours[tone] ??= style.getPropertyValue(toneVariable(tone)));
 
-  const detailed = canvas.clientWidth / columns >= DETAILED;
+  const detailed = !picture.seamless && canvas.clientWidth / columns >= DETAILED;
   const gap = detailed ? Math.max(1, Math.floor(devicePixelRatio)) : 0;
   // Edges fall on whole device pixels, which keeps them sharp.
   const box = (pixel: number): Box => {

@@ -13,7 +13,9 @@ export type Tone =
   | "positive"
   | "negative"
   | "prey"
-  | "predator";
+  | "predator"
+  | "shallow"
+  | "hierarchical";
 
 export const toneVariable = (tone: Tone): string => `--wirelab-${tone}`;
 export const toneColour = (tone: Tone): string => `var(${toneVariable(tone)})`;
@@ -37,6 +39,8 @@ export const tokens = css`
     --wirelab-negative: #9336b0;
     --wirelab-prey: #3b7d00;
     --wirelab-predator: #c2187a;
+    --wirelab-shallow: var(--wirelab-positive);
+    --wirelab-hierarchical: var(--wirelab-negative);
     --wirelab-gap: 24px;
     font:
       14px/1.4 system-ui,

@@ -40,6 +40,11 @@ export const diagramStyles = css`
   }
 `;
 
+/** What the class `arrow` needs in its picture. */
+export const arrowhead = svg`<marker id="arrowhead" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="4.5" markerHeight="4.5" orient="auto">
+  <path d="M0 0L6 3L0 6z" />
+</marker>`;
+
 export function wiringDiagram({ blocks }: Summary, depth: number) {
   const recurrent = blocks.some((block) => block.kind === "tied");
   const hidden = blocks.length - Number(blocks.at(-1)?.kind === "readout");
@@ -73,17 +78,7 @@ export function wiringDiagram({ blocks }: Summary, depth: number) {
   });
   return html`
     <svg class="diagram" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${label}>
-      <marker
-        id="arrowhead"
-        viewBox="0 0 6 6"
-        refX="5"
-        refY="3"
-        markerWidth="4.500"
-        markerHeight="4.500"
-        orient="auto"
-      >
-        <path d="M0 0L6 3L0 6z" />
-      </marker>
+      ${arrowhead}
       <path d="M${centre(0)} ${INPUT_Y}H${centre(lastReader) + 12}" />
       <text x=${centre(lastReader) + 16} y=${INPUT_Y + 4}>input</text>
       ${recurrent ? "" : svg`<text x=${(left + right) / 2} y="12" text-anchor="middle">${plural(hidden, "layer")} and a readout</text>`}

@@ -2,9 +2,12 @@
 //!
 //! It shares no arithmetic with the plan or its kernels, which makes it their oracle.
 
+mod attribution;
 mod loss;
 mod network;
 mod optimiser;
+
+pub use attribution::input_gradients;
 
 use super::job::CLIP_EPSILON;
 use super::{Batch, Engine, Job, Learning, Outcome, Rates, Read, State};

@@ -1,7 +1,7 @@
 //! Watching one board go through a network, with any step reachable in any order.
 //!
-//! The values are those that the `simd` engine gives for the same board: to the bit for
-//! the first 256 steps, and after that but for rounding.
+//! The values are those that the `simd` engine gives for the same board: to the bit up to
+//! 48×48, and on larger boards but for rounding.
 
 mod sheet;
 mod timeline;

@@ -6,6 +6,11 @@ use crate::grid::{Offset, Size};
 use crate::net::{Activation, BlockKind, Layout, Link, Source, Wiring};
 use fearless_simd::{Level, dispatch};
 
+/// Units at rest flicker in their last bits for ever, so that no row could be skipped. On a board
+/// of more pixels than this, a row that moves by no more than that stays as it was.
+const EXACT_PIXELS: usize = 48 * 48;
+const FLICKER: f32 = 1e-6;
+
 /// One tap's weight at every pixel: zero where the wire does not exist.
 struct Tap {
     offset: Offset,
@@ -94,9 +99,9 @@ impl Sheet {
         self.changed.fill(true);
     }
 
-    /// Takes one step, and says whether it changed any sign. A row that moves by no more than
-    /// `tolerance` stays as it was.
-    pub fn step(&mut self, tolerance: f32) -> bool {
+    /// Takes one step, and says whether it changed any sign.
+    pub fn step(&mut self) -> bool {
+        let tolerance = if self.state.len() <= EXACT_PIXELS { 0.0 } else { FLICKER };
         let Size { rows, columns } = self.size;
         for row in 0..rows {
             let read = row.saturating_sub(self.reach)..rows.min(row + self.reach + 1);

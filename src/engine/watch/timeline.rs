@@ -5,11 +5,6 @@ use crate::deadline::Deadline;
 
 const MAX_KEYFRAMES: usize = 32;
 
-/// Units at rest flicker in their last bits for ever, so that no row could be skipped. After
-/// this many steps, a change as small as that is ignored.
-const EXACT_STEPS: usize = 256;
-const FLICKER: f32 = 1e-6;
-
 pub struct Timeline {
     sheet: Sheet,
     until: Until,
@@ -65,7 +60,7 @@ impl Timeline {
     }
 
     fn advance(&mut self) {
-        let flipped = self.sheet.step(if self.step < EXACT_STEPS { 0.0 } else { FLICKER });
+        let flipped = self.sheet.step();
         self.step += 1;
         if let Until::Settled { at_least } = self.until
             && self.step >= at_least

@@ -54,12 +54,15 @@ impl Recipe {
             shared: fresh.shared || (self == Self::Quick && old.kind.is_masked()),
             tags: fresh.tags.map(|fresh| old.tags.unwrap_or(fresh)),
             decision: fresh.decision.map(|fresh| old.decision.unwrap_or(fresh)),
+            shann: fresh.shann.map(|fresh| old.shann.unwrap_or(fresh)),
             ..fresh
         };
         experiment.train = match net.kind.task() {
             _ if net.kind.is_hand_derived() => Training { samples: 0, ..PLAIN },
             TaskKind::Edge => edge::apply(self, &mut net),
             TaskKind::Prey => prey::apply(self, &mut net),
+            // The paper's own protocol is quick enough.
+            TaskKind::Images => Training { samples: 25_000 * 64, batch: 64, ..PLAIN },
         };
         experiment.net = net;
     }

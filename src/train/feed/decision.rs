@@ -1,7 +1,7 @@
 //! Ranges in, run or hide out: for the trained network, and for the circuit that needs no training.
 
 use super::spreading::Spreading;
-use super::{Feed, Supply, pixel_values};
+use super::{Feed, Judge, Supply, pixel_values};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, LANES, SimdEngine, State};
 use crate::error::Result;
@@ -171,7 +171,9 @@ impl Feed for DecisionFeed {
             }
         }
     }
+}
 
+impl Judge for DecisionFeed {
     fn score(&mut self, batch: &Batch, output: &[f32]) {
         let runs = |values: &[f32], lane: usize| values[batch.lanes() + lane] > values[lane];
         let right =

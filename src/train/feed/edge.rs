@@ -1,6 +1,6 @@
 //! Boards in, connected pixels out.
 
-use super::{Feed, Supply, pixel_values};
+use super::{Feed, Judge, Supply, pixel_values};
 use crate::deadline::Deadline;
 use crate::engine::Batch;
 use crate::error::Result;
@@ -51,7 +51,9 @@ impl Feed for EdgeFeed {
         }
         Ok(true)
     }
+}
 
+impl Judge for EdgeFeed {
     fn score(&mut self, batch: &Batch, output: &[f32]) {
         let lanes = batch.lanes();
         let pixels = batch.input(0).chunks(lanes).zip(batch.target().chunks(lanes));

@@ -2,10 +2,12 @@
 
 mod decision;
 mod edge;
+mod images;
 mod range;
 mod spreading;
 
 pub use decision::{CircuitExam, decision_inputs};
+pub use images::{ImageFeed, write_images};
 pub use spreading::range_inputs;
 
 use super::Scores;
@@ -14,8 +16,10 @@ use crate::engine::{Batch, Job, Read};
 use crate::error::Result;
 use crate::experiment::{Experiment, NetKind, Task};
 use crate::random::Purpose;
+use crate::tasks::images::Dataset;
 use crate::tasks::{BoardStream, Sampler};
 use std::ops::Range;
+use std::sync::Arc;
 
 pub trait Feed {
     /// Writes `samples` into `batch`, going on from `batch.count`. Says whether it finished.
@@ -26,7 +30,10 @@ pub trait Feed {
         depth: usize,
         deadline: Deadline,
     ) -> Result<bool>;
+}
 
+/// A feed that can also judge what a network made of its batch.
+pub trait Judge: Feed {
     /// The job whose output [`Self::score`] reads.
     fn exam_job(&self, depth: usize) -> Job {
         Job::Forward { depth, read: Read::Output }
@@ -45,17 +52,30 @@ pub struct Supply<'a> {
     pub purpose: Purpose,
     /// The weights of the experiment's upstream network, if it has one.
     pub upstream: Option<&'a [f32]>,
+    pub data: Option<&'a Arc<Dataset>>,
 }
 
 impl Supply<'_> {
     pub fn feed(self) -> Box<dyn Feed> {
+        match &self.experiment.task {
+            Task::Images(task) => Box::new(ImageFeed::new(self, task)),
+            _ => self.judge(),
+        }
+    }
+
+    pub fn judge(self) -> Box<dyn Judge> {
         match (&self.experiment.task, self.experiment.net.kind) {
             (Task::Edge(task), _) => Box::new(edge::EdgeFeed::new(self, task)),
             (Task::Prey(task), NetKind::Decision) => {
                 Box::new(decision::DecisionFeed::new(self, task))
             }
             (Task::Prey(task), _) => Box::new(range::RangeFeed::new(self, task)),
+            (Task::Images(_), _) => unreachable!("images have an exam of their own"),
         }
+    }
+
+    pub fn data(self) -> Arc<Dataset> {
+        Arc::clone(self.data.expect("a run on images checks that it has them"))
     }
 
     fn is_held_out(self) -> bool {

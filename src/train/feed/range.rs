@@ -1,6 +1,6 @@
 //! A board and its predators in, their range out.
 
-use super::{Feed, Supply, pixel_values, range_inputs};
+use super::{Feed, Judge, Supply, pixel_values, range_inputs};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Job, Read};
 use crate::error::Result;
@@ -64,7 +64,9 @@ impl Feed for RangeFeed {
         }
         Ok(true)
     }
+}
 
+impl Judge for RangeFeed {
     fn exam_job(&self, depth: usize) -> Job {
         Job::Forward {
             depth: self.depths.iter().copied().fold(depth, usize::max),

@@ -1,5 +1,11 @@
-import type { CurvePoint, Description, Progress, RunResult } from "../../runtime/core-types";
-import type { Metrics, Report } from "../../runtime/messages";
+import type {
+  CurvePoint,
+  Description,
+  Experiment,
+  Progress,
+  RunResult,
+} from "../../runtime/core-types";
+import type { Metrics, Report, RunOptions } from "../../runtime/messages";
 import { RemoteRun } from "../../runtime/remote-run";
 
 /** Past this, a run keeps every second snapshot. */
@@ -14,28 +20,32 @@ export interface Snapshot {
 }
 
 /** One run as a lab shows it: its state, curve and snapshots. */
-export class LabRun {
+export class LabRun<About extends { experiment: Experiment } = Description> {
   state: RunState = "starting";
   progress: Progress = { samples: 0, total: 0, seconds: 0, done: false };
   curve: CurvePoint[] = [];
   baselines: Partial<Record<string, Metrics>> = {};
   snapshots: Snapshot[] = [];
+  classifier?: Float32Array;
   result?: RunResult;
   error?: Error;
   private readonly remote: RemoteRun;
   private saved?: Promise<Blob>;
 
   constructor(
-    readonly description: Description,
+    readonly description: About,
     private readonly onChange: () => void,
-    checkpoint?: Uint8Array,
+    private readonly options: RunOptions,
   ) {
-    const options = { checkpoint, weights: true };
     this.remote = new RemoteRun(description.experiment, (news) => this.hear(news), options);
   }
 
   get active(): boolean {
     return ["starting", "running", "pausing", "paused"].includes(this.state);
+  }
+
+  get paused(): boolean {
+    return this.state === "paused" || this.state === "pausing";
   }
 
   async setPaused(paused: boolean): Promise<void> {
@@ -50,8 +60,13 @@ export class LabRun {
     if (this.active) this.end("cancelled");
   }
 
-  checkpoint(): Promise<Blob> {
-    return this.saved ?? this.remote.checkpoint();
+  /** Has the browser download the checkpoint. */
+  async save(name: string): Promise<void> {
+    const { net, seed } = this.description.experiment;
+    const href = URL.createObjectURL(await (this.saved ?? this.remote.checkpoint()));
+    const download = `${name}-${net.depth}-seed-${seed}.safetensors`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
   /** Keeps only the last snapshot, once a later run has taken this one's place. */
@@ -66,7 +81,8 @@ export class LabRun {
       this.become("failed");
       return;
     }
-    const { progress, points, baselines, weights, result } = news;
+    const { progress, points, baselines, weights, classifier, result } = news;
+    this.classifier = classifier ?? this.classifier;
     this.progress = progress;
     if (points.length > 0) this.curve = [...this.curve, ...points];
     this.baselines = baselines ?? this.baselines;
@@ -81,7 +97,7 @@ export class LabRun {
     if (earlier.length * snapshot.weights.byteLength > SNAPSHOT_BYTES) {
       earlier = earlier.filter((_, index) => index % 2 === 0);
     }
-    this.snapshots = [...earlier, snapshot];
+    this.snapshots = this.options.weights === "live" ? [snapshot] : [...earlier, snapshot];
   }
 
   /** The checkpoint is taken now, so that the worker's memory can be freed. */

@@ -1,5 +1,5 @@
 import type { ReactiveControllerHost } from "lit";
-import type { Description } from "../../runtime/core-types";
+import type { Description, Experiment } from "../../runtime/core-types";
 import { type Edits, asError } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
 import type { Field, FieldValue } from "../../views/fields";
@@ -12,6 +12,11 @@ export interface Control extends Field {
   /** For a control that is more than its field. */
   read?: (now: Description) => FieldValue;
   write?: (value: FieldValue, now: Description) => Edits;
+}
+
+/** The side of an experiment's boards. */
+export function boardSide({ task }: Experiment): number {
+  return task.kind === "images" ? task.data.columns : task.size;
 }
 
 export function valueOf(control: Control, now: Description): FieldValue {

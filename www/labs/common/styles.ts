@@ -38,6 +38,9 @@ const layout = css`
     height: 28px;
     justify-content: space-between;
   }
+  header button {
+    white-space: nowrap;
+  }
   header h2 {
     overflow: hidden;
     text-overflow: ellipsis;

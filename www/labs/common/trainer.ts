@@ -57,7 +57,10 @@ export class Trainer {
       );
       kept.splice(kept.indexOf(cheapest), 1);
     }
-    this.runs = [...kept, new LabRun(description, () => this.changed(), checkpoint)];
+    this.runs = [
+      ...kept,
+      new LabRun(description, () => this.changed(), { checkpoint, weights: "measured" }),
+    ];
     this.seek();
     if (!prefersStillness()) this.replay(0);
   }

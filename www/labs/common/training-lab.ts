@@ -1,78 +1,43 @@
 import { html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
+import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import type { Description, RunResult } from "../../runtime/core-types";
 import { type Network, asError } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
 import "../../views/chart";
 import type { Chart } from "../../views/chart";
-import { control, labelled } from "../../views/fields";
+
 import { count, duration, plural, short } from "../../views/format";
 import { scrubber } from "../../views/scrubber";
 import { wiringDiagram } from "../../views/wiring-diagram";
 import type { LabRun } from "./lab-run";
-import { PanelLab } from "./panel-lab";
-import { type Control, Settings, valueOf } from "./settings";
+
+import type { Control } from "./settings";
+import { SettingsLab } from "./settings-lab";
 import { Trainer, sameExperiment } from "./trainer";
 import { RECIPE, SEED } from "./training-controls";
 
 /** The browser's memory limit holds no larger checkpoint. */
 const LARGEST_CHECKPOINT = 512 << 20;
 
-/** What every lab that trains has: settings, the Train button, its runs and their files. */
-export abstract class TrainingLab extends PanelLab {
-  /** The experiment to start from. A lab is made anew when this changes. */
-  @property({ attribute: false }) initial!: Description;
-
-  @state() protected moreSettings = false;
+/** A lab that trains one network at a time: its status, curves, earlier runs and their files. */
+export abstract class TrainingLab extends SettingsLab {
   @state() private fileProblem?: string;
-  protected settings!: Settings;
+
   protected readonly trainer = new Trainer(this);
 
-  /** The folded-away controls, by heading. */
-  protected abstract readonly groups: Record<string, Control[]>;
   /** What a finished run achieved, in a sentence. */
   protected abstract verdict(result: RunResult): unknown;
   /** Names a run in the list of earlier ones. */
   protected abstract runName(run: LabRun): string;
 
-  override willUpdate(): void {
-    if (!this.hasUpdated) this.settings = new Settings(this, this.initial);
-  }
-
   protected get run(): LabRun | undefined {
     return this.trainer.runFor(this.settings.now);
-  }
-
-  protected input(item: Control, settings = this.settings) {
-    return control(item, valueOf(item, settings.now), (value) => void settings.set(item, value));
-  }
-
-  /** Why a change by one of `controls` was refused, if it was. */
-  protected problem(controls: Control[], settings = this.settings) {
-    const { control, message } = settings.problem ?? {};
-    if (!control || !controls.includes(control)) return nothing;
-    return html`<p class="hint problem" role="alert">${control.label}. ${message}</p>`;
   }
 
   protected async train(): Promise<void> {
     const description = await this.settings.settled();
     if (!this.trainer.active) this.trainer.start(description);
-  }
-
-  protected trainButtons() {
-    const { active } = this.trainer;
-    const paused = active?.state === "paused" || active?.state === "pausing";
-    // One button throughout, so that it keeps the keyboard's focus.
-    return html`
-      <button
-        class="primary train"
-        @click=${() => void (active ? active.setPaused(!paused) : this.train())}
-      >
-        ${!active ? "Train" : paused ? "Resume" : "Pause"}
-      </button>
-      ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
-    `;
   }
 
   /** The wiring, its diagram and counts, the main controls, and Train. */
@@ -99,7 +64,9 @@ export abstract class TrainingLab extends PanelLab {
         ${row(RECIPE, html`<span class="seed">${this.moreSettingsButton()}</span>`)}
         <div class="actions">
           <div class="row">
-            ${this.trainButtons()}<label class="row seed">Seed ${this.input(SEED)}</label>
+            ${this.trainButtons(this.trainer.active)}<label class="row seed"
+              >Seed ${this.input(SEED)}</label
+            >
           </div>
           ${this.problem([choice, depth, ...others, RECIPE, SEED])} ${this.status()}
         </div>
@@ -183,37 +150,6 @@ export abstract class TrainingLab extends PanelLab {
     });
   }
 
-  protected moreSettingsButton() {
-    const toggle = () => (this.moreSettings = !this.moreSettings);
-    return html`<button class="link" aria-expanded=${this.moreSettings} @click=${toggle}>
-      More settings
-    </button>`;
-  }
-
-  protected moreSettingsPanel() {
-    if (!this.moreSettings) return nothing;
-    const { now, problem } = this.settings;
-    const fields = (controls: Control[]) =>
-      controls.map((item) =>
-        (item.when?.(now) ?? true)
-          ? labelled(
-              item,
-              this.input(item),
-              problem?.control === item ? problem.message : undefined,
-            )
-          : nothing,
-      );
-    return html`<section class="settings" aria-label="More settings">
-      ${Object.entries(this.groups).map(
-        ([name, controls]) =>
-          html`<div>
-            <h3>${name}</h3>
-            ${fields(controls)}
-          </div>`,
-      )}
-    </section>`;
-  }
-
   protected runsPanel() {
     const { run, trainer } = this;
     const earlier = trainer.runs.filter((other) => other !== run);
@@ -252,13 +188,7 @@ export abstract class TrainingLab extends PanelLab {
 
   private save(): Promise<void> {
     return this.withFile("Not saved", async () => {
-      const { run } = this;
-      if (!run) return;
-      const { net, seed } = run.description.experiment;
-      const href = URL.createObjectURL(await run.checkpoint());
-      const download = `${net.kind}-${net.depth}-seed-${seed}.safetensors`;
-      Object.assign(document.createElement("a"), { href, download }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      await this.run?.save(this.run.description.experiment.net.kind);
     });
   }
 

@@ -4,6 +4,7 @@ import { type Chart, type Level, rateAxis } from "../../views/chart";
 import { percent, short } from "../../views/format";
 import type { Tone } from "../../views/theme";
 import { type Series, runLines } from "../common/run-lines";
+import { boardSide } from "../common/settings";
 import type { LabRun } from "../common/lab-run";
 
 const SERIES: Series[] = [
@@ -31,8 +32,9 @@ export function errorChart(
   upTo = Infinity,
   cursor?: number,
 ): Chart {
-  const { net, task, train } = run?.description.experiment ?? settings;
-  const paper = task.size === 15 ? (PAPER[`${net.kind} ${net.depth}`] ?? []) : [];
+  const experiment = run?.description.experiment ?? settings;
+  const { net, train } = experiment;
+  const paper = boardSide(experiment) === 15 ? (PAPER[`${net.kind} ${net.depth}`] ?? []) : [];
   const levels: Level[] = paper.map(([tone, value]) => ({
     tone,
     value,

@@ -14,7 +14,7 @@ import { unitStyles, unitView } from "../../views/unit";
 import type { LabRun } from "../common/lab-run";
 
 import { Player } from "../common/player";
-import { Settings } from "../common/settings";
+import { Settings, boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";
 
 import { TrainingLab } from "../common/training-lab";
@@ -86,7 +86,7 @@ export class ConnectednessLab extends TrainingLab {
 
   override willUpdate(): void {
     super.willUpdate();
-    const { size } = this.settings.now.experiment.task;
+    const size = boardSide(this.settings.now.experiment);
     if (!this.hasUpdated) {
       this.hand = new Settings(this, this.initialTags);
       this.drawing = new Drawing(this, size);
@@ -246,7 +246,7 @@ export class ConnectednessLab extends TrainingLab {
   }
 
   private boardProblem(side: Side) {
-    const { size } = this.shownNetwork.experiment.task;
+    const size = boardSide(this.shownNetwork.experiment);
     if (side === "tags" || this.shownNetwork.fits_any_board || size === this.drawing.board.side) {
       return this.failure(this.players[side]);
     }

@@ -4,6 +4,7 @@ import { type Chart, type Level, rateAxis } from "../../views/chart";
 import { percent, short } from "../../views/format";
 import type { LabRun } from "../common/lab-run";
 import { runLines } from "../common/run-lines";
+import { boardSide } from "../common/settings";
 
 /** Larsen and Druckmann's best range networks, by the steps that they were trained at. */
 export const PAPER_RANGE_ERRORS: Partial<Record<number, number>> = {
@@ -24,9 +25,10 @@ export function trainingChart(
   upTo = Infinity,
   cursor?: number,
 ): Chart {
-  const { net, task, train } = run?.description.experiment ?? settings;
+  const experiment = run?.description.experiment ?? settings;
+  const { net, train } = experiment;
   const alike = runs.filter((other) => other.description.experiment.net.kind === net.kind);
-  const asInPaper = task.size === 20;
+  const asInPaper = boardSide(experiment) === 20;
   const latest = run?.curve.at(-1)?.metrics;
   const now = latest ? percent(latest.error ?? latest.accuracy ?? 0) : "nothing is trained yet";
   if (!net.decision) {

@@ -2,6 +2,7 @@ import type { ReactiveControllerHost } from "lit";
 import type { ChaseText, Experiment } from "../../runtime/core-types";
 import { viewer } from "../../runtime/pool";
 import { type Position, painted, pixelAt, positionOf, symbolAt } from "../common/rows";
+import { boardSide } from "../common/settings";
 
 /** The prey, the shelter, or a predator's index. */
 type Piece = "prey" | "shelter" | number;
@@ -21,7 +22,9 @@ export class ChaseEditor {
   /** Says whether the chase was changed; a later request or stroke wins over this one. */
   async generate(experiment: Experiment): Promise<boolean> {
     const [request, seed] = [++this.requests, this.draws++];
-    const chase = await viewer().call((api) => api.exampleChase(experiment, seed));
+    const chase = await viewer().call((api) =>
+      api.exampleChase(experiment, boardSide(experiment), seed),
+    );
     if (request !== this.requests) return false;
     this.replace(chase);
     return true;

@@ -6,6 +6,7 @@ import "../../views/board";
 import { define } from "../../views/define";
 import { percent, plural } from "../../views/format";
 import { swatch } from "../../views/shapes";
+import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
 import type { LabRun } from "../common/lab-run";
 import { Player, type Shown } from "../common/player";
@@ -16,7 +17,7 @@ import { DEPTH, FORMS, GROUPS, NETWORK, rangesControl } from "./controls";
 import { trainingChart } from "./curves";
 import { ChaseEditor } from "./editing";
 import * as pictures from "./pictures";
-import { type Offer, decisionTable, rangeTable, tableStyles } from "./tables";
+import { type Offer, decisionTable, rangeTable } from "./tables";
 
 /** Each panel's name in `show`, and how many columns it takes. */
 export const PANELS = {
@@ -77,6 +78,11 @@ export class PreyLab extends TrainingLab {
           max-width: 400px;
           width: 100%;
           justify-self: center;
+          order: -2;
+        }
+        .circuit {
+          --trace-height: 48px;
+          order: -1;
         }
       }
     `,
@@ -166,7 +172,7 @@ export class PreyLab extends TrainingLab {
       learned: () => this.learnedPanel(),
       wiring: () =>
         this.wiringPanel(
-          "Train",
+          "Network",
           [NETWORK, DEPTH],
           ...(experiment.net.decision ? [this.ranges] : []),
         ),

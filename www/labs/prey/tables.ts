@@ -1,7 +1,8 @@
 // Finished runs side by side: range networks by depth, and the two forms of decision network.
-import { css, html } from "lit";
+import { html } from "lit";
 import type { Reads } from "../../runtime/core-types";
 import { count, duration, percent, short } from "../../views/format";
+import { table } from "../../views/table";
 import type { LabRun } from "../common/lab-run";
 import { FORMS, PAPER_DEPTHS } from "./controls";
 import { PAPER_ACCURACY, PAPER_RANGE_ERRORS } from "./curves";
@@ -9,53 +10,8 @@ import { PAPER_ACCURACY, PAPER_RANGE_ERRORS } from "./curves";
 /** Draws the button that trains a missing row. */
 export type Offer = (network: string, depth: number, name: string) => unknown;
 
-export const tableStyles = css`
-  .scrolls {
-    overflow-x: auto;
-  }
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: 12px;
-  }
-  th,
-  td {
-    height: 26px;
-    padding: 0 0 0 6px;
-    border-bottom: 1px solid var(--wirelab-line);
-    font-weight: 400;
-    text-align: right;
-  }
-  tr > :first-child {
-    padding: 0;
-    text-align: left;
-  }
-  thead,
-  .paper {
-    color: var(--wirelab-muted);
-  }
-  td.own {
-    font-weight: 700;
-  }
-`;
-
 const shown = (rate?: number) => (rate === undefined ? "–" : percent(rate));
 const ascending = (values: number[]) => [...new Set(values)].sort((a, b) => a - b);
-
-function table(name: string, headings: string[], rows: unknown[]) {
-  return html`<div class="scrolls" role="group" aria-label=${name} tabindex="0">
-    <table>
-      <thead>
-        <tr>
-          ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows}
-      </tbody>
-    </table>
-  </div>`;
-}
 
 export function rangeTable(runs: LabRun[], offer: Offer) {
   const results = runs.flatMap(({ result }) =>

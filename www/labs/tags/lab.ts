@@ -85,7 +85,9 @@ export class TagsLab extends PanelLab {
       }
       .probe {
         --trace-height: 22px;
-        gap: 8px; } .channel {
+        gap: 8px;
+      }
+      .channel {
         display: grid;
         grid-template-columns: 104px minmax(0, 1fr);
       }
@@ -95,8 +97,12 @@ export class TagsLab extends PanelLab {
           width: 100%;
           justify-self: center;
         }
-        .answer header.row {
-          gap: 0;
+        .tag {
+          grid-template-columns: minmax(0, 1fr) auto;
+        }
+        .tag .choices {
+          grid-column: 1 / -1;
+          order: 1;
         }
       }
     `,
@@ -159,7 +165,8 @@ export class TagsLab extends PanelLab {
   private get probe(): number {
     if (this.probed !== undefined) return this.probed;
     const { shown } = this.player;
-    const [first = 0, last = 0] = (shown && pictures.arrivalSpan(shown, shown.board.tags.length - 1)) ?? [];
+    const [first = 0, last = 0] =
+      (shown && pictures.arrivalSpan(shown, shown.board.tags.length - 1)) ?? [];
     return Math.max(0, shown?.overview.arrivals.at(-1)?.indexOf((first + last) >> 1) ?? 0);
   }
 
@@ -249,7 +256,7 @@ export class TagsLab extends PanelLab {
     const label = span ? `from step ${span[0]} to ${span[1]}` : "nowhere";
     return html`<section class="answer arrivals" aria-label="Arrival times">
       <header class="row">
-        <h2>Arrival times</h2>
+        <h2>Arrivals</h2>
         ${tags.length > 1 ? control(choice, colour, (colour) => (this.mapped = colour as Colour)) : nothing}
       </header>
       ${this.view(`The ${colour} tag arrives ${label}.`, (shown) => pictures.arrivalsPicture(shown, index))}

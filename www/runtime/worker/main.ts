@@ -9,14 +9,14 @@ import type {
   SandboxPreset,
 } from "../core-types";
 import type { Board, Edits } from "../messages";
+import * as images from "./images";
+import { inflate } from "./inflate";
 import * as runs from "./runs";
 import * as scenes from "./scenes";
 
 const api = {
   async start(base64: string): Promise<void> {
-    const gzipped = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-    const stream = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-    await wasm_bindgen({ module_or_path: await new Response(stream).arrayBuffer() });
+    await wasm_bindgen({ module_or_path: await (await inflate([base64])).arrayBuffer() });
   },
 
   describe: (source: unknown, edits: Edits = {}) =>
@@ -33,14 +33,19 @@ const api = {
     cells: wasm_bindgen.exampleBoard(experiment, side, seed) as Uint8Array,
   }),
 
-  exampleChase: (experiment: Experiment, seed: number) =>
-    wasm_bindgen.exampleBoard(experiment, experiment.task.size, seed) as ChaseText,
+  exampleChase: (experiment: Experiment, side: number, seed: number) =>
+    wasm_bindgen.exampleBoard(experiment, side, seed) as ChaseText,
 
   patternBoard: (pattern: Pattern, side: number): Board => ({
     side,
     cells: wasm_bindgen.patternBoard(pattern, side),
   }),
 
+  centred: (drawing: Uint8Array, rows: number, columns: number) =>
+    wasm_bindgen.centred(drawing, rows, columns),
+
+  inflate,
+  ...images,
   ...runs,
   ...scenes,
 };

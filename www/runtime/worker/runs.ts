@@ -1,15 +1,18 @@
 // Drives this worker's runs in turns. The worker keeps the clock, so a hidden tab goes on training.
 import { type Remote, releaseProxy, transfer } from "comlink";
 import type { CurvePoint, Experiment, Progress, RunResult } from "../core-types";
-import { type Report, type RunListener, asError } from "../messages";
+import { type Report, type RunListener, type RunOptions, asError } from "../messages";
+import { dataset } from "./images";
 
 const SLICE_MS = 10;
 const REPORT_EVERY_MS = 100;
+/** Live weights cost the page a redraw. */
+const LIVE_REPORT_EVERY_MS = 400;
 
 interface Entry {
   run: wasm_bindgen.Run;
   listener: Remote<RunListener>;
-  sendWeights: boolean;
+  weights: RunOptions["weights"];
   pointsSent: number;
   reportedAt: number;
 }
@@ -49,27 +52,34 @@ function report(entry: Entry, progress: Progress): void {
   const { run } = entry;
   const points = run.curve(entry.pointsSent) as CurvePoint[];
   const measured = points.length > 0 || progress.done;
-  if (!measured && performance.now() - entry.reportedAt < REPORT_EVERY_MS) return;
+  const live = entry.weights === "live";
+  if (
+    !measured &&
+    performance.now() - entry.reportedAt < (live ? LIVE_REPORT_EVERY_MS : REPORT_EVERY_MS)
+  )
+    return;
   entry.pointsSent += points.length;
   entry.reportedAt = performance.now();
   const news: Report = { progress, points };
   if (measured) news.baselines = run.baselines() as Report["baselines"];
-  if (measured && entry.sendWeights) news.weights = run.weights();
+  if (live || (measured && entry.weights)) news.weights = run.weights();
+  if (measured && entry.weights) news.classifier = run.classifier();
   if (progress.done) news.result = run.result() as RunResult;
   void entry.listener(transfer(news, news.weights ? [news.weights.buffer] : []));
 }
 
 /** Starts an experiment, or resumes a checkpoint. */
-export function openRun(
+export async function openRun(
   id: number,
-  source: Experiment | Uint8Array,
-  sendWeights: boolean,
+  experiment: Experiment,
+  { checkpoint, data, weights }: RunOptions,
   listener: RunListener,
-): void {
+): Promise<void> {
   const { Run } = wasm_bindgen;
-  const run = source instanceof Uint8Array ? Run.resume(source) : new Run(source);
+  const images = data && (await dataset(data));
+  const run = checkpoint ? Run.resume(checkpoint, images) : new Run(experiment, images);
   const remote = listener as unknown as Remote<RunListener>;
-  entries.set(id, { run, listener: remote, sendWeights, pointsSent: 0, reportedAt: 0 });
+  entries.set(id, { run, listener: remote, weights, pointsSent: 0, reportedAt: 0 });
   setPaused(id, false);
 }
 

@@ -6,7 +6,12 @@ import type { Board, Network, Scenes } from "../messages";
 /** A long seek comes back this often with what it has, so that newer requests get in. */
 const SEEK_MS = 25;
 
-type Scene = wasm_bindgen.EdgeScene | wasm_bindgen.ChaseScene | wasm_bindgen.SandboxScene;
+interface Scene {
+  overview(): unknown;
+  frame(step: number | undefined, milliseconds: number): unknown;
+  unit?(pixel: number): unknown;
+  free(): void;
+}
 
 const entries = new Map<number, { network?: Network; scene?: Scene }>();
 
@@ -17,7 +22,16 @@ function sceneOf(id: number): Scene {
 }
 
 function makeScene(kind: keyof Scenes, board: unknown, network?: Network): Scene {
-  const { experiment, weights } = network ?? {};
+  const { experiment, weights, classifier } = network ?? {};
+  if (kind === "images") {
+    const { images, silence } = board as Scenes["images"]["board"];
+    return {
+      overview: (): unknown =>
+        wasm_bindgen.reconstruct(experiment, weights, classifier, images, silence),
+      frame: () => ({ step: 0, last_step: 0 }),
+      free: () => undefined,
+    };
+  }
   if (kind === "tags") return new wasm_bindgen.SandboxScene(board);
   if (kind === "prey") return new wasm_bindgen.ChaseScene(experiment, weights, board);
   const { side, cells } = board as Board;
@@ -51,8 +65,7 @@ export function frame(id: number, step?: number): unknown {
 }
 
 export function unit(id: number, pixel: number): Unit | undefined {
-  const scene = sceneOf(id);
-  return "unit" in scene ? (scene.unit(pixel) as Unit) : undefined;
+  return sceneOf(id).unit?.(pixel) as Unit | undefined;
 }
 
 export function closeScene(id: number): void {

@@ -1,0 +1,76 @@
+//! Labelled grey images, such as MNIST's: reconstruct each one, and name its class.
+
+mod centring;
+mod dataset;
+#[cfg(feature = "image-files")]
+mod files;
+mod order;
+
+pub use centring::centred;
+pub use dataset::Dataset;
+#[cfg(feature = "image-files")]
+pub use files::{ImageFile, read_images};
+pub use order::Order;
+
+use crate::error::{Result, require_within};
+use crate::grid::{MAX_SIDE, Size};
+use serde::{Deserialize, Serialize};
+
+const MAX_IMAGES: u64 = 10_000_000;
+const MAX_CLASSES: usize = 256;
+
+/// All that an experiment needs to know of a data set, and enough to recognise it again.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct DataInfo {
+    pub name: String,
+    /// Of the packed images and labels, so that it does not depend on the files' format.
+    pub sha256: String,
+    pub rows: u64,
+    pub columns: u64,
+    /// How many images there are of each kind.
+    pub train: u64,
+    pub test: u64,
+    pub classes: Vec<String>,
+}
+
+impl DataInfo {
+    pub fn mnist() -> Self {
+        Self {
+            name: "MNIST".into(),
+            sha256: "da5de1426c6b27b0869c0b5133057f08d6bf775d0f5937ad6a91376d5fcd97e0".into(),
+            rows: 28,
+            columns: 28,
+            train: 60_000,
+            test: 10_000,
+            classes: (0..10).map(|digit| digit.to_string()).collect(),
+        }
+    }
+
+    pub fn is_mnist(&self) -> bool {
+        self.sha256 == Self::mnist().sha256
+    }
+
+    pub fn size(&self) -> Size {
+        Size { rows: self.rows as usize, columns: self.columns as usize }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let counts = [
+            ("rows", self.rows, MAX_SIDE as u64),
+            ("columns", self.columns, MAX_SIDE as u64),
+            ("train", self.train, MAX_IMAGES),
+            ("test", self.test, MAX_IMAGES),
+            ("classes", self.classes.len() as u64, MAX_CLASSES as u64),
+        ];
+        counts.into_iter().try_for_each(|(name, count, most)| {
+            require_within(&format!("task.data.{name}"), count, 1..=most)
+        })
+    }
+}
+
+/// What a network sees of a pixel.
+pub fn brightness(pixel: u8) -> f32 {
+    f32::from(pixel) / 255.0
+}

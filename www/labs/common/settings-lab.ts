@@ -1,0 +1,85 @@
+import { html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import type { Description } from "../../runtime/core-types";
+import { control, labelled } from "../../views/fields";
+import { PanelLab } from "./panel-lab";
+import { type Control, Settings, valueOf } from "./settings";
+
+/** Work that the Train button can pause and cancel. */
+export interface Pausable {
+  paused: boolean;
+  setPaused(paused: boolean): Promise<void>;
+  cancel(): void;
+}
+
+/** A lab that edits an experiment: its controls, the folded-away ones, and the Train button. */
+export abstract class SettingsLab extends PanelLab {
+  /** The experiment to start from. A lab is made anew when this changes. */
+  @property({ attribute: false }) initial!: Description;
+
+  @state() protected moreSettings = false;
+  protected settings!: Settings;
+
+  /** The folded-away controls, by heading. */
+  protected abstract readonly groups: Record<string, Control[]>;
+  protected abstract train(): Promise<void>;
+
+  override willUpdate(): void {
+    if (!this.hasUpdated) this.settings = new Settings(this, this.initial);
+  }
+
+  protected input(item: Control, settings = this.settings) {
+    return control(item, valueOf(item, settings.now), (value) => void settings.set(item, value));
+  }
+
+  /** Why a change by one of `controls` was refused, if it was. */
+  protected problem(controls: Control[], settings = this.settings) {
+    const { control, message } = settings.problem ?? {};
+    if (!control || !controls.includes(control)) return nothing;
+    return html`<p class="hint problem" role="alert">${control.label}. ${message}</p>`;
+  }
+
+  protected trainButtons(active?: Pausable) {
+    // One button throughout, so that it keeps the keyboard's focus.
+    return html`
+      <button
+        class="primary train"
+        @click=${() => void (active ? active.setPaused(!active.paused) : this.train())}
+      >
+        ${!active ? "Train" : active.paused ? "Resume" : "Pause"}
+      </button>
+      ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
+    `;
+  }
+
+  protected moreSettingsButton() {
+    const toggle = () => (this.moreSettings = !this.moreSettings);
+    return html`<button class="link" aria-expanded=${this.moreSettings} @click=${toggle}>
+      More settings
+    </button>`;
+  }
+
+  protected moreSettingsPanel() {
+    if (!this.moreSettings) return nothing;
+    const { now, problem } = this.settings;
+    const fields = (controls: Control[]) =>
+      controls.map((item) =>
+        (item.when?.(now) ?? true)
+          ? labelled(
+              item,
+              this.input(item),
+              problem?.control === item ? problem.message : undefined,
+            )
+          : nothing,
+      );
+    return html`<section class="settings" aria-label="More settings">
+      ${Object.entries(this.groups).map(
+        ([name, controls]) =>
+          html`<div>
+            <h3>${name}</h3>
+            ${fields(controls)}
+          </div>`,
+      )}
+    </section>`;
+  }
+}

@@ -1,0 +1,161 @@
+import { LitElement, css, html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import type { ImportanceMaps, LayerImportance } from "../../runtime/core-types";
+import type { ImageSet } from "../../runtime/image-sets";
+import { type Network, asError } from "../../runtime/messages";
+import { newId, withTrainer } from "../../runtime/pool";
+import "../../views/board";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count } from "../../views/format";
+import type { Picture } from "../../views/picture";
+import { swatch } from "../../views/shapes";
+import { labStyles } from "../common/styles";
+import { shapeOf } from "./family";
+import { greyPicture } from "./gallery";
+
+/** Images for each request: few enough that Stop answers at once. */
+const BATCH = 50;
+
+const METHOD = {
+  label: "Measure of importance",
+  hint: "The paper does not say which it used.",
+  choices: [
+    ["gradient", "Gradient"],
+    ["gradient_times_input", "Gradient × input"],
+  ] satisfies [keyof LayerImportance, string][],
+};
+
+/** The paper's Figure 3, computed on request and shown as it sharpens. */
+@define("wirelab-importance")
+export class ImportanceView extends LitElement {
+  /** A network that is not training. */
+  @property({ attribute: false }) network?: Network;
+  @property({ attribute: false }) images?: ImageSet;
+
+  @state() private method: keyof LayerImportance = "gradient";
+  @state() private maps?: ImportanceMaps;
+  @state() private job?: AbortController;
+  @state() private problem?: string;
+  private mapped?: Float32Array;
+
+  static override styles = [
+    labStyles,
+    css`
+      .maps {
+        display: grid;
+        grid-template-columns: repeat(4, minmax(0, 1fr));
+        gap: 6px;
+      }
+      header.row {
+        height: auto;
+        flex-wrap: wrap;
+      }
+    `,
+  ];
+
+  override willUpdate(): void {
+    if (this.network?.weights === this.mapped) return;
+    this.stop();
+    this.mapped = this.network?.weights;
+    this.maps = this.problem = undefined;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stop();
+  }
+
+  private stop(): void {
+    this.job?.abort();
+    this.job = undefined;
+  }
+
+  private async compute(network: Network, { info, test }: ImageSet): Promise<void> {
+    const { signal } = (this.job = new AbortController());
+    const [id, stride] = [newId(), BATCH * info.rows * info.columns];
+    const stopped = () => signal.aborted;
+    this.problem = undefined;
+    await withTrainer("candle", async (worker) => {
+      await worker.call((api) => api.openImportance(id, network));
+      for (let start = 0; start < test.images.length && !stopped(); start += stride) {
+        const maps = await worker.call((api) =>
+          api.addImportance(id, test.images.slice(start, start + stride)),
+        );
+        if (!stopped()) this.maps = maps;
+      }
+      await worker.call((api) => api.closeImportance(id));
+    }).catch((thrown: unknown) => (this.problem = asError(thrown).message));
+    if (!stopped()) this.stop();
+  }
+
+  override render() {
+    const { network, images, maps, method, job } = this;
+    const { width = 0, d_in = 0 } = network ? shapeOf(network.experiment) : {};
+    const comparable = d_in > 0 && d_in < width && network?.experiment.net.depth !== 1;
+    const press = () =>
+      job ? this.stop() : network && images && void this.compute(network, images);
+    const { rows = 28, columns = 28, test = 0 } = images?.info ?? {};
+    const blank = greyPicture([], rows, columns);
+    const figure = (name: string, picture: Picture | undefined, summary = "") =>
+      html`<div>
+        <wirelab-picture label="${name}. ${summary}" .picture=${picture ?? blank}></wirelab-picture>
+        <p class="hint">${name}</p>
+      </div>`;
+    const figures = () => [
+      figure("Mean image", maps && greyPicture(maps.mean_image, rows, columns, 1)),
+      ...(maps?.layers ?? [undefined, undefined, undefined]).map((layer, index) => {
+        const [shallow = [], hierarchical = []] = layer?.[method] ?? [];
+        const differences = shallow.map((value, pixel) => value - (hierarchical[pixel] ?? 0));
+        const ahead = differences.filter((difference) => difference > 0).length;
+        return figure(
+          `Layer ${index + 2}`,
+          layer && differencePicture(differences, rows, columns),
+          layer && `Shallow units lead at ${ahead} pixels.`,
+        );
+      }),
+    ];
+    const progress = maps
+      ? `Over ${count(maps.images)} of ${count(test)} test images.`
+      : !network
+        ? "Train SHANN first."
+        : comparable
+          ? job && "Starting…"
+          : "It needs both kinds of unit.";
+    return html`<section aria-label="Importance maps">
+      <header class="row">
+        <h2>Which pixels matter</h2>
+        <div class="row">
+          ${control(METHOD, method, (method) => (this.method = method as keyof LayerImportance))}
+          <button ?disabled=${!comparable || !images} @click=${press}>
+            ${job ? "Stop" : "Compute"}
+          </button>
+        </div>
+      </header>
+      <div class="maps">${guard([maps, method, images], figures)}</div>
+      <p class="hint row key">
+        <span class="row">${swatch("shallow")}more to shallow units</span>
+        <span class="row">${swatch("hierarchical")}more to hierarchical ones</span>
+        <span role="status" aria-live=${job ? "off" : "polite"}>${progress}</span>
+      </p>
+      ${this.problem ? html`<p class="hint problem" role="alert">${this.problem}</p>` : nothing}
+    </section>`;
+  }
+}
+
+/** Each map is scaled to its own largest difference. */
+function differencePicture(differences: number[], rows: number, columns: number): Picture {
+  const largest = differences.reduce(
+    (most, difference) => Math.max(most, Math.abs(difference)),
+    1e-12,
+  );
+  const cell = (pixel: number) => {
+    const difference = differences[pixel] ?? 0;
+    return {
+      tone: difference > 0 ? "shallow" : "hierarchical",
+      strength: Math.abs(difference) / largest,
+    } as const;
+  };
+  return { rows, columns, seamless: true, cell };
+}

@@ -1,0 +1,400 @@
+import { css, html, nothing } from "lit";
+import { state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import type { DataInfo, Experiment } from "../../runtime/core-types";
+import type { ImageSet } from "../../runtime/image-sets";
+import type { Network } from "../../runtime/messages";
+import { viewer } from "../../runtime/pool";
+import "../../views/board";
+import "../../views/chart";
+import type { Chart } from "../../views/chart";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, plural } from "../../views/format";
+import { tableStyles } from "../../views/table";
+import { SettingsLab } from "../common/settings-lab";
+import { labStyles } from "../common/styles";
+import { GROUPS, SEEDS, SHALLOW_UNITS } from "./controls";
+import { shannDiagram } from "./diagram";
+import { Family, LOOKS, type Role, shapeOf, withSeeds } from "./family";
+import { Figures, type RunsOf } from "./figures";
+import { greyPicture } from "./gallery";
+import { Images } from "./images";
+import "./importance";
+import { PAD_SIDE, Pad } from "./pad";
+import { RunQueue } from "./queue";
+import "./reconstructions";
+import { queueStatus, resultsTable } from "./results";
+
+/** Each panel's name in `show`, and how many columns it takes. */
+export const PANELS = {
+  pad: 1,
+  reconstructions: 2,
+  wiring: 1,
+  error: 2,
+  accuracy: 2,
+  sweep: 2,
+  layers: 2,
+  table: 2,
+  importance: 2,
+  data: 0,
+};
+
+const PAPER_ROLES: Role[] = ["snn", "dnn", "shann"];
+
+@define("wirelab-shann")
+export class ShannLab extends SettingsLab {
+  @state() private seeds = 1;
+  @state() private saveProblem?: string;
+  protected readonly groups = GROUPS;
+  private readonly queue = new RunQueue(this);
+  private readonly images = new Images(this);
+  private readonly pad = new Pad(this);
+  /** The networks that the settings describe, and those that were last trained. */
+  private edited!: Family;
+  private trained?: Family;
+
+  static override styles = [
+    labStyles,
+    tableStyles,
+    css`
+      .diagram.shann {
+        height: 116px;
+      }
+      .diagram .shallow {
+        fill: var(--wirelab-shallow);
+      }
+      .diagram .hierarchical {
+        fill: var(--wirelab-hierarchical);
+      }
+      .waiting {
+        display: grid;
+        place-content: center;
+        justify-items: center;
+        gap: 8px;
+        min-height: 316px;
+        padding: 12px;
+        background: var(--wirelab-board);
+        text-align: center;
+      }
+
+      @container (width < 660px) {
+        .pad {
+          width: min(100%, 240px);
+          justify-self: center;
+        }
+        .wiring {
+          order: -2;
+        }
+        .reconstructions {
+          order: -1;
+        }
+      }
+    `,
+  ];
+
+  override willUpdate(): void {
+    super.willUpdate();
+    const { now } = this.settings;
+    if (!this.hasUpdated || this.edited.base !== now) this.edited = new Family(now);
+    if (!this.hasUpdated && this.shows("pad", "reconstructions")) void this.loadImages();
+  }
+
+  private get data(): DataInfo | undefined {
+    const { task } = this.settings.now.experiment;
+    return task.kind === "images" ? task.data : undefined;
+  }
+
+  /** The loaded images, if they are those that the settings name. */
+  private get imageSet(): ImageSet | undefined {
+    return this.images.set?.info.sha256 === this.data?.sha256 ? this.images.set : undefined;
+  }
+
+  private async loadImages(): Promise<ImageSet | undefined> {
+    const { imageSet, data } = this;
+    return (
+      imageSet ?? (data && this.settings.now.on_mnist ? this.images.loadMnist(data) : undefined)
+    );
+  }
+
+  private async use(loading: Promise<ImageSet | undefined>): Promise<void> {
+    const set = await loading;
+    if (!set) return;
+    this.pad.clear();
+    this.trained = undefined;
+    await this.settings.change(() => ({ "task.data": set.info }));
+  }
+
+  /** Changing a setting does not hide a run: its family stays until the new one has one. */
+  private get family(): Family {
+    const { edited, queue } = this;
+    return !queue.active && queue.get(edited.members.shann) ? edited : (this.trained ?? edited);
+  }
+
+  private readonly runsOf: RunsOf = (experiment) =>
+    withSeeds(experiment, this.seeds).flatMap((seeded) => this.queue.get(seeded) ?? []);
+
+  private get roles(): Role[] {
+    return this.queue.get(this.family.members.wide) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
+  }
+
+  private networkOf(experiment: Experiment): Network {
+    const run = this.queue.get(experiment);
+    return { experiment, weights: run?.snapshots[0]?.weights, classifier: run?.classifier };
+  }
+
+  /** Trains the paper's three networks, and any `more`. */
+  protected async train(more?: (family: Family) => Experiment[]): Promise<void> {
+    const family = new Family(await this.settings.settled());
+    const images = await this.loadImages();
+    if (!images || this.queue.active) return;
+    this.trained = family;
+    // Seed by seed, so that the first of every network comes at once.
+    const chosen = [...PAPER_ROLES.map((role) => family.members[role]), ...(more?.(family) ?? [])];
+    const experiments = chosen.flatMap((experiment) => withSeeds(experiment, this.seeds));
+    this.queue.start(
+      experiments.sort((a, b) => a.seed - b.seed),
+      images,
+    );
+  }
+
+  private offer(text: string, more: (family: Family) => Experiment[]) {
+    return html`<button
+      class="link hint"
+      ?disabled=${this.queue.active}
+      @click=${() => void this.train(more)}
+    >
+      ${text}
+    </button>`;
+  }
+
+  override render() {
+    const sweep = this.offer("Train every eighth", (family) =>
+      family.sweep.map((d_in) => family.withShallow(d_in)),
+    );
+    return this.grid(PANELS, {
+      pad: () => this.padPanel(),
+      reconstructions: () => this.reconstructionsPanel(),
+      wiring: () => [this.wiringPanel(), this.moreSettingsPanel()],
+      error: () => this.figurePanel("error", "Reconstruction error", (figures) => figures.error()),
+      accuracy: () =>
+        this.figurePanel("accuracy", "Accuracy of a linear classifier", (figures) =>
+          figures.accuracy(),
+        ),
+      sweep: () =>
+        this.figurePanel(
+          "sweep",
+          "Accuracy by shallow units",
+          (figures) => figures.byShallowUnits(),
+          sweep,
+        ),
+      layers: () => this.figurePanel("layers", "Accuracy by layer", (figures) => figures.byLayer()),
+      table: () => this.tablePanel(),
+      importance: () => this.importancePanel(),
+      data: () => this.dataPanel(),
+    });
+  }
+
+  private padPanel() {
+    const { pad, data } = this;
+    const draw = (pixels: number[]) => data && void pad.draw(pixels, data);
+    return html`<section class="pad whole" aria-label="Drawing">
+      <header class="row">
+        <h2>Draw ${this.settings.now.on_mnist ? "a digit" : "an image"}</h2>
+        <button class="link hint" @click=${() => pad.clear()}>Clear</button>
+      </header>
+      <wirelab-board
+        editable
+        label="Drawing pad."
+        .picture=${guard([pad.ink], () => greyPicture(pad.ink, PAD_SIDE, PAD_SIDE))}
+        .describe=${(pixel: number) => (pad.ink[pixel] ? "ink" : "blank")}
+        @press=${({ detail }: CustomEvent<number>) => draw([detail])}
+        @sweep=${({ detail }: CustomEvent<number[]>) => draw(detail)}
+      ></wirelab-board>
+      <p class="hint">
+        It is scaled and centred as MNIST's digits are, and goes in the first column.
+      </p>
+    </section>`;
+  }
+
+  private reconstructionsPanel() {
+    const { imageSet, family } = this;
+    const networks = this.roles.map((role) => [role, this.networkOf(family.members[role])]);
+    return html`<section class="reconstructions wide" aria-label="Reconstructions">
+      ${
+        imageSet
+          ? html`<wirelab-reconstructions
+              .images=${imageSet}
+              .drawing=${this.pad.image}
+              .networks=${networks}
+            ></wirelab-reconstructions>`
+          : html`<div class="waiting">${this.dataState()}</div>`
+      }
+    </section>`;
+  }
+
+  /** Why the images are not here, and what to do about it. */
+  private dataState() {
+    const { loading, problem } = this.images;
+    if (loading) {
+      const bar =
+        loading.share === undefined
+          ? html`<progress aria-label="Loading"></progress>`
+          : html`<progress aria-label="Loading" value=${loading.share}></progress>`;
+      return html`<p class="hint" role="status">Loading the images…</p>
+        ${bar}`;
+    }
+    const { on_mnist } = this.settings.now;
+    const message =
+      problem ??
+      (on_mnist || this.imageSet
+        ? ""
+        : `This experiment needs the files of ${this.data?.name ?? ""}.`);
+    const retry =
+      on_mnist && !this.imageSet
+        ? html`<button @click=${() => void this.loadImages()}>Try again</button>`
+        : html`<button @click=${() => this.pickFiles()}>Choose files</button>`;
+    return message
+      ? html`<p class="hint problem" role="alert">${message}</p>
+          ${retry}`
+      : nothing;
+  }
+
+  private wiringPanel() {
+    const { queue, family, edited } = this;
+    const { wiring, experiment } = this.settings.now;
+    const { width, d_in } = shapeOf(experiment);
+    const changed =
+      JSON.stringify(family.base.experiment) !== JSON.stringify(edited.base.experiment);
+    const notice = queue.active
+      ? "New settings apply to the next run."
+      : "Settings have changed: train again.";
+    const loadsHere = !this.imageSet && !this.shows("reconstructions");
+    return html`<section class="wiring" aria-label="Wiring and training">
+      <header class="row">
+        <h2>SHANN's wiring</h2>
+        ${this.moreSettingsButton()}
+      </header>
+      ${shannDiagram(wiring)}
+      <p class="hint">
+        ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}
+      </p>
+      <div class="row depth">
+        <span>d<sub>in</sub> = ${d_in}</span>${this.input({ ...SHALLOW_UNITS, slider: [0, width] })}
+      </div>
+      <div class="actions">
+        <div class="row">
+          ${this.trainButtons(queue.active ? queue : undefined)}
+          <span class="seed"
+            >${control(SEEDS, this.seeds, (seeds) => (this.seeds = Number(seeds)))}</span
+          >
+        </div>
+        ${loadsHere ? this.dataState() : nothing}
+        ${queueStatus(queue, changed ? notice : undefined)}
+      </div>
+    </section>`;
+  }
+
+  private figurePanel(
+    name: string,
+    title: string,
+    draw: (figures: Figures) => Chart,
+    action?: unknown,
+  ) {
+    const { family, seeds, queue } = this;
+    const chart = guard([family, seeds, queue.version], () =>
+      draw(new Figures(family, this.roles, this.runsOf)),
+    );
+    return html`<section class="${name} wide" aria-label=${title}>
+      <header class="row">
+        <h2>
+          ${title}
+          ${seeds > 1 ? html`<span class="hint">mean and range over seeds</span>` : nothing}
+        </h2>
+        ${action}
+      </header>
+      <wirelab-chart .chart=${chart}></wirelab-chart>
+    </section>`;
+  }
+
+  private tablePanel() {
+    const { members } = this.family;
+    const wide = this.offer(
+      `Train a DNN ${shapeOf(this.edited.members.wide).width} wide, with SHANN's count of weights`,
+      (family) => [family.members.wide],
+    );
+    const rows = (Object.keys(LOOKS) as Role[]).map((role) => ({
+      name: role === "shann" ? `SHANN-${shapeOf(members.shann).d_in}` : LOOKS[role].name,
+      runs: this.runsOf(members[role]),
+      instead: role === "wide" ? wide : undefined,
+    }));
+    return html`<section class="table wide" aria-label="Final figures">
+      <header class="row">
+        <h2>Final figures <span class="hint">with controls that the paper lacks</span></h2>
+      </header>
+      ${resultsTable(rows)}
+      <p class="hint">
+        The paper's classifier stops early; the converged one is trained until it no longer
+        improves. A dead unit is one of the top layer that no test image moves.
+      </p>
+    </section>`;
+  }
+
+  private importancePanel() {
+    const { shann } = this.family.members;
+    const network = this.networkOf(shann);
+    const resting = network.weights && !this.queue.get(shann)?.active;
+    return html`<section class="importance wide">
+      <wirelab-importance
+        .network=${resting ? network : undefined}
+        .images=${this.imageSet}
+      ></wirelab-importance>
+    </section>`;
+  }
+
+  private pickFiles(): void {
+    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+    picker.onchange = () => void this.use(this.images.open([...(picker.files ?? [])]));
+    picker.click();
+  }
+
+  private dataPanel() {
+    const { data, queue, family } = this;
+    const backToMnist = async () => {
+      const { task } = (await viewer().call((api) => api.describe("shann/shann"))).experiment;
+      if (task.kind === "images") await this.use(this.images.loadMnist(task.data));
+    };
+    const save = (role: Role) => {
+      const run = queue.get(family.members[role]);
+      const saving = () =>
+        run?.save(role).then(
+          () => undefined,
+          (thrown: unknown) => `Not saved: ${String(thrown)}`,
+        );
+      return run?.snapshots.length && !run.error
+        ? html`<button class="link" @click=${async () => (this.saveProblem = await saving())}>
+            Save ${LOOKS[role].name}
+          </button>`
+        : nothing;
+    };
+    return html`<section class="runs data hint" aria-label="Images and checkpoints">
+      <div class="grow">
+        <span
+          >${data?.name}: ${count(data?.train ?? 0)} training and ${count(data?.test ?? 0)} test
+          images.</span
+        >
+        <button
+          class="link"
+          title="IDX or CSV files, gzipped or not. Choose them all at once."
+          ?disabled=${queue.active}
+          @click=${() => this.pickFiles()}
+        >
+          Use your own images
+        </button>
+        ${this.settings.now.on_mnist ? nothing : html`<button class="link" ?disabled=${queue.active} @click=${() => void backToMnist()}>Back to MNIST</button>`}
+      </div>
+      ${this.roles.map(save)} ${this.imageSet ? this.dataState() : nothing}
+      ${this.saveProblem ? html`<p class="problem" role="alert">${this.saveProblem}</p>` : nothing}
+    </section>`;
+  }
+}

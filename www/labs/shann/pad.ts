@@ -1,0 +1,42 @@
+import type { ReactiveControllerHost } from "lit";
+import type { DataInfo } from "../../runtime/core-types";
+import { viewer } from "../../runtime/pool";
+
+export const PAD_SIDE = 42;
+/** In the pad's pixels. A digit that fills the pad then has strokes as thick as MNIST's. */
+const BRUSH_RADIUS = 2.4;
+
+/** What the user has drawn, and the same as a network should see it. */
+export class Pad {
+  ink = new Uint8Array(PAD_SIDE * PAD_SIDE);
+  /** Centred and scaled. Absent while the pad is blank. */
+  image?: Uint8Array;
+
+  constructor(private readonly host: ReactiveControllerHost) {}
+
+  async draw(pixels: number[], { rows, columns }: DataInfo): Promise<void> {
+    const distance = (a: number, b: number) =>
+      Math.hypot(
+        Math.floor(a / PAD_SIDE) - Math.floor(b / PAD_SIDE),
+        (a % PAD_SIDE) - (b % PAD_SIDE),
+      );
+    const ink = (this.ink = this.ink.map((before, pixel) => {
+      const nearest = Math.min(...pixels.map((touched) => distance(pixel, touched)));
+      return Math.max(before, 255 * Math.min(1, BRUSH_RADIUS + 0.5 - nearest));
+    }));
+    this.host.requestUpdate();
+    // If the worker has failed, the reconstructions say so.
+    const image = await viewer()
+      .call((api) => api.centred(ink, rows, columns))
+      .catch(() => undefined);
+    if (this.ink !== ink) return;
+    this.image = image;
+    this.host.requestUpdate();
+  }
+
+  clear(): void {
+    this.ink = new Uint8Array(this.ink.length);
+    this.image = undefined;
+    this.host.requestUpdate();
+  }
+}

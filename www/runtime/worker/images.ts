@@ -1,0 +1,57 @@
+// Data sets, and the work on images that is not a run.
+import { transfer } from "comlink";
+import type { DataInfo, ImportanceMaps } from "../core-types";
+import type { Network, PackedImages } from "../messages";
+
+/** The last data set used, which this worker's runs share. */
+let kept: { sha256: string; images: wasm_bindgen.Dataset } | undefined;
+const importances = new Map<number, wasm_bindgen.Importance>();
+
+/** Gives a handle for the caller to pass on or free. */
+export async function dataset({ info, packed }: PackedImages): Promise<wasm_bindgen.Dataset> {
+  const bytes = kept?.sha256 === info.sha256 ? undefined : await packed.arrayBuffer();
+  // Another run may have loaded it during that wait.
+  if (kept?.sha256 !== info.sha256) {
+    kept?.images.free();
+    kept = undefined;
+    kept = {
+      sha256: info.sha256,
+      images: new wasm_bindgen.Dataset(info, new Uint8Array(bytes ?? [])),
+    };
+  }
+  return kept.images.share();
+}
+
+/** This also checks the data's hash. */
+export async function testSet(data: PackedImages) {
+  const images = await dataset(data);
+  const test = { images: images.testImages(), labels: images.testLabels() };
+  images.free();
+  return transfer(test, [test.images.buffer]);
+}
+
+/** Only the second module has this, and the functions below. */
+export async function packFiles(files: File[]): Promise<PackedImages> {
+  const contents = await Promise.all(
+    files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
+  );
+  const names = files.map(({ name }) => name);
+  const [info, packed] = wasm_bindgen.packImages(names, contents) as [
+    DataInfo,
+    Uint8Array<ArrayBuffer>,
+  ];
+  return { info, packed: new Blob([packed]) };
+}
+
+export function openImportance(id: number, { experiment, weights }: Network): void {
+  importances.set(id, new wasm_bindgen.Importance(experiment, weights));
+}
+
+export function addImportance(id: number, images: Uint8Array): ImportanceMaps | undefined {
+  return importances.get(id)?.add(images) as ImportanceMaps | undefined;
+}
+
+export function closeImportance(id: number): void {
+  importances.get(id)?.free();
+  importances.delete(id);
+}

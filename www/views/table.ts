@@ -1,0 +1,47 @@
+// A table of figures, which scrolls sideways by itself where it must.
+import { css, html } from "lit";
+
+export const tableStyles = css`
+  .scrolls {
+    overflow-x: auto;
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+    font-size: 12px;
+  }
+  th,
+  td {
+    height: 26px;
+    padding: 0 0 0 6px;
+    border-bottom: 1px solid var(--wirelab-line);
+    font-weight: 400;
+    text-align: right;
+  }
+  tr > :first-child {
+    padding: 0;
+    text-align: left;
+  }
+  thead,
+  .paper {
+    color: var(--wirelab-muted);
+  }
+  td.own {
+    font-weight: 700;
+  }
+`;
+
+export function table(name: string, headings: string[], rows: unknown[]) {
+  return html`<div class="scrolls" role="group" aria-label=${name} tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
