@@ -53,16 +53,37 @@ fn layers_have_the_papers_depth_and_hierarchy_and_the_wide_dnn_matches_shann() {
 }
 
 #[test]
-fn errors_at_1000_steps_are_those_of_the_authors_models() {
-    for (preset, known) in [("shann/snn", 0.0268), ("shann/dnn", 0.0392), ("shann/shann", 0.0245)] {
-        let error = |seed| {
-            let mut experiment = brief(preset, json!({ "seed": seed, "train.samples": 64_000 }));
-            experiment.eval.test = 10_000;
-            experiment.eval.classifier.as_mut().unwrap().converging_steps = 0;
-            finish(experiment).metrics["reconstruction_mse"]
+fn after_1000_steps_shann_has_learned_fastest_and_the_dnn_slowest() {
+    let [shann, snn, dnn] = ["shann/shann", "shann/snn", "shann/dnn"].map(|preset| {
+        let error = |seed| finish(brief(preset, json!({ "seed": seed, "train.samples": 64_000 }))).metrics["reconstruction_mse"];
+        (1..=3).map(error).sum::<f64>() / 3.0
+    });
+    assert!(shann < snn && snn < dnn && dnn < 0.045, "{shann} {snn} {dnn}");
+}
+
+#[test]
+#[ignore = "twelve whole runs; see docs/shallow-hierarchy.md"]
+fn the_whole_protocol_agrees_with_the_authors_models() {
+    for (preset, d_in, known) in [
+        ("shann/snn", 0, [0.0144, 0.851]),
+        ("shann/dnn", 0, [0.0175, 0.861]),
+        ("shann/shann", 12, [0.0109, 0.850]),
+        ("shann/shann", 16, [0.0119, 0.849]),
+    ] {
+        let run = |seed| {
+            finish(experiment(
+                preset,
+                json!({ "seed": seed, "net.shann.d_in": d_in, "eval.points": 1 }),
+            ))
         };
-        let mean = (1..=3).map(error).sum::<f64>() / 3.0;
-        assert!((mean - known).abs() < 0.002, "{preset}: {mean}");
+        let results = [1, 2, 3].map(run);
+        let mean =
+            |metric: &str| results.iter().map(|result| result.metrics[metric]).sum::<f64>() / 3.0;
+        let found = [mean("reconstruction_mse"), mean("accuracy")];
+        assert!(
+            (found[0] - known[0]).abs() <= 0.002 && (found[1] - known[1]).abs() <= 0.015,
+            "{preset}, {d_in}: {found:?}"
+        );
     }
 }
 

@@ -173,7 +173,11 @@ paper_parameters: number | null,
 /**
  * For an autoencoder: the width of the DNN that has as many weights.
  */
-matched_width: number | null, on_mnist: boolean, 
+matched_width: number | null, 
+/**
+ * Whether the task's images are the ones that come with wirelab.
+ */
+on_mnist: boolean, 
 /**
  * An upper estimate, in bytes.
  */

@@ -41,7 +41,7 @@ impl Machine {
                 .zip(batch.input(index))
                 .for_each(|(seen, &value)| *seen = port.seen(value));
             if let (Some(sparse), Some(background)) = (&mut self.sparse[index], port.background) {
-                sparse.read(seen, plan.key.lanes, port.seen(background));
+                sparse.read(self.level, seen, plan.key.lanes, port.seen(background));
             }
         }
     }

@@ -19,10 +19,10 @@ pub struct SparseInput {
     panel: Vec<f32>,
 }
 
-/// Lists of `(index, difference)`, end to end.
+/// Lists of `(index, difference)`.
 #[derive(Default)]
 struct Lists {
-    ends: Vec<usize>,
+    spans: Vec<Range<usize>>,
     entries: Vec<(u32, f32)>,
 }
 
@@ -30,38 +30,38 @@ impl SparseInput {
     /// Makes room, so that [`Self::read`] allocates nothing.
     pub fn reserve(&mut self, units: usize, lanes: usize) {
         for (lists, count) in [(&mut self.by_unit, units), (&mut self.by_lane, lanes)] {
-            lists.ends.reserve(count.saturating_sub(lists.ends.len()));
+            lists.spans.reserve(count.saturating_sub(lists.spans.len()));
             lists.entries.resize(lists.entries.len().max(units * lanes), (0, 0.0));
         }
         self.panel.resize(self.panel.len().max(STRIP * units.max(lanes)), 0.0);
     }
 
-    pub fn read(&mut self, values: &[f32], lanes: usize, background: f32) {
+    pub fn read(&mut self, level: Level, values: &[f32], lanes: usize, background: f32) {
         let Self { by_unit, by_lane, .. } = self;
         self.background = background;
-        by_unit.ends.clear();
+        let units = values.len() / lanes;
+        by_unit.spans.clear();
+        // Each lane has room for every unit, so its list fills with no counting beforehand.
+        by_lane.spans.clear();
+        by_lane.spans.extend((0..lanes).map(|lane| lane * units..lane * units));
         let mut end = 0;
-        for row in values.chunks_exact(lanes) {
-            for (lane, &value) in (0..).zip(row) {
-                // Always written and only sometimes kept, since a branch here is unpredictable.
-                by_unit.entries[end] = (lane, value - background);
-                end += usize::from(value != background);
+        dispatch!(level, simd => {
+            for (unit, row) in (0..).zip(values.chunks_exact(lanes)) {
+                let start = end;
+                for (first, group) in (0..).step_by(64).zip(row.chunks(64)) {
+                    let mut exceptions = exceptions(simd, group, background);
+                    while exceptions != 0 {
+                        let lane = first + exceptions.trailing_zeros() as usize;
+                        exceptions &= exceptions - 1;
+                        let (difference, span) = (row[lane] - background, &mut by_lane.spans[lane]);
+                        by_unit.entries[end] = (lane as u32, difference);
+                        by_lane.entries[span.end] = (unit, difference);
+                        (end, span.end) = (end + 1, span.end + 1);
+                    }
+                }
+                by_unit.spans.push(start..end);
             }
-            by_unit.ends.push(end);
-        }
-
-        // A counting sort by lane. Each list's start moves up to its end as the list fills.
-        by_lane.ends.clear();
-        by_lane.ends.resize(lanes, 0);
-        by_unit.entries[..end].iter().for_each(|&(lane, _)| by_lane.ends[lane as usize] += 1);
-        by_lane.ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for (unit, entries) in (0..).zip(by_unit.iter()) {
-            for &(lane, difference) in entries {
-                let next = &mut by_lane.ends[lane as usize];
-                by_lane.entries[*next] = (unit, difference);
-                *next += 1;
-            }
-        }
+        });
     }
 
     /// `to += left × this`, or × its transpose. `left` is stored by row.
@@ -85,9 +85,21 @@ impl SparseInput {
 impl Lists {
     #[inline(always)]
     fn iter(&self) -> impl Iterator<Item = &[(u32, f32)]> {
-        let mut start = 0;
-        self.ends.iter().map(move |&end| &self.entries[std::mem::replace(&mut start, end)..end])
+        self.spans.iter().map(|span| &self.entries[span.clone()])
     }
+}
+
+/// A bit for each of up to 64 values that is not the background.
+#[inline(always)]
+fn exceptions<S: Simd>(simd: S, values: &[f32], background: f32) -> u64 {
+    let (vectors, rest) = values.as_chunks::<LANES>();
+    let mut bits =
+        rest.iter().rev().fold(0, |bits, &value| bits << 1 | u64::from(value != background));
+    for vector in vectors.iter().rev() {
+        let same = f32x16::load_array_ref(simd, vector).simd_eq(background).to_bitmask();
+        bits = bits << LANES | (!same & 0xffff);
+    }
+    bits
 }
 
 struct Product<'a> {
@@ -105,7 +117,7 @@ impl Product<'_> {
         to: &mut [f32],
         rows: Range<usize>,
     ) {
-        let (inner, stride) = (self.left.columns, self.columns.ends.len());
+        let (inner, stride) = (self.left.columns, self.columns.spans.len());
         let panel = &mut room[..inner * VECTORS * LANES];
         let flipped =
             Operand { rows: inner, columns: self.left.rows, transposed: true, ..self.left };
@@ -120,6 +132,9 @@ impl Product<'_> {
         }
         let outputs = &mut to[rows.start * stride..rows.end * stride];
         for (column, entries) in self.columns.iter().enumerate() {
+            if entries.is_empty() && self.background == 0.0 {
+                continue;
+            }
             let mut sums = from_background;
             for &(index, difference) in entries {
                 accumulate(simd, &mut sums, &panel[index as usize], difference);
@@ -157,7 +172,7 @@ mod tests {
         let mut random = Random::new(1, Purpose::Test, 0);
         let mut sparse = SparseInput::default();
         for case in 0..200 {
-            let [rows, units, lanes] = [70, 50, 40].map(|most| 1 + random.below(most));
+            let [rows, units, lanes] = [70, 50, 140].map(|most| 1 + random.below(most));
             let (transposed, background) = (case % 2 == 0, [0.0, -1.0, 0.5][case % 3]);
             let density = [0.0, 0.2, 0.5, 0.9, 1.0][case % 5];
             // Small whole numbers, so that the order of the sums does not matter.
@@ -176,7 +191,7 @@ mod tests {
 
             let mut product = vec![1.0; rows * columns];
             sparse.reserve(units, lanes);
-            sparse.read(&input, lanes, background);
+            sparse.read(Level::new(), &input, lanes, background);
             let left = Operand { values: &left, rows, columns: inner, transposed: false };
             sparse.multiply(Level::new(), &mut product, left, transposed);
             assert_eq!(product, (0..rows * columns).map(sum).collect::<Vec<_>>(), "case {case}");

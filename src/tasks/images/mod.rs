@@ -72,5 +72,14 @@ impl DataInfo {
 
 /// What a network sees of a pixel.
 pub fn brightness(pixel: u8) -> f32 {
-    f32::from(pixel) / 255.0
+    // A table, since every lit pixel of every batch comes through here.
+    static BRIGHTNESS: [f32; 256] = {
+        let (mut table, mut pixel) = ([0.0; 256], 0);
+        while pixel < 256 {
+            table[pixel] = pixel as f32 / 255.0;
+            pixel += 1;
+        }
+        table
+    };
+    BRIGHTNESS[usize::from(pixel)]
 }
