@@ -34,7 +34,7 @@ need_wasm_bindgen() {
   PATH=$PWD/.tools/wasm-bindgen/bin:$PATH
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
   # A debug build compiles much sooner, and still runs in a second or two.
-  cargo install wasm-bindgen-cli --version "$version" --debug --bin wasm-bindgen \
+  CARGO_PROFILE_DEV_DEBUG=0 cargo install wasm-bindgen-cli --version "$version" --debug --bin wasm-bindgen \
     --root .tools/wasm-bindgen
 }
 

@@ -106,7 +106,9 @@ pageTest(
     await setAttributes(page, {
       experiment: {
         preset: "prey/decision",
-        "train.samples": 20_000,
+        "train.samples": 30_000,
+        "train.batch": 64,
+        "train.muon_rate": 0.01,
         "eval.test": 1000,
         "eval.points": 3,
       },

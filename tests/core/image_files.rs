@@ -64,6 +64,9 @@ fn a_table_as_people_save_it_is_the_same_data_as_idx() {
         table("", |l, [a, b, c, d]| format!("{a}\t{b}\t{c}\t{d}\t{l}.0")),
         table(",0,1,2,3,target\n", |l, [a, b, c, d]| format!("9,{a},{b},{c},{d},{l}")),
         table("0,1,2,3,4\n", plain),
+        table("px10,note,px2,label,px9,px1\n", |l, [a, b, c, d]| {
+            format!("{d},seen,{b},{l},{c},{a}")
+        }),
         table("sep=;\n", |l, image| format!("\"{l}\"; {}", fractions(image).replace('.', ","))),
     ] {
         let found =
@@ -86,7 +89,10 @@ fn the_test_set_is_found_by_name_or_else_by_size_and_labels_can_be_words() {
 #[test]
 fn a_bad_file_is_refused_with_its_name_and_cause() {
     let (images, labels) = (idx(&[6, 2, 2], IMAGES.as_flattened()), idx(&[6], &LABELS));
-    let cases: [(&[u8], &str); 12] = [
+    let slip = "label,a,b,c,d\n".to_owned() + &"1,0,0,0,0\n".repeat(11) + "l,0,0,0,0";
+    let cases: [(&[u8], &str); 14] = [
+        (slip.as_bytes(), "line 13: has the label \"l\""),
+        (b"label,a,b,c,d\nNaN,0,0,0,0", "line 2: has no label"),
         (&images[..30], "is cut off: its header promises 24 values, and 14 follow"),
         (&images[..9], "is cut off inside its IDX header"),
         (&zipped(&images)[..20], "is cut off or damaged"),

@@ -7,8 +7,9 @@ use crate::experiment::{Growth, Net, Reads, Schedule, Training};
 /// The paper gives no budget for this task.
 const PAPER: Training = Training { samples: 1_000_000, ..PLAIN };
 
-/// With the connectedness recipe's own rate and clip, about 0.002% of pixels stay wrong.
-const RANGE: Training = Training { rate: 0.05, clip: 0.01, ..DISCOVER };
+/// With the connectedness recipe's own clip, about 0.002% of pixels stay wrong. A higher rate cures
+/// that too, but loses one seed in ten.
+const RANGE: Training = Training { clip: 0.01, ..DISCOVER };
 
 const LOCAL: Training = Training {
     samples: 16_000,
@@ -20,11 +21,12 @@ const LOCAL: Training = Training {
 };
 
 const MAPS: Training = Training {
-    samples: 360_000,
+    samples: 640_000,
     batch: 256,
     optimiser: Optimiser::Muon,
     rate: 5e-3,
-    muon_rate: 0.015,
+    muon_rate: 0.02,
+    weight_decay: 5e-5,
     ..LOCAL
 };
 
@@ -41,7 +43,7 @@ pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
         match (recipe, decision.reads) {
             (Recipe::Paper, _) => (paper, 0.0, 1.0, 1.0),
             // An offset of 1 makes each map zero where it is empty.
-            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.04, 2.5),
+            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.05, 2.0),
             (Recipe::Quick, Reads::Shelter) => (LOCAL, 0.0, 1.0, 1.0),
         };
     train

@@ -39,6 +39,7 @@ const layout = css`
     justify-content: space-between;
   }
   header button {
+    flex: none;
     white-space: nowrap;
   }
   header h2 {

@@ -8,6 +8,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const LABEL_NAMES: [&str; 7] = ["label", "labels", "class", "target", "digit", "category", "y"];
 const ROW_NUMBER_NAMES: [&str; 4] = ["", "id", "index", "unnamed: 0"];
+const MISSING: [&str; 7] = ["", "nan", "na", "n/a", "null", "inf", "infinity"];
 /// A label and a 2×2 image. A line with fewer values is a title or a note.
 const FEWEST_VALUES: usize = 5;
 /// What white can be. A file's is the first that none of its pixels is above.
@@ -87,7 +88,10 @@ impl Columns {
     fn named(header: &StringRecord, rows: impl Iterator<Item = StringRecord>) -> Result<Self> {
         let skipped = usize::from(is_one_of(&header[0], &ROW_NUMBER_NAMES));
         match header.iter().position(|name| is_one_of(name, &LABEL_NAMES)) {
-            Some(label) => Ok(Self::new(width(header), skipped, label)),
+            Some(label) => {
+                let columns = Self::new(width(header), skipped, label);
+                Ok(Self { pixels: numbered(header).unwrap_or(columns.pixels), ..columns })
+            }
             None => Self::unnamed(width(header), skipped, rows),
         }
     }
@@ -120,6 +124,7 @@ impl Columns {
         white: f32,
     ) -> Result<(Vec<u8>, Vec<String>, f32)> {
         let (mut pixels, mut labels, mut brightest) = (Vec::new(), Vec::new(), 0f32);
+        let mut words = Vec::new();
         for row in rows {
             let line = format!("line {}", row.position().map_or(0, |position| position.line()));
             let reason =
@@ -139,13 +144,40 @@ impl Columns {
                 pixels.push((value * (255.0 / white) + 0.5) as u8);
             }
             let label = &row[self.label];
-            require(!label.is_empty(), &line, "has no label")?;
+            let reason = format_args!("has no label, only {label:?}");
+            require(!is_one_of(label, &MISSING) && !label.starts_with('#'), &line, reason)?;
+            if number(label).is_none() {
+                words.push((line, label.to_owned()));
+            }
             labels.push(
                 number(label).map_or_else(|| label.to_lowercase(), |value| value.to_string()),
             );
         }
-        Ok((pixels, labels, brightest))
+        // A few words among numbers are slips, and would each become a class.
+        match words.first().filter(|_| 10 * words.len() < labels.len()) {
+            Some((line, word)) => Err(Error::invalid(
+                line,
+                format!("has the label {word:?}, where nearly all others are numbers"),
+            )),
+            None => Ok((pixels, labels, brightest)),
+        }
     }
+}
+
+/// If most columns are named as one word and a number, such as `pixel12`: those, by number.
+fn numbered(header: &StringRecord) -> Option<Vec<usize>> {
+    let stem =
+        |name: &str| name.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).to_owned();
+    let common = [1, 2, 3].map(|quarter| stem(&header[quarter * width(header) / 4]));
+    common.into_iter().find_map(|common| {
+        let number = |(column, name): (usize, &str)| {
+            Some((name.strip_prefix(&common)?.parse().ok()?, column))
+        };
+        let mut columns: Vec<(u32, usize)> = header.iter().enumerate().filter_map(number).collect();
+        columns.sort_unstable();
+        (2 * columns.len() > width(header))
+            .then(|| columns.into_iter().map(|(_, column)| column).collect())
+    })
 }
 
 fn number(text: &str) -> Option<f32> {
