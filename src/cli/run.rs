@@ -4,6 +4,7 @@ use super::{
     Failure, Outcome, as_text, data, name_of, parse_edits, pretty, print_json, read_bytes,
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,7 +42,7 @@ pub fn run(
             Error::invalid("--out", format!("cannot write in {}: {cause}", out.display()))
         })?;
     }
-    let result = train(&mut run, out)?;
+    let result = train(&mut run, out, data)?;
     if let Some(out) = out {
         save(&mut run, out)?;
         write(out, "result.json", pretty(&result).as_bytes())?;
@@ -109,7 +110,7 @@ fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
     fresh(document).map_err(in_file)
 }
 
-fn train(run: &mut Run, out: Option<&Path>) -> Outcome<RunResult> {
+fn train(run: &mut Run, out: Option<&Path>, data: &[PathBuf]) -> Outcome<RunResult> {
     let template = "{wide_bar} {human_pos}/{human_len} samples, {eta} left  {msg}";
     let bar = ProgressBar::new(run.progress().total)
         .with_style(ProgressStyle::with_template(template).expect("the template is fixed"))
@@ -135,7 +136,9 @@ fn train(run: &mut Run, out: Option<&Path>) -> Outcome<RunResult> {
             saved = Instant::now();
             if interrupted {
                 let (model, out) = (out.join(MODEL), out.display());
-                let resume = format!("wirelab run {} --out {out}", model.display());
+                let data: String =
+                    data.iter().map(|path| format!(" --data {}", path.display())).collect();
+                let resume = format!("wirelab run {} --out {out}{data}", model.display());
                 return Err(Failure::Interrupted(format!(
                     "interrupted and saved; to go on: {resume}"
                 )));
@@ -158,7 +161,7 @@ fn write(folder: &Path, name: &str, bytes: &[u8]) -> Outcome {
 
 fn curves_csv(curve: &[CurvePoint]) -> csv::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    let metrics: Vec<_> = curve.iter().take(1).flat_map(|point| point.metrics.keys()).collect();
+    let metrics: BTreeSet<_> = curve.iter().flat_map(|point| point.metrics.keys()).collect();
     table.write_record(
         ["samples", "depth", "loss"].into_iter().chain(metrics.iter().map(|name| name.as_str())),
     )?;

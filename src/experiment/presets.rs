@@ -103,6 +103,12 @@ pub const PRESETS: &[Preset] = &[
 pub fn find(name: &str) -> Result<Experiment> {
     let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()));
     preset.map(|preset| (preset.build)()).ok_or_else(|| {
+        if name.starts_with("tags/") {
+            return Error::invalid(
+                "preset",
+                "those of the Tags lab are only for <wire-lab>, since nothing is trained",
+            );
+        }
         let names: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
         Error::invalid("preset", format!("none is named {name:?}; there are {}", names.join(", ")))
     })

@@ -58,7 +58,7 @@ impl Network {
         let reason = format_args!("this network is not recurrent: it always has {depth} layers");
         require(net.kind.is_recurrent() || steps == depth, "steps", reason)?;
         // A dense network's steps are all kept.
-        require_within("steps", steps, 1..=1000)
+        require_within("steps", steps, 1..=depth.max(1000))
     }
 
     /// After `steps`, or else once it has settled.

@@ -11,6 +11,7 @@ use crate::error::{Result, require};
 use crate::experiment::{Experiment, NUMERICS, Target, TaskKind};
 use crate::net::Summary;
 use crate::random::Purpose;
+use crate::tasks::Metrics;
 use crate::tasks::images::{DataInfo, Dataset};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -117,7 +118,7 @@ impl Run {
             } else if self.history.step < self.last_step {
                 self.train(deadline)?;
             } else {
-                self.scores = self.work.test.poll(&mut *self.engine, deadline)?;
+                self.test(deadline)?;
             }
             if deadline.passed() {
                 break;
@@ -160,6 +161,7 @@ impl Run {
         else {
             return Ok(());
         };
+        let metrics = only_finite(metrics);
         let history = &mut self.history;
         let step = history.step;
         let steps_since = step - history.measured_step.replace(step).unwrap_or(0);
@@ -172,6 +174,24 @@ impl Run {
         });
         history.baselines = baselines;
         self.next_point = self.timetable.next_point(Some(step));
+        Ok(())
+    }
+
+    fn test(&mut self, deadline: Deadline) -> Result<()> {
+        let Some((metrics, baselines)) = self.work.test.poll(&mut *self.engine, deadline)? else {
+            return Ok(());
+        };
+        if self.history.diverged || metrics.values().all(|value| value.is_finite()) {
+            self.scores = Some((only_finite(metrics), baselines));
+            return Ok(());
+        }
+        // The last step did the damage, so no later one could notice. Test the weights before it.
+        let mut state = self.engine.state()?;
+        state.weights = state.last_good.clone().unwrap_or(state.weights);
+        let experiment = &self.experiment;
+        self.engine =
+            experiment.engine.start(&experiment.wiring(), experiment.learning(), &state)?;
+        self.history.diverged = true;
         Ok(())
     }
 
@@ -289,4 +309,10 @@ impl Run {
         ];
         notes.into_iter().flatten().collect()
     }
+}
+
+/// JSON has no NaN, so such a metric is left out.
+fn only_finite(mut metrics: Metrics) -> Metrics {
+    metrics.retain(|_, value| value.is_finite());
+    metrics
 }

@@ -87,7 +87,7 @@ pageTest(
     await button(page, "Train every eighth").click();
     await see(page, ".status", "Trained 20 networks");
     assert.equal((await cells(page, "SHANN-4"))[3], 100);
-    await hear(page, ".reconstructions", /^SHANN, test image 1: <b>left$/);
+    await hear(page, ".reconstructions", /^SHANN, test image 2: <b>left$/);
     await assertAccessible(page);
 
     await button(page, "Back to MNIST").click();

@@ -81,9 +81,17 @@ fn the_test_set_is_found_by_name_or_else_by_size_and_labels_can_be_words() {
     let counts = |data: Dataset| (data.info.train, data.info.test, data.info.classes.join(" "));
     assert_eq!(counts(read([("a", few), ("b", many)]).unwrap()), (2, 1, "cat dog".into()));
     assert_eq!(
-        counts(read([("tests/a", few), ("b-TEST", many)]).unwrap()),
+        counts(read([("tests/latest", few), ("b-TEST", many)]).unwrap()),
         (1, 2, "cat dog".into())
     );
+}
+
+#[test]
+fn one_file_holds_out_a_share_of_each_class_however_they_are_ordered() {
+    let rows: String = (0..36).map(|row| format!("{},0,9,99,0\n", 20_240_100 + row % 3)).collect();
+    let data = read([("in turns", rows.as_bytes())]).unwrap();
+    let held_out: Vec<_> = (30..36).map(|image| data.label(image)).collect();
+    assert_eq!((data.info.train, held_out), (30, vec![0, 1, 2, 0, 1, 2]));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use wirelab::inspect::{Importance, Network, Silence, UnitKind};
 use wirelab::net::{Activation, Layout, Part, Path, Shape, Source};
 use wirelab::random::Purpose;
 use wirelab::tasks::images::{Order, brightness, centred};
-use wirelab::train::{Checkpoint, Run};
+use wirelab::train::{Checkpoint, Run, Status};
 use wirelab::{Deadline, net::catalogue};
 
 fn test_images(count: usize) -> Vec<u8> {
@@ -151,6 +151,19 @@ fn a_run_resumes_to_the_same_bits_and_scores_and_candle_agrees() {
     assert!(
         (candle.metrics["reconstruction_mse"] - whole.metrics["reconstruction_mse"]).abs() < 1e-3
     );
+}
+
+#[test]
+fn a_run_whose_outputs_overflow_is_diverged_and_its_checkpoint_opens() {
+    for samples in [64, 256] {
+        let mut run =
+            start(brief("shann/shann", json!({ "train.rate": 1e10, "train.samples": samples })));
+        let result = run.finish().unwrap();
+        assert_eq!(result.status, Status::Diverged);
+        assert!(result.metrics["reconstruction_mse"] < 0.3);
+        let saved = run.checkpoint().unwrap();
+        assert_eq!(Checkpoint::from_bytes(&saved.to_bytes()).unwrap(), saved);
+    }
 }
 
 #[test]

@@ -59,10 +59,11 @@ export function control(field: Field, value: FieldValue, onChange: (value: Field
       @input=${entered}
     />`;
   }
+  const shown = String(Number.isInteger(value) ? value : Number(Number(value).toPrecision(8)));
   // Not `live`, which would wipe what is being typed each time a run redraws the lab.
   const restored = (event: Event) => {
     entered(event);
-    (event.target as HTMLInputElement).value = String(value);
+    (event.target as HTMLInputElement).value = shown;
   };
   return html`<input
     type="number"
@@ -70,7 +71,7 @@ export function control(field: Field, value: FieldValue, onChange: (value: Field
     aria-invalid="false"
     title=${hint}
     step=${step ?? "any"}
-    .value=${String(value)}
+    .value=${shown}
     @change=${restored}
   />`;
 }

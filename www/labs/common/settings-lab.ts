@@ -40,12 +40,13 @@ export abstract class SettingsLab extends PanelLab {
   }
 
   protected trainButtons(active?: Pausable) {
+    // The second click of a double click would pause what the first began.
+    const press = ({ detail }: MouseEvent) => {
+      if (detail !== 2) void (active ? active.setPaused(!active.paused) : this.train());
+    };
     // One button throughout, so that it keeps the keyboard's focus.
     return html`
-      <button
-        class="primary train"
-        @click=${() => void (active ? active.setPaused(!active.paused) : this.train())}
-      >
+      <button class="primary train" @click=${press}>
         ${!active ? "Train" : active.paused ? "Resume" : "Pause"}
       </button>
       ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}

@@ -26,6 +26,14 @@ export function valueOf(control: Control, now: Description): FieldValue {
   );
 }
 
+/** The label beside a message already names its own field, so only another field is named. */
+function inPlainWords(message: string, control?: Control): string {
+  const [, field = "", reason = message] = /^([\w.]+): (.*)/.exec(message) ?? [];
+  const own = field === control?.field || !field;
+  const subject = own ? "" : `${field.replace(/.*\./, "").replaceAll("_", " ")}: `;
+  return subject + reason.replace(/^invalid (type|value): .*, expected/, "must be");
+}
+
 /** An experiment being edited. The core checks each change, so it is always a valid one. */
 export class Settings {
   /** Why the last change was refused, and the control that made it. */
@@ -49,9 +57,10 @@ export class Settings {
         this.now = await viewer().call((api) => api.describe(now.experiment, edits(now)));
         this.problem = undefined;
       } catch (thrown) {
-        // The label beside the message already names the field.
-        const reason = asError(thrown).message.replace(/^[\w.]+: /, "");
-        this.problem = { control, message: `Not changed: ${reason}.` };
+        this.problem = {
+          control,
+          message: `Not changed: ${inPlainWords(asError(thrown).message, control)}.`,
+        };
       }
       this.host.requestUpdate();
     }));

@@ -100,7 +100,7 @@ export abstract class TrainingLab extends SettingsLab {
     const { samples = 0, total = 0 } = run?.progress ?? {};
     const changed = run && !sameExperiment(run.description, this.settings.now);
     const next = run?.active
-      ? "New settings apply to the next run."
+      ? `This run is ${this.runName(run).replace(/: \w+$/, "")}; new settings apply to the next.`
       : "Settings have changed: train again.";
     return html`
       <div class="status" data-state=${run?.state ?? "empty"}>

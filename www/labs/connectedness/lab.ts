@@ -161,7 +161,7 @@ export class ConnectednessLab extends TrainingLab {
 
   protected checkOpenable({ experiment }: Description): void {
     if (!(experiment.net.kind in WIRINGS))
-      throw new Error("it is not a trained connectedness network");
+      throw new Error("it is for another lab: this one opens trained connectedness networks");
   }
 
   override render() {

@@ -10,6 +10,7 @@ import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
 import type { LabRun } from "../common/lab-run";
 import { Player, type Shown } from "../common/player";
+import { boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";
 import { wiringName } from "../common/trainer";
 import { TrainingLab } from "../common/training-lab";
@@ -129,6 +130,20 @@ export class PreyLab extends TrainingLab {
   }
 
   private readonly offer: Offer = (network, depth, name) => {
+    const { active } = this.trainer;
+    if (
+      active &&
+      wiringName(active.description) === network &&
+      active.description.experiment.net.depth === depth
+    ) {
+      const { samples, total } = active.progress;
+      return html`<span
+        >${Math.floor((100 * samples) / (total || 1))}%
+        <button class="link" aria-label="Cancel training ${name}" @click=${() => active.cancel()}>
+          Cancel
+        </button></span
+      >`;
+    }
     const train = async () => {
       if (network !== wiringName(this.settings.now)) await this.settings.set(NETWORK, network);
       await this.settings.set(DEPTH, depth);
@@ -160,7 +175,7 @@ export class PreyLab extends TrainingLab {
 
   protected checkOpenable({ experiment: { net } }: Description): void {
     if (net.kind !== "range" && !net.decision)
-      throw new Error("it is not a trained range or decision network");
+      throw new Error("it is for another lab: this one opens range and decision networks");
   }
 
   override render() {
@@ -342,16 +357,22 @@ export class PreyLab extends TrainingLab {
     </section>`;
   }
 
+  /** Only runs on the boards now chosen can be compared. */
   private tablesPanel() {
+    const { experiment } = this.settings.now;
+    const runs = this.trainer.runs.filter(
+      ({ description }) => JSON.stringify(description.experiment.task) === this.task,
+    );
+    const latest = (reads: Reads) =>
+      runs.findLast(({ description }) => wiringName(description) === reads);
+    const boards = `on ${boardSide(experiment)}×${boardSide(experiment)} boards`;
     return html`<section class="tables wide" aria-label="Range networks">
-        <h2 class="wraps">
-          Range networks <span class="hint">pixels wrong on held-out boards</span>
-        </h2>
-        ${rangeTable(this.trainer.runs, this.offer)}
+        <h2 class="wraps">Range networks <span class="hint">pixels wrong ${boards}</span></h2>
+        ${rangeTable(runs, this.offer)}
       </section>
       <section class="tables wide" aria-label="Decision networks">
-        <h2 class="wraps">Decision networks <span class="hint">global against local</span></h2>
-        ${decisionTable((reads) => this.runOf(reads), this.offer)}
+        <h2 class="wraps">Decision networks <span class="hint">${boards}</span></h2>
+        ${decisionTable(latest, this.offer)}
       </section>`;
   }
 }

@@ -47,7 +47,7 @@ export function rangeTable(runs: LabRun[], offer: Offer) {
   });
   return table(
     "Range errors",
-    ["Trained at", ...columns.map((steps) => `Tested at ${steps}`), "Paper's best"],
+    ["Trained at", ...columns.map((steps) => `Tested at ${steps}`), "Paper, 20×20"],
     rows,
   );
 }
@@ -69,7 +69,7 @@ export function decisionTable(latest: (reads: Reads) => LabRun | undefined, offe
   });
   return table(
     "Decision accuracies",
-    ["Reads", "Weights", "Boards", "Time", "Right", "Paper's best"],
+    ["Reads", "Weights", "Boards", "Time", "Right", "Paper, 20×20"],
     rows,
   );
 }

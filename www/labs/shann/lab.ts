@@ -118,11 +118,19 @@ export class ShannLab extends SettingsLab {
   }
 
   private async use(loading: Promise<ImageSet | undefined>): Promise<void> {
+    const before = this.images.set;
     const set = await loading;
     if (!set) return;
-    this.pad.clear();
-    this.trained = undefined;
     await this.settings.change(() => ({ "task.data": set.info }));
+    const refusal = this.settings.problem?.message;
+    if (refusal) {
+      Object.assign(this.images, { set: before, problem: refusal });
+    } else {
+      this.trained = undefined;
+      this.queue.batch = [];
+      this.pad.clear();
+    }
+    this.requestUpdate();
   }
 
   /** Changing a setting does not hide a run: its family stays until the new one has one. */
@@ -147,7 +155,8 @@ export class ShannLab extends SettingsLab {
   protected async train(more?: (family: Family) => Experiment[]): Promise<void> {
     const family = new Family(await this.settings.settled());
     const images = await this.loadImages();
-    if (!images || this.queue.active) return;
+    // Other images may be on their way.
+    if (!images || this.queue.active || this.images.loading) return;
     this.trained = family;
     // Seed by seed, so that the first of every network comes at once.
     const chosen = [...PAPER_ROLES.map((role) => family.members[role]), ...(more?.(family) ?? [])];

@@ -170,7 +170,7 @@ export class Reconstructions extends LitElement {
         mean(guesses.map((guess, index) => Number(guess === this.images.test.labels[index]))),
       );
     const guesses =
-      whole.guesses.length > 0 ? `, accuracy ${accuracy(whole)} → ${accuracy(silenced)}` : "";
+      whole.guesses.length > 0 ? `, guesses right ${accuracy(whole)} → ${accuracy(silenced)}` : "";
     return `On ${count(whole.errors.length)} test images: error ${errorText(mean(whole.errors))} → ${errorText(mean(silenced.errors))}${guesses}.`;
   }
 }

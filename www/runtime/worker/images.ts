@@ -4,18 +4,19 @@ import type { DataInfo, ImportanceMaps } from "../core-types";
 import type { Network, PackedImages } from "../messages";
 
 /** The last data set used, which this worker's runs share. */
-let kept: { sha256: string; images: wasm_bindgen.Dataset } | undefined;
+let kept: { key: string; images: wasm_bindgen.Dataset } | undefined;
 const importances = new Map<number, wasm_bindgen.Importance>();
 
 /** Gives a handle for the caller to pass on or free. */
 export async function dataset({ info, packed }: PackedImages): Promise<wasm_bindgen.Dataset> {
-  const bytes = kept?.sha256 === info.sha256 ? undefined : await packed.arrayBuffer();
+  const key = JSON.stringify(info);
+  const bytes = kept?.key === key ? undefined : await packed.arrayBuffer();
   // Another run may have loaded it during that wait.
-  if (kept?.sha256 !== info.sha256) {
+  if (kept?.key !== key) {
     kept?.images.free();
     kept = undefined;
     kept = {
-      sha256: info.sha256,
+      key,
       images: new wasm_bindgen.Dataset(info, new Uint8Array(bytes ?? [])),
     };
   }

@@ -13,7 +13,7 @@ use std::io::Read;
 
 /// Of one file, unzipped. It keeps every offset into the packed images inside 32 bits.
 const MAX_BYTES: u64 = if cfg!(target_arch = "wasm32") { 512 << 20 } else { 1536 << 20 };
-/// Without a test file, every image at a multiple of this is held out.
+/// Without a test file, one image in this many is held out.
 const HOLD_OUT_EVERY: usize = 6;
 
 pub struct ImageFile {
@@ -56,11 +56,12 @@ pub fn read_images(files: Vec<ImageFile>) -> Result<Dataset> {
     let mut packed = [Vec::new(), Vec::new()];
     let mut counts = [0; 2];
     for (index, split) in splits.iter().enumerate() {
-        for (number, (pixels, label)) in
-            (1..).zip(split.pixels.chunks(split.size.pixels()).zip(&split.labels))
-        {
-            let held_out =
-                usize::from(index == 1 || (splits.len() == 1 && number % HOLD_OUT_EVERY == 0));
+        let held_out = match splits.len() {
+            1 => share_of_each_class(&split.labels),
+            _ => vec![index == 1; split.labels.len()],
+        };
+        let images = split.pixels.chunks(split.size.pixels()).zip(&split.labels);
+        for ((pixels, label), held_out) in images.zip(held_out.into_iter().map(usize::from)) {
             let class = classes.iter().position(|class| class == label).unwrap_or(0);
             pack(&mut packed[held_out], class as u8, pixels);
             counts[held_out] += 1;
@@ -76,6 +77,17 @@ pub fn read_images(files: Vec<ImageFile>) -> Result<Dataset> {
     let mut info = DataInfo { name, sha256: String::new(), rows, columns, train, test, classes };
     info.sha256 = Dataset::fingerprint(&info, &packed);
     Dataset::from_packed(if info.is_mnist() { DataInfo::mnist() } else { info }, packed)
+}
+
+/// Counts through the images class by class, since a file's labels may come in turns or in runs.
+fn share_of_each_class(labels: &[String]) -> Vec<bool> {
+    let mut by_class: Vec<_> = (0..labels.len()).collect();
+    by_class.sort_by_key(|&image| (labels[image].len(), &labels[image]));
+    let mut held_out = vec![false; labels.len()];
+    by_class
+        .chunks_exact(HOLD_OUT_EVERY)
+        .for_each(|images| held_out[images[HOLD_OUT_EVERY - 1]] = true);
+    held_out
 }
 
 fn read_part(ImageFile { name, bytes }: ImageFile) -> Result<Part> {
@@ -102,7 +114,8 @@ fn unzipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
 
 fn is_test(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    ["test", "t10k", "valid"].iter().any(|word| name.contains(word))
+    let mut words = name.split(|symbol: char| !symbol.is_alphanumeric());
+    words.any(|word| ["test", "t10k", "valid"].iter().any(|sign| word.starts_with(sign)))
 }
 
 /// Gives each file of images the file of as many labels; between two, the one named alike.

@@ -149,9 +149,9 @@ impl Columns {
             if number(label).is_none() {
                 words.push((line, label.to_owned()));
             }
-            labels.push(
-                number(label).map_or_else(|| label.to_lowercase(), |value| value.to_string()),
-            );
+            // So that 3 and 3.0 are one class.
+            let number = label.replace(',', ".").parse::<f64>();
+            labels.push(number.map_or_else(|_| label.to_lowercase(), |value| value.to_string()));
         }
         // A few words among numbers are slips, and would each become a class.
         match words.first().filter(|_| 10 * words.len() < labels.len()) {
