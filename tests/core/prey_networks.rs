@@ -29,6 +29,13 @@ fn the_local_decision_network_reaches_96_percent() {
 }
 
 #[test]
+#[ignore = "it takes minutes"]
+fn the_papers_form_passes_the_papers_accuracy() {
+    let result = finish(experiment("prey/decision", json!({ "eval.points": 1 })));
+    assert!(result.metrics["accuracy"] > 0.902, "{:?}", result.metrics);
+}
+
+#[test]
 fn a_runs_scores_are_those_of_its_network_on_one_board_at_a_time() {
     let ranges = json!({ "train.samples": 3000, "net.decision.ranges.train.samples": 300 });
     for (preset, edits) in [

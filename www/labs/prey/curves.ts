@@ -56,7 +56,7 @@ export function trainingChart(
     return runLines([series], ofForm, shown ? run : ofForm.at(-1), end, shown ? upTo : end);
   });
   const circuit = run?.baselines.circuit?.accuracy;
-  const ticks = [0, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8].filter((tick) => tick <= end);
+  const ticks = [0, Math.min(end, 1e3), 1e4, 1e5, 1e6, 1e7, 1e8].filter((tick) => tick <= end);
   return {
     x: { label: "Training boards", domain: [0, end], format: short, ticks, linearBelow: 300 },
     y: { label: "Decisions right", domain: [0.4, 1], format: percent, ticks: [0.5, 0.75, 1] },
