@@ -28,6 +28,24 @@ pub(crate) fn set(document: &mut Value, field: &str, value: Value) -> Result<()>
     }
 }
 
+/// The dotted changes that turn one document into another, as they read back from text.
+pub(crate) fn differences(from: &Value, to: &Value) -> Map<String, Value> {
+    let mut changes = Map::new();
+    for name in [to, from].into_iter().filter_map(Value::as_object).flat_map(Map::keys) {
+        match (&from[name], &to[name]) {
+            (old, new) if old == new => {}
+            (old @ Value::Object(_), new @ Value::Object(_)) => changes.extend(
+                differences(old, new)
+                    .into_iter()
+                    .map(|(inner, new)| (format!("{name}.{inner}"), new)),
+            ),
+            (_, new) => _ = changes.insert(name.clone(), new.clone()),
+        }
+    }
+    changes.values_mut().for_each(make_whole_numbers_integers);
+    changes
+}
+
 /// Deserialises, naming the dotted field at fault in a user's words.
 pub(crate) fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result<T> {
     make_whole_numbers_integers(&mut value);

@@ -12,6 +12,7 @@ pub mod grid;
 pub mod inspect;
 pub mod net;
 pub mod random;
+pub mod study;
 pub mod tags;
 pub mod tasks;
 pub mod train;

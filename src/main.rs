@@ -46,24 +46,16 @@ enum Command {
         #[arg(long, value_name = "T")]
         steps: Option<u64>,
     },
-    /// Train and test an experiment, or resume a checkpoint
-    Run {
-        /// A preset's name, an experiment file or a checkpoint
-        #[arg(value_name = "PRESET|FILE")]
-        source: PathBuf,
-        /// Change a field, as in seed=3, train.samples=64000 or recipe=paper
-        #[arg(long, value_name = "FIELD=VALUE")]
-        set: Vec<String>,
-        /// Images to use in place of MNIST: IDX or CSV files, gzipped or not, or a folder of them
-        #[arg(long, value_name = "PATH", num_args = 1..)]
-        data: Vec<PathBuf>,
-        /// Write result.json, curves.csv and model.safetensors here. The checkpoint is also saved
-        /// every minute and on Ctrl-C
+    /// Train and test an experiment or a study, or resume a checkpoint
+    Run(cli::RunOptions),
+    /// Put a study's result together from those of its shards
+    Merge {
+        /// The folders that the shards wrote
+        #[arg(value_name = "DIR", required = true)]
+        shards: Vec<PathBuf>,
+        /// Write result.json, the CSV tables and each cell's best network here
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
-        /// Stop after this many samples; the checkpoint resumes into the whole run
-        #[arg(long, value_name = "SAMPLES")]
-        stop_after: Option<u64>,
     },
     /// Answer each board with a trained network
     Predict {
@@ -96,9 +88,8 @@ fn main() -> ExitCode {
             cli::generate(preset, count, seed, size, &set)
         }
         Command::Solve { file, steps } => cli::solve(&file, steps),
-        Command::Run { source, set, data, out, stop_after } => {
-            cli::run(&source, &set, &data, out.as_deref(), stop_after)
-        }
+        Command::Run(options) => cli::run(&options),
+        Command::Merge { shards, out } => cli::merge(&shards, out.as_deref()),
         Command::Predict { model, file, steps } => cli::predict(&model, &file, steps),
     };
     let (code, message) = match outcome {

@@ -17,6 +17,8 @@ pub enum Purpose {
     Test = 3,
     Display = 4,
     Classifier = 5,
+    Search = 6,
+    Disturbance = 7,
 }
 
 #[derive(Debug, Clone)]
@@ -46,6 +48,13 @@ impl Random {
     pub fn normal(&mut self) -> f64 {
         let radius = libm::sqrt(-2.0 * libm::log(1.0 - self.unit()));
         radius * libm::cos(std::f64::consts::TAU * self.unit())
+    }
+
+    /// Nearly standard normal, and many times faster: the sum of four uniform draws.
+    pub fn bell(&mut self) -> f32 {
+        let bits = self.0.next_u64();
+        let sum: i32 = [0, 16, 32, 48].map(|shift| i32::from((bits >> shift) as i16)).iter().sum();
+        sum as f32 * (3f32.sqrt() / 65536.0)
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -1,6 +1,6 @@
 //! Keeps the page's types equal to the core's.
 
-use crate::{engine, experiment, grid, inspect, net, tags, tasks, train};
+use crate::{engine, experiment, grid, inspect, net, study, tags, tasks, train};
 use ts_rs::{Config, TS};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/runtime/core-types.ts");
@@ -29,8 +29,12 @@ fn the_committed_types_are_current() {
         experiment::NetKind,
         experiment::Reads,
         experiment::Recipe,
+        experiment::Scale,
         experiment::Schedule,
+        experiment::Search,
+        experiment::SearchRange,
         experiment::ShannNet,
+        experiment::Study,
         experiment::Target,
         experiment::Task,
         experiment::TrainedRanges,
@@ -51,7 +55,25 @@ fn the_committed_types_are_current() {
         net::BlockSummary,
         net::PathSummary,
         net::Summary,
+        study::Candidate,
+        study::CellResult,
+        study::Counterexample,
+        study::Estimate,
+        study::Finding,
+        study::Hybrid,
+        study::HybridStep,
+        study::Job,
+        study::Shard,
+        study::Spread,
+        study::Stress,
+        study::StudyProgress,
+        study::StudyResult,
+        study::TagErrors,
+        study::Trial,
         tags::Inequality,
+        tags::PerceptronAnswer,
+        tags::Pyramid,
+        tags::PyramidLevel,
         tags::TagReading,
         tags::TagWeights,
         tags::sandbox::Colour,
@@ -66,6 +88,7 @@ fn the_committed_types_are_current() {
         tags::sandbox::Tag,
         tags::sandbox::Through,
         tasks::edge::EdgeGenerator,
+        tasks::edge::LengthError,
         tasks::images::DataInfo,
         tasks::prey::ChaseText,
         tasks::prey::Decision,

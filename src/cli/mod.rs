@@ -2,10 +2,15 @@
 
 mod boards;
 mod data;
+mod folder;
+mod interrupt;
+mod pool;
 mod run;
+mod study;
 
 pub use boards::{generate, predict, solve};
-pub use run::run;
+pub use run::{RunOptions, run};
+pub use study::merge;
 
 use serde_json::Value;
 use std::io::{self, Read, Write};

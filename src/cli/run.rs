@@ -1,51 +1,77 @@
 //! The `run` command.
 
+use super::folder::Folder;
+use super::interrupt::{self, SAVE_EVERY, SLICE};
 use super::{
-    Failure, Outcome, as_text, data, name_of, parse_edits, pretty, print_json, read_bytes,
+    Failure, Outcome, as_text, data, name_of, parse_edits, pretty, print_json, read_bytes, study,
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use wirelab::experiment::{Edits, Experiment, Task};
+use wirelab::study::Shard;
+use wirelab::tasks::images::Dataset;
 use wirelab::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
 use wirelab::{Deadline, Error};
 
-const SLICE: Duration = Duration::from_millis(50);
-const SAVE_EVERY: Duration = Duration::from_secs(60);
 const MODEL: &str = "model.safetensors";
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+#[derive(clap::Args)]
+pub struct RunOptions {
+    /// A preset's name, an experiment file or a checkpoint
+    #[arg(value_name = "PRESET|FILE")]
+    source: PathBuf,
+    /// Change a field, as in seed=3, train.samples=64000, recipe=paper or study.seeds=5
+    #[arg(long, value_name = "FIELD=VALUE")]
+    set: Vec<String>,
+    /// Images to use in place of MNIST: IDX or CSV files, gzipped or not, or a folder of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// Write result.json, CSV tables and the weights here. Work is also saved every minute and on
+    /// Ctrl-C, and a study goes on from what it finds here
+    #[arg(long, value_name = "DIR")]
+    pub(super) out: Option<PathBuf>,
+    /// Stop a single run after this many samples; the checkpoint resumes into the whole run
+    #[arg(long, value_name = "SAMPLES")]
+    pub(super) stop_after: Option<u64>,
+    /// Run only part K, from 1, of a study's N parts
+    #[arg(long, value_name = "K/N")]
+    pub(super) shard: Option<Shard>,
+    /// How many of a study's runs go at once [default: the number of cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub(super) workers: Option<u16>,
+    /// Print the time, memory and disk that a study needs, and run nothing
+    #[arg(long)]
+    pub(super) estimate: bool,
+}
 
-pub fn run(
-    source: &Path,
-    settings: &[String],
-    data: &[PathBuf],
-    out: Option<&Path>,
-    stop_after: Option<u64>,
-) -> Outcome {
-    let mut run = open(source, settings, data)?;
-    if let Some(samples) = stop_after {
+pub fn run(options: &RunOptions) -> Outcome {
+    let (start, data) = open(&options.source, &options.set, &options.data)?;
+    let checkpoint = match start {
+        Start::Fresh(experiment) if experiment.study.is_some() => {
+            return study::run(*experiment, data, options);
+        }
+        _ if options.shard.is_some() || options.workers.is_some() || options.estimate => {
+            let reason = "are for a study, and this is a single run; add --set study.seeds=N";
+            return Err(Error::invalid("--shard, --workers and --estimate", reason).into());
+        }
+        Start::Fresh(experiment) => Checkpoint::untrained(*experiment)?,
+        Start::Saved(checkpoint) => *checkpoint,
+    };
+    let mut run = Run::on_data(checkpoint, data)?;
+    if let Some(samples) = options.stop_after {
         run.stop_after(samples);
     }
-    if let Some(out) = out {
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
-            .map_err(|cause| Failure::Failed(format!("cannot catch Ctrl-C: {cause}")))?;
-        // Found now, not after hours of training.
-        let probe = out.join(".wirelab-partial");
-        let writable = std::fs::create_dir_all(out)
-            .and_then(|()| std::fs::write(&probe, []))
-            .and_then(|()| std::fs::remove_file(&probe));
-        writable.map_err(|cause| {
-            Error::invalid("--out", format!("cannot write in {}: {cause}", out.display()))
-        })?;
+    let out = options.out.as_deref().map(Folder::open).transpose()?;
+    if out.is_some() {
+        interrupt::catch()?;
     }
-    let result = train(&mut run, out, data)?;
-    if let Some(out) = out {
+    let result = train(&mut run, out.as_ref(), &options.data)?;
+    if let Some(out) = &out {
         save(&mut run, out)?;
-        write(out, "result.json", pretty(&result).as_bytes())?;
+        out.write("result.json", pretty(&result).as_bytes())?;
     }
     print_json(&result)?;
     match result.status {
@@ -59,8 +85,12 @@ enum Start {
     Saved(Box<Checkpoint>),
 }
 
-fn open(source: &Path, settings: &[String], files: &[PathBuf]) -> Result<Run, Error> {
-    let start = read_source(source, parse_edits(settings)?)?;
+fn open(
+    source: &Path,
+    settings: &[String],
+    files: &[PathBuf],
+) -> Result<(Start, Option<Arc<Dataset>>), Error> {
+    let mut start = read_source(source, parse_edits(settings)?)?;
     let wanted = match &start {
         Start::Fresh(experiment) => experiment.task.data(),
         Start::Saved(checkpoint) => checkpoint.experiment.task.data(),
@@ -71,19 +101,14 @@ fn open(source: &Path, settings: &[String], files: &[PathBuf]) -> Result<Run, Er
         (Some(wanted), []) => Some(data::find(wanted)?),
         (Some(_), files) => Some(data::read(files)?),
     };
-    let checkpoint = match start {
-        Start::Saved(checkpoint) => *checkpoint,
-        Start::Fresh(mut experiment) => {
-            // MNIST is only the default. An experiment that names other images must get those.
-            if let (Task::Images(task), Some(data)) = (&mut experiment.task, &data)
-                && task.data.is_mnist()
-            {
-                task.data = data.info.clone();
-            }
-            Checkpoint::untrained(*experiment)?
-        }
-    };
-    Run::on_data(checkpoint, data.map(Arc::new))
+    // MNIST is only the default. An experiment that names other images must get those.
+    if let (Start::Fresh(experiment), Some(data)) = (&mut start, &data)
+        && let Task::Images(task) = &mut experiment.task
+        && task.data.is_mnist()
+    {
+        task.data = data.info.clone();
+    }
+    Ok((start, data.map(Arc::new)))
 }
 
 fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
@@ -110,7 +135,7 @@ fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
     fresh(document).map_err(in_file)
 }
 
-fn train(run: &mut Run, out: Option<&Path>, data: &[PathBuf]) -> Outcome<RunResult> {
+fn train(run: &mut Run, out: Option<&Folder>, data: &[PathBuf]) -> Outcome<RunResult> {
     let template = "{wide_bar} {human_pos}/{human_len} samples, {eta} left  {msg}";
     let bar = ProgressBar::new(run.progress().total)
         .with_style(ProgressStyle::with_template(template).expect("the template is fixed"))
@@ -128,14 +153,14 @@ fn train(run: &mut Run, out: Option<&Path>, data: &[PathBuf]) -> Outcome<RunResu
         if let Some((name, rate)) = latest("error").or(latest("accuracy")) {
             bar.set_message(format!("{name} {:.3}%", 100.0 * rate));
         }
-        let interrupted = INTERRUPTED.load(Ordering::Relaxed);
+        let interrupted = interrupt::happened();
         if let Some(out) = out.filter(|_| interrupted || saved.elapsed() >= SAVE_EVERY) {
             save(run, out)?;
             // One left by an earlier run would describe other weights.
-            let _ = std::fs::remove_file(out.join("result.json"));
+            out.remove("result.json");
             saved = Instant::now();
             if interrupted {
-                let (model, out) = (out.join(MODEL), out.display());
+                let (model, out) = (out.path.join(MODEL), out.path.display());
                 let data: String =
                     data.iter().map(|path| format!(" --data {}", path.display())).collect();
                 let resume = format!("wirelab run {} --out {out}{data}", model.display());
@@ -147,16 +172,9 @@ fn train(run: &mut Run, out: Option<&Path>, data: &[PathBuf]) -> Outcome<RunResu
     }
 }
 
-fn save(run: &mut Run, out: &Path) -> Outcome {
-    write(out, MODEL, &run.checkpoint()?.to_bytes())?;
-    write(out, "curves.csv", &curves_csv(run.curve()).expect("writing to memory cannot fail"))
-}
-
-/// Through a rename, so that a killed process never leaves half a file.
-fn write(folder: &Path, name: &str, bytes: &[u8]) -> Outcome {
-    let (partial, path) = (folder.join(".wirelab-partial"), folder.join(name));
-    let written = std::fs::write(&partial, bytes).and_then(|()| std::fs::rename(&partial, &path));
-    written.map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", path.display())))
+fn save(run: &mut Run, out: &Folder) -> Outcome {
+    out.write(MODEL, &run.checkpoint()?.to_bytes())?;
+    out.write("curves.csv", &curves_csv(run.curve()).expect("writing to memory cannot fail"))
 }
 
 fn curves_csv(curve: &[CurvePoint]) -> csv::Result<Vec<u8>> {

@@ -31,6 +31,11 @@ impl Experiment {
             experiment = edit(&mut experiment.to_value())?;
         }
         experiment.net.add_own_settings();
+        if experiment.study.is_some() {
+            // A fault of its own is not to be blamed on a cell.
+            Self { study: None, ..experiment.clone() }.validate()?;
+            experiment.spell_out_sweep()?;
+        }
         experiment.validate()?;
         Ok(experiment)
     }

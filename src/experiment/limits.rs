@@ -40,7 +40,8 @@ impl Experiment {
         if let Some(upstream) = self.upstream() {
             upstream.validate().map_err(|error| error.within("net.decision.ranges"))?;
         }
-        self.validate_memory()
+        self.validate_memory()?;
+        self.validate_study()
     }
 
     fn validate_test_depths(&self) -> Result<()> {

@@ -6,12 +6,17 @@ mod net;
 mod network;
 pub mod presets;
 mod recipes;
+mod study;
+mod study_presets;
+mod sweep;
 mod task;
 
 pub use document::Edits;
 pub use limits::MEMORY_LIMIT;
 pub use net::{DecisionNet, Net, NetKind, Reads, ShannNet, TrainedRanges};
 pub use recipes::Recipe;
+pub use study::{Scale, Search, SearchRange, Study};
+pub use sweep::{Cell, Fields};
 pub use task::{BoardTask, ImageTask, Task, TaskKind};
 
 use crate::engine::{EngineKind, Loss, Optimiser};
@@ -38,6 +43,10 @@ pub struct Experiment {
     pub net: Net,
     pub train: Training,
     pub eval: Evaluation,
+    /// With this, the rest is what a study's runs start from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub study: Option<Study>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

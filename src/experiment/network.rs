@@ -1,6 +1,6 @@
 //! From an experiment's settings to a wiring and a way of training it.
 
-use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads, ShannNet};
+use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads, ShannNet, Target, TaskKind};
 use crate::engine::Learning;
 use crate::grid::Size;
 use crate::net::{Gain, Groups, Init, Layout, Port, Shape, Summary, Wiring, catalogue};
@@ -94,6 +94,7 @@ impl Experiment {
             seed: ranges.seed,
             net: self.net.range_net(),
             train: ranges.train,
+            study: None,
             eval: Evaluation { points: 1, validation: 1, test, ..self.eval.clone() },
             ..self.clone()
         })
@@ -108,6 +109,12 @@ impl Experiment {
     /// A hand-derived network has nothing to learn, whatever `train` says.
     pub fn training_samples(&self) -> u64 {
         if self.net.kind.is_hand_derived() { 0 } else { self.train.samples }
+    }
+
+    /// Whether a connectedness network is told more than the final answer, as the paper's were not.
+    pub fn is_more_supervised(&self) -> bool {
+        let told = self.train.target == Target::Reachable && self.training_samples() > 0;
+        told && self.task.kind() == TaskKind::Edge
     }
 
     pub fn learning(&self) -> Option<Learning> {

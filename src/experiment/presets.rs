@@ -1,6 +1,7 @@
 //! Named experiments.
 
 use super::recipes::PLAIN;
+use super::study_presets;
 use super::{BoardTask, Evaluation, Experiment, NUMERICS, Net, NetKind, Reads, Recipe, Task};
 use super::{Classifier, ImageTask, ShannNet, TrainedRanges, VERSION};
 use crate::engine::EngineKind;
@@ -98,6 +99,36 @@ pub const PRESETS: &[Preset] = &[
         about: "The DNN, widened to as many weights as shann/shann has",
         build: || shann(4, shann(4, 32, 16).matched_width().unwrap_or(32), 0),
     },
+    Preset {
+        name: "study/seeds",
+        about: "edge/discover with five seeds",
+        build: study_presets::seeds,
+    },
+    Preset {
+        name: "study/trade-off",
+        about: "Feedforward against recurrent wirings, at several depths",
+        build: study_presets::trade_off,
+    },
+    Preset {
+        name: "study/search",
+        about: "The paper's successive halving, cut down, for two dense layers",
+        build: study_presets::search,
+    },
+    Preset {
+        name: "study/paper",
+        about: "The paper's whole protocol for its dense networks: work for a cluster",
+        build: study_presets::paper,
+    },
+    Preset {
+        name: "study/ranges",
+        about: "Range networks trained at 7, 10 and 12 steps",
+        build: study_presets::ranges,
+    },
+    Preset {
+        name: "study/shallow-units",
+        about: "SHANN at every fourth d_in, with the paper's five seeds",
+        build: study_presets::shallow_units,
+    },
 ];
 
 pub fn find(name: &str) -> Result<Experiment> {
@@ -131,6 +162,7 @@ fn following(recipe: Recipe, task: Task, net: Net) -> Experiment {
             depths: None,
             classifier: None,
         },
+        study: None,
     };
     recipe.apply(&mut experiment);
     experiment

@@ -47,6 +47,12 @@ impl Board {
         Ok((size, symbols))
     }
 
+    pub fn pixels_that_are(&self, on: bool) -> Vec<usize> {
+        let mut pixels = Vec::with_capacity(self.on.len());
+        pixels.extend((0..self.on.len()).filter(|&pixel| self.on[pixel] == on));
+        pixels
+    }
+
     pub fn to_rows(&self) -> Vec<String> {
         let symbol = |&on: &bool| if on { '#' } else { '.' };
         self.on.chunks(self.size.columns).map(|row| row.iter().map(symbol).collect()).collect()

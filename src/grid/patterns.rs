@@ -13,6 +13,8 @@ pub enum Pattern {
     Snake,
     /// A ring joined to the border and broken once, around a ring that touches nothing.
     Ring,
+    /// A solid square with one way in.
+    Block,
 }
 
 impl Pattern {
@@ -22,6 +24,7 @@ impl Pattern {
             Self::Spiral => spiral(size),
             Self::Snake => snake(size),
             Self::Ring => ring(size),
+            Self::Block => Board::from_fn(size, |pixel| pixel == 1 || !size.on_border(pixel)),
         }
     }
 }

@@ -28,9 +28,9 @@ const MAX_STEPS: u64 = 1_000_000;
 
 pub struct Network {
     pub experiment: Experiment,
-    weights: Vec<f32>,
+    pub(crate) weights: Vec<f32>,
     /// Those of the network that feeds it, if that one is trained.
-    upstream: Option<Vec<f32>>,
+    pub(crate) upstream: Option<Vec<f32>>,
 }
 
 impl Network {
@@ -69,7 +69,7 @@ impl Network {
         }
     }
 
-    fn check_board(&self, task: TaskKind, size: Size) -> Result<()> {
+    pub(crate) fn check_board(&self, task: TaskKind, size: Size) -> Result<()> {
         let (net, trained) = (&self.experiment.net, self.experiment.size());
         require(net.kind.task() == task, "net.kind", "is a network for another task")?;
         let reason = format_args!(

@@ -50,6 +50,12 @@ impl Checkpoint {
         self.stages().flat_map(|(_, stage)| stage.state.weights.iter().copied()).collect()
     }
 
+    /// Whether a run that stops after `samples` passes through this state.
+    pub fn is_before(&self, samples: u64) -> bool {
+        let steps_tried = self.history.step + u64::from(self.history.diverged);
+        steps_tried <= samples.div_ceil(self.experiment.train.batch)
+    }
+
     /// Each run in the file, with what stands before its names.
     fn stages(&self) -> impl Iterator<Item = (&str, &Self)> {
         [("", self)].into_iter().chain(self.upstream.as_deref().map(|first| (UPSTREAM, first)))

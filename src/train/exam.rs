@@ -8,6 +8,7 @@ use crate::deadline::Deadline;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::experiment::{Experiment, NetKind, Task};
+use crate::tasks::edge::LengthError;
 
 pub trait Exam {
     /// Does some of the work. At the end it gives the scores, and is ready to start again.
@@ -16,6 +17,11 @@ pub trait Exam {
     /// The weights of the best classifier that the last finished exam trained on the top layer.
     fn classifier(&self) -> Option<&[f32]> {
         None
+    }
+
+    /// Over all the boards that it has scored.
+    fn error_by_length(&self) -> Vec<LengthError> {
+        Vec::new()
     }
 }
 
@@ -56,5 +62,9 @@ impl Exam for FeedExam {
         self.pipeline.feed.score(&self.pipeline.batch, engine.output());
         self.scored = batch.end % self.samples;
         Ok((self.scored == 0).then(|| self.pipeline.feed.take_scores()))
+    }
+
+    fn error_by_length(&self) -> Vec<LengthError> {
+        self.pipeline.feed.error_by_length()
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// The metrics of answers that need no training, by name, on the same boards as the network's.
 pub type Baselines = BTreeMap<String, Metrics>;
 
-pub(super) type Scores = (Metrics, Baselines);
+pub type Scores = (Metrics, Baselines);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -44,7 +44,7 @@ pub struct Progress {
     pub done: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunResult {
     pub experiment: Experiment,

@@ -8,10 +8,11 @@ use super::{Baselines, CurvePoint, Progress, RunResult, Scores, Status, Timetabl
 use crate::deadline::Deadline;
 use crate::engine::{Engine, Outcome};
 use crate::error::{Result, require};
-use crate::experiment::{Experiment, NUMERICS, Target, TaskKind};
+use crate::experiment::{Experiment, NUMERICS};
 use crate::net::Summary;
 use crate::random::Purpose;
 use crate::tasks::Metrics;
+use crate::tasks::edge::LengthError;
 use crate::tasks::images::{DataInfo, Dataset};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -29,6 +30,8 @@ pub struct Run {
     next_point: Option<u64>,
     /// Training ends here: at the timetable's end, unless it was cut short.
     last_step: u64,
+    /// Whether the result is from the validation boards.
+    test_unseen: bool,
     scores: Option<Scores>,
 }
 
@@ -71,6 +74,7 @@ impl Run {
     pub fn on_data(checkpoint: Checkpoint, data: Option<Arc<Dataset>>) -> Result<Self> {
         let Checkpoint { experiment, state, history, upstream } = checkpoint;
         experiment.validate()?;
+        require(experiment.study.is_none(), "study", "makes many runs, and one is needed here")?;
         let (timetable, learning) = (Timetable::of(&experiment), experiment.learning());
         let next_point = timetable.next_point(history.measured_step);
         if let Some(DataInfo { name, sha256, .. }) = experiment.task.data() {
@@ -91,6 +95,7 @@ impl Run {
             timetable,
             history,
             next_point,
+            test_unseen: false,
             scores: None,
         })
     }
@@ -102,6 +107,11 @@ impl Run {
         let earliest = self.history.step + u64::from(in_flight);
         self.last_step =
             self.last_step.min(samples.div_ceil(self.experiment.train.batch).max(earliest));
+    }
+
+    /// Has the result come from the validation boards, for a run that only serves a choice.
+    pub fn leave_test_unseen(&mut self) {
+        self.test_unseen = true;
     }
 
     /// Works until the deadline, the next point of the curve or the end. It returns at each point
@@ -178,7 +188,8 @@ impl Run {
     }
 
     fn test(&mut self, deadline: Deadline) -> Result<()> {
-        let Some((metrics, baselines)) = self.work.test.poll(&mut *self.engine, deadline)? else {
+        let exam = if self.test_unseen { &mut self.work.validation } else { &mut self.work.test };
+        let Some((metrics, baselines)) = exam.poll(&mut *self.engine, deadline)? else {
             return Ok(());
         };
         if self.history.diverged || metrics.values().all(|value| value.is_finite()) {
@@ -222,6 +233,11 @@ impl Run {
         self.work.test.classifier().or(self.work.validation.classifier())
     }
 
+    /// On the test boards of a connectedness run that is done.
+    pub fn error_by_length(&self) -> Vec<LengthError> {
+        self.work.test.error_by_length()
+    }
+
     /// A step that is under way is finished first, since its weights may be half updated.
     pub fn weights(&mut self) -> Result<Vec<f32>> {
         self.finish_step()?;
@@ -251,7 +267,7 @@ impl Run {
         }
     }
 
-    fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         match self.history.step {
             _ if self.history.diverged => Status::Diverged,
             step if step < self.timetable.steps => Status::Unfinished,
@@ -281,7 +297,7 @@ impl Run {
     }
 
     fn notes(&self, samples: u64) -> Vec<String> {
-        let Experiment { numerics, train, net, .. } = self.experiment;
+        let numerics = self.experiment.numerics;
         let notes = [
             self.history.diverged.then(|| {
                 format!(
@@ -295,7 +311,7 @@ impl Run {
                 let how = if stopped { "diverged in training" } else { "was trained first" };
                 Some(format!("The range network {how}, and has {error:.4}% error at {depth} steps."))
             }),
-            (samples > 0 && train.target == Target::Reachable && net.kind.task() == TaskKind::Edge).then(|| {
+            (samples > 0 && self.experiment.is_more_supervised()).then(|| {
                 "Trained on what is reachable at each depth, which is more than the paper's \
                  networks were told."
                     .to_owned()

@@ -1,8 +1,10 @@
 //! The core as a worker sees it. Only this module knows JavaScript.
 
 mod images;
+mod older;
 mod run;
 mod scene;
+mod study;
 
 use crate::experiment::{Edits, Experiment};
 use crate::inspect::{Description, Network};

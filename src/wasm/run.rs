@@ -1,23 +1,35 @@
 //! Runs, and the benchmark's bare step.
 
 use super::images::Dataset;
-use super::{Result, budget, experiment, to_js};
+use super::{Result, budget, experiment, parsed, to_js};
+use crate::study::Job;
 use crate::train::{self, Checkpoint};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Run(train::Run);
+pub struct Run(train::Run, Option<Job>);
 
 #[wasm_bindgen]
 impl Run {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue, data: Option<Dataset>) -> Result<Self> {
         let start = Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?;
-        train::Run::on_data(start, data.map(|data| data.0)).map(Self)
+        train::Run::on_data(start, data.map(|data| data.0)).map(|run| Self(run, None))
     }
 
     pub fn resume(checkpoint: &[u8], data: Option<Dataset>) -> Result<Self> {
-        train::Run::on_data(Checkpoint::from_bytes(checkpoint)?, data.map(|data| data.0)).map(Self)
+        train::Run::on_data(Checkpoint::from_bytes(checkpoint)?, data.map(|data| data.0))
+            .map(|run| Self(run, None))
+    }
+
+    /// One job of a study, from its stored checkpoint if that is of use.
+    pub fn job(job: JsValue, saved: Option<Vec<u8>>, data: Option<Dataset>) -> Result<Self> {
+        let job: Job = parsed("job", job)?;
+        Ok(Self(job.start(saved.as_deref(), data.map(|data| data.0))?, Some(job)))
+    }
+
+    pub fn finding(&self) -> Result<JsValue> {
+        Ok(to_js(&self.1.as_ref().map(|job| job.finding(&self.0)).transpose()?))
     }
 
     pub fn classifier(&self) -> Option<Vec<f32>> {
@@ -42,7 +54,10 @@ impl Run {
     }
 
     pub fn checkpoint(&mut self) -> Result<Vec<u8>> {
-        Ok(self.0.checkpoint()?.to_bytes())
+        match self.1 {
+            Some(_) => Job::checkpoint(&mut self.0),
+            None => Ok(self.0.checkpoint()?.to_bytes()),
+        }
     }
 
     pub fn result(&self) -> Result<JsValue> {

@@ -16,6 +16,12 @@ fn to_bytes(board: Board) -> Vec<u8> {
     board.on.into_iter().map(u8::from).collect()
 }
 
+pub(super) fn board(side: usize, cells: &[u8]) -> Result<Board> {
+    let size = Size::square(side);
+    Board::check_size("size", size)?;
+    Ok(Board::from_fn(size, |pixel| cells.get(pixel).is_some_and(|&cell| cell != 0)))
+}
+
 /// A connectedness board's pixels, or a chase.
 #[wasm_bindgen(js_name = exampleBoard)]
 pub fn example_board(source: JsValue, side: usize, seed: u32) -> Result<JsValue> {
@@ -48,10 +54,7 @@ impl EdgeScene {
         side: usize,
         cells: &[u8],
     ) -> Result<Self> {
-        let size = Size::square(side);
-        Board::check_size("size", size)?;
-        let board = Board::from_fn(size, |pixel| cells.get(pixel).is_some_and(|&cell| cell != 0));
-        inspect::Scene::new(network(source, weights)?, board).map(Self)
+        inspect::Scene::new(network(source, weights)?, board(side, cells)?).map(Self)
     }
 
     pub fn frame(

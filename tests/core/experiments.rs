@@ -15,7 +15,7 @@ fn every_preset_is_complete_follows_a_recipe_and_runs() {
             whole
         );
         assert!(Recipe::of(&whole).is_some(), "{}", preset.name);
-        let result = finish(brief(preset.name, json!({ "train.samples": 40 })));
+        let result = finish(brief(preset.name, json!({ "train.samples": 40, "study": null })));
         assert_eq!(result.samples, if preset.name.ends_with("tags") { 0 } else { 40 });
     }
 }

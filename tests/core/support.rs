@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use wirelab::Result;
@@ -9,6 +10,7 @@ use wirelab::experiment::Experiment;
 use wirelab::grid::{Board, Size};
 use wirelab::net::Wiring;
 use wirelab::random::{Purpose, Random};
+use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
 use wirelab::tasks::images::{Dataset, ImageFile, read_images};
 use wirelab::train::{Checkpoint, Run, RunResult};
 
@@ -44,6 +46,43 @@ pub fn finish(experiment: Experiment) -> RunResult {
 pub fn start(experiment: Experiment) -> Run {
     let data = experiment.task.data().map(|_| mnist());
     Run::on_data(Checkpoint::untrained(experiment).unwrap(), data).unwrap()
+}
+
+pub const SPEEDS: Speeds = Speeds { dense: 1e-11, local: 1e-10, pixel: 1e-8 };
+
+/// Runs a study one job at a time, keeping its checkpoints by trial.
+pub fn run_study(
+    experiment: &Experiment,
+    shard: Shard,
+    short: bool,
+) -> (StudyResult, HashMap<String, Vec<u8>>) {
+    let mut planner = Planner::new(experiment.clone(), shard, SPEEDS).unwrap();
+    let mut models = HashMap::<String, Vec<u8>>::new();
+    while let Some(job) = planner.take(short) {
+        let data = experiment.task.data().map(|_| mnist());
+        let mut run = job.start(models.get(&job.trial).map(Vec::as_slice), data).unwrap();
+        run.finish().unwrap();
+        models.insert(job.trial.clone(), Job::checkpoint(&mut run).unwrap());
+        for dropped in planner.record(&job.key, job.finding(&run).unwrap().unwrap()).unwrap() {
+            models.remove(&dropped).unwrap();
+        }
+    }
+    let progress = planner.progress();
+    assert!(planner.is_finished() && progress.done == progress.total);
+    (planner.result(), models)
+}
+
+/// Without the one thing that may differ between two runs.
+pub fn timeless(mut value: Value) -> Value {
+    match &mut value {
+        Value::Object(fields) => {
+            fields.remove("seconds");
+            fields.values_mut().for_each(|field| *field = timeless(field.take()));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = timeless(item.take())),
+        _ => {}
+    }
+    value
 }
 
 pub fn mnist_folder() -> PathBuf {

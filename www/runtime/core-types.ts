@@ -60,7 +60,11 @@ export type Experiment = { version: number, numerics: number,
 /**
  * Decides the starting weights and the training boards.
  */
-seed: number, engine: EngineKind, task: Task, net: Net, train: Training, eval: Evaluation, };
+seed: number, engine: EngineKind, task: Task, net: Net, train: Training, eval: Evaluation, 
+/**
+ * With this, the rest is what a study's runs start from.
+ */
+study?: Study, };
 
 export type Growth = { from: number, to: number, };
 
@@ -106,13 +110,41 @@ export type Reads = "maps" | "shelter";
 
 export type Recipe = "quick" | "paper";
 
+export type Scale = "linear" | "log" | "whole";
+
 export type Schedule = "constant" | "linear" | "cosine";
+
+export type Search = { trials: number, 
+/**
+ * Equal parts of `train.samples`. The worse half is dropped after each.
+ */
+rounds: number, ranges: Array<SearchRange>, };
+
+export type SearchRange = { field: string, from: number, to: number, scale: Scale, };
 
 export type ShannNet = { width: number, 
 /**
  * How many units of each layer after the first read the image.
  */
 d_in: number, };
+
+export type Study = { 
+/**
+ * How many runs each cell has, with seeds that count up from the experiment's.
+ */
+seeds: number, 
+/**
+ * Each grid gives a cell for every combination of its fields' values.
+ */
+sweep: Array<Record<string, unknown>>, 
+/**
+ * Run in each cell before its seeds, which take the winner's settings.
+ */
+search: Search | null, 
+/**
+ * What trials are ranked by. Without it, the task's main metric.
+ */
+metric: string | null, };
 
 export type Target = "final" | "reachable";
 
@@ -142,7 +174,7 @@ fall: number,
  */
 grow: Growth | null, };
 
-export type Pattern = "spiral" | "snake" | "ring";
+export type Pattern = "spiral" | "snake" | "ring" | "block";
 
 export type ChaseFrame = { step: number, last_step: number, 
 /**
@@ -279,6 +311,217 @@ neurons: number,
  */
 parameters: number, blocks: Array<BlockSummary>, };
 
+export type Candidate = { values: Record<string, number>, 
+/**
+ * On the validation boards, after each round that it ran; null once it has diverged.
+ */
+scores: Array<number | null>, samples: number, seconds: number, };
+
+export type CellResult = { 
+/**
+ * In the whole study, from 0.
+ */
+index: number, name: string, values: Record<string, unknown>, 
+/**
+ * Before any search.
+ */
+experiment: Experiment, more_supervised: boolean, search: Array<Candidate>, 
+/**
+ * An index into `search`.
+ */
+winner: number | null, 
+/**
+ * The key of the trial that ranks first.
+ */
+best: string | null, 
+/**
+ * On the test boards, over the trials that did not diverge.
+ */
+metrics: { [key in string]: Spread }, };
+
+export type Counterexample = { 
+/**
+ * The smallest that was found, if any was. Without any one of its `#` pixels, the network
+ * is right.
+ */
+rows: Array<string> | null, 
+/**
+ * For predator and prey: the same, with its animals.
+ */
+chase: ChaseText | null, 
+/**
+ * How many boards were drawn.
+ */
+draws: number, };
+
+export type Estimate = { workers: number, 
+/**
+ * On the clock.
+ */
+seconds: number, 
+/**
+ * Upper estimates, in bytes: for all workers together, and on disk.
+ */
+memory: number, storage: number, };
+
+export type Finding = { 
+/**
+ * The metrics that choices are made by. A run that diverged has none.
+ */
+validation: { [key in string]: number }, curve: Array<CurvePoint>, 
+/**
+ * For connectedness, on the test boards.
+ */
+by_length: Array<LengthError>, experiment: Experiment, engine: EngineKind, status: Status, samples: number, seconds: number, 
+/**
+ * Of the weights as little-endian 32-bit floats, in the layout's order.
+ */
+weights_sha256: string, 
+/**
+ * On the test boards.
+ */
+metrics: { [key in string]: number }, baselines: { [key in string]: { [key in string]: number } }, neurons: number, parameters: number, 
+/**
+ * Anything that a reader of the numbers should know.
+ */
+notes: Array<string>, };
+
+export type Hybrid = { 
+/**
+ * The keys of the networks that it runs beside tags.
+ */
+members: Array<string>, 
+/**
+ * Theirs and the tags'.
+ */
+neurons: number, 
+/**
+ * For each deadline, from 1 step.
+ */
+steps: Array<HybridStep>, };
+
+export type HybridStep = { 
+/**
+ * The key of the network that answers, or null for tags.
+ */
+answerer: string | null, 
+/**
+ * Its own, on the test boards.
+ */
+metrics: { [key in string]: number }, };
+
+export type Job = { 
+/**
+ * Names its finding.
+ */
+key: string, 
+/**
+ * Names its checkpoint, which the rounds of a search pass on.
+ */
+trial: string, experiment: Experiment, 
+/**
+ * A round of a search stops after so many samples, and never sees the test boards.
+ */
+until: number | null, 
+/**
+ * How long it is expected to take.
+ */
+seconds: number, };
+
+export type Shard = { index: number, count: number, };
+
+export type Spread = { 
+/**
+ * The value of the trial that ranks first, which need not be the extreme.
+ */
+best: number, median: number, min: number, max: number, };
+
+export type Stress = { 
+/**
+ * Changes to `task.size`, `task.generator`, `net.depth` or `eval`.
+ */
+set: Record<string, unknown>, 
+/**
+ * The standard deviation of what is added to each hidden unit at each step.
+ */
+noise: number, 
+/**
+ * The share of the hidden units that are held at 0.
+ */
+silenced: number, };
+
+export type StudyProgress = { 
+/**
+ * Runs, and rounds of a search's trials.
+ */
+done: number, total: number, 
+/**
+ * The same two, as the seconds that one worker is expected to need.
+ */
+work_done: number, work: number, };
+
+export type StudyResult = { experiment: Experiment, engine: EngineKind, 
+/**
+ * A study finishes even if some of its trials diverge.
+ */
+status: Status, shard: Shard, 
+/**
+ * Summed over the trials, a search's included.
+ */
+samples: number, seconds: number, 
+/**
+ * Of the trials' own hashes as text, in order.
+ */
+weights_sha256: string, 
+/**
+ * What trials are ranked by, on the validation boards.
+ */
+metric: string, 
+/**
+ * On the test boards, of the trial that ranks first of all.
+ */
+metrics: { [key in string]: number }, notes: Array<string>, cells: Array<CellResult>, 
+/**
+ * By cell, and then by seed.
+ */
+trials: Array<Trial>, };
+
+export type TagErrors = { validation: Array<{ [key in string]: number }>, test: Array<{ [key in string]: number }>, 
+/**
+ * The baselines, on the test boards.
+ */
+all_off: { [key in string]: number }, all_connected: { [key in string]: number }, };
+
+export type Trial = { 
+/**
+ * The index of its cell.
+ */
+cell: number, 
+/**
+ * Names its weights' file.
+ */
+key: string, 
+/**
+ * The metrics that choices are made by. A run that diverged has none.
+ */
+validation: { [key in string]: number }, curve: Array<CurvePoint>, 
+/**
+ * For connectedness, on the test boards.
+ */
+by_length: Array<LengthError>, experiment: Experiment, engine: EngineKind, status: Status, samples: number, seconds: number, 
+/**
+ * Of the weights as little-endian 32-bit floats, in the layout's order.
+ */
+weights_sha256: string, 
+/**
+ * On the test boards.
+ */
+metrics: { [key in string]: number }, baselines: { [key in string]: { [key in string]: number } }, neurons: number, parameters: number, 
+/**
+ * Anything that a reader of the numbers should know.
+ */
+notes: Array<string>, };
+
 export type Inequality = { 
 /**
  * The left-hand side, as a mean over the interior pixels.
@@ -288,6 +531,32 @@ value: number,
  * The share of interior pixels at which it holds.
  */
 holds: number, };
+
+export type PerceptronAnswer = { units: number, 
+/**
+ * For each pixel, how many of its units fire. It is connected if any does.
+ */
+firing: Array<number>, 
+/**
+ * For each pixel, the pixels of its shortest unit that fires.
+ */
+witness: Array<Array<number>>, };
+
+export type Pyramid = { 
+/**
+ * The board's own pixels first, and a single unit last.
+ */
+levels: Array<PyramidLevel>, 
+/**
+ * The step at which the last pixel is tagged, with the pyramid and without it.
+ */
+steps: number, plain_steps: number, };
+
+export type PyramidLevel = { rows: number, columns: number, takes_part: Array<boolean>, 
+/**
+ * The step at which each unit is tagged, if it ever is. Border pixels are at step 1.
+ */
+tagged_at: Array<number | null>, };
 
 export type TagReading = { 
 /**
@@ -384,6 +653,12 @@ cut_on_border: number,
  * Each length up to this one is capped at an equal share of the boards. 0 caps none.
  */
 balanced_lengths: number, };
+
+export type LengthError = { length: number, boards: number, error: number, 
+/**
+ * With as many steps as the network has.
+ */
+tags_error: number, };
 
 export type DataInfo = { name: string, 
 /**

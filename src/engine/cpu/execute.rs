@@ -4,7 +4,7 @@ use super::arena::Arena;
 use super::matmul::Panel;
 use super::pack::Operand;
 use super::sparse::SparseInput;
-use super::{activation, loss, optimiser, stencil, vector};
+use super::{Disturbance, activation, loss, optimiser, stencil, vector};
 use crate::engine::Batch;
 use crate::engine::plan::{Matrix, Model, Op, Plan, Register};
 use fearless_simd::Level;
@@ -13,6 +13,7 @@ use std::ops::ControlFlow;
 pub struct Machine {
     level: Level,
     pub arena: Arena,
+    pub disturbance: Option<Disturbance>,
     panel: Panel,
     /// By port, for those that a product reads as a sparse matrix.
     sparse: Vec<Option<SparseInput>>,
@@ -21,7 +22,7 @@ pub struct Machine {
 impl Machine {
     pub fn new(level: Level, model: &Model) -> Self {
         let sparse = model.wiring.ports.iter().map(|_| None).collect();
-        Self { level, arena: Arena::default(), panel: Panel::default(), sparse }
+        Self { level, arena: Arena::default(), disturbance: None, panel: Panel::default(), sparse }
     }
 
     /// Allocates all that `plan` needs.
@@ -48,7 +49,8 @@ impl Machine {
 
     /// Breaks when a guard trips.
     pub fn execute(&mut self, model: &Model, op: Op, lanes: usize) -> ControlFlow<()> {
-        let Self { level, ref mut arena, ref mut panel, ref mut sparse } = *self;
+        let Self { level, ref mut arena, ref mut disturbance, ref mut panel, ref mut sparse } =
+            *self;
         match op {
             Op::Fill { to, value } => arena.get_mut(to).fill(value),
             Op::Copy { to, from } => arena.copy(to, from),
@@ -93,6 +95,11 @@ impl Machine {
                 let gain = arena.value(gain);
                 let ([to], inputs) = arena.split([to]);
                 activation::apply(level, to, inputs.get(from), activation, gain);
+            }
+            Op::Disturb { to, block } => {
+                if let Some(disturbance) = disturbance {
+                    disturbance.apply(arena.get_mut(to), block, lanes);
+                }
             }
             Op::ActivateGradient { delta, output, sum, activation, gain, lane_sums } => {
                 let gain = arena.value(gain);

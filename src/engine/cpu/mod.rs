@@ -5,6 +5,7 @@
 
 pub(super) mod activation;
 mod arena;
+mod disturbance;
 mod execute;
 mod loss;
 mod matmul;
@@ -21,6 +22,7 @@ use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::net::Wiring;
 
+pub use disturbance::Disturbance;
 use execute::Machine;
 use fearless_simd::Level;
 
@@ -68,6 +70,13 @@ impl SimdEngine {
         Self { model, machine, plans: [largest, None], next_op: 0 }
     }
 
+    /// For an engine that only runs forward, before its first job.
+    pub fn disturbed(mut self, disturbance: Disturbance) -> Self {
+        self.model.disturbed = true;
+        self.machine.disturbance = Some(disturbance);
+        self
+    }
+
     fn select_plan(&mut self, key: PlanKey) {
         let fits = |plan: &Option<Plan>| plan.as_ref().is_some_and(|plan| plan.key == key);
         if !fits(&self.plans[0]) {
@@ -91,6 +100,7 @@ impl Engine for SimdEngine {
         self.select_plan(PlanKey { depth, lanes: batch.lanes(), read });
         let plan = self.plans[0].as_ref().expect("a plan was just selected");
         self.machine.load_ports(&self.model, plan, batch);
+        self.machine.disturbance.iter_mut().for_each(Disturbance::begin_job);
         let arena = &mut self.machine.arena;
         if let Job::Train { step, rates, .. } = job {
             arena.get_mut(plan.target).copy_from_slice(batch.target());

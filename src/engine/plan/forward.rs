@@ -149,6 +149,10 @@ impl<'a> Builder<'a> {
                 gain: self.model.gain(piece.part, piece.slots),
             });
         }
+        if self.model.disturbed && self.model.wiring.blocks[layer.block].kind != BlockKind::Readout
+        {
+            self.ops.push(Op::Disturb { to: layer.output, block: layer.block });
+        }
     }
 
     /// The biases and paths that are the same at every step.

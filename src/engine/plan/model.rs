@@ -42,6 +42,7 @@ pub struct Model {
     pub wiring: Wiring,
     pub layout: Layout,
     pub learning: Option<Learning>,
+    pub disturbed: bool,
     stencils: Vec<Option<Stencil>>,
     pub weights: Span,
     /// Empty unless the model learns, as are the next two.
@@ -64,6 +65,7 @@ impl Model {
             wiring: wiring.clone(),
             layout,
             learning,
+            disturbed: false,
             weights,
             gradients,
             last_good,

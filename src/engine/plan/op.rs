@@ -105,6 +105,11 @@ pub enum Op {
         activation: Activation,
         gain: Scalar,
     },
+    /// Adds noise to a hidden layer and silences some of it. Only a disturbed model has these.
+    Disturb {
+        to: Span,
+        block: usize,
+    },
     /// Turns `delta` from the gradient at `output` into the gradient at `sum`.
     ActivateGradient {
         delta: Span,

@@ -4,7 +4,7 @@ mod generator;
 mod score;
 
 pub use generator::{EdgeGenerator, EdgeSampler};
-pub use score::Tally;
+pub use score::{LengthError, LengthTally, Tally};
 
 use crate::grid::{Board, Size, UNREACHED, distances};
 
@@ -52,6 +52,10 @@ impl LabelledBoard {
     pub fn tagged_within(&self, steps: usize) -> impl Iterator<Item = bool> {
         let steps = steps.min(UNREACHED.into()) as u16;
         self.distance.iter().map(move |&distance| distance < steps)
+    }
+
+    pub fn tagged_at(&self, pixel: usize) -> Option<usize> {
+        self.distance[pixel].checked_add(1).map(usize::from)
     }
 
     pub fn connected(&self) -> Board {

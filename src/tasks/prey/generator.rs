@@ -61,7 +61,7 @@ impl PreyGenerator {
 
     fn draw(&self, size: Size, random: &mut Random) -> Chase {
         let mut barriers = self.barriers(size, random);
-        let mut open = pixels_that_are(false, &barriers);
+        let mut open = barriers.pixels_that_are(false);
         // Barriers that leave the animals no room give some pixels back.
         let predators = self.predators as usize;
         while open.len() < predators.max(1) {
@@ -85,7 +85,7 @@ impl PreyGenerator {
                 board.on[row * size.columns..][columns.clone()].fill(true);
             }
         }
-        let mut growing = pixels_that_are(true, &board);
+        let mut growing = board.pixels_that_are(true);
         while let Some(pixel) = growing.pop() {
             if size.on_border(pixel) {
                 continue;
@@ -117,12 +117,6 @@ impl PreyGenerator {
         let chases = (0..draws).map(|_| self.draw(Size::square(side), &mut random));
         chases.min_by_key(dullness).expect("there is at least one draw")
     }
-}
-
-fn pixels_that_are(on: bool, board: &Board) -> Vec<usize> {
-    let mut pixels = Vec::with_capacity(board.on.len());
-    pixels.extend((0..board.on.len()).filter(|&pixel| board.on[pixel] == on));
-    pixels
 }
 
 #[derive(Debug, Clone)]

@@ -16,6 +16,7 @@ use crate::engine::{Batch, Job, Read};
 use crate::error::Result;
 use crate::experiment::{Experiment, NetKind, Task};
 use crate::random::Purpose;
+use crate::tasks::edge::LengthError;
 use crate::tasks::images::Dataset;
 use crate::tasks::{BoardStream, Sampler};
 use std::ops::Range;
@@ -43,6 +44,11 @@ pub trait Judge: Feed {
 
     /// The scores since the last call.
     fn take_scores(&mut self) -> Scores;
+
+    /// Over all the boards that it has scored, if they have lengths.
+    fn error_by_length(&self) -> Vec<LengthError> {
+        Vec::new()
+    }
 }
 
 /// All that decides the samples for one purpose.

@@ -10,6 +10,7 @@ export class Drawing {
   board: Board;
   /** The on pixel nearest the middle of the board as it was loaded. */
   central = 0;
+  /** What was last asked for, which may not have loaded yet. */
   private source: BoardSource = "random";
   private draws = 0;
   private requests = 0;
@@ -18,7 +19,7 @@ export class Drawing {
 
   constructor(
     private readonly host: ReactiveControllerHost,
-    side: number,
+    private side: number,
   ) {
     this.board = { side, cells: new Uint8Array(side * side) };
   }
@@ -27,8 +28,9 @@ export class Drawing {
   async load(
     experiment: Experiment,
     source = this.source,
-    side = this.board.side,
+    side = this.side,
   ): Promise<boolean> {
+    Object.assign(this, { source, side });
     const request = ++this.requests;
     const seed = source === "random" ? this.draws++ : 0;
     const board =
@@ -40,7 +42,6 @@ export class Drawing {
               : api.patternBoard(source, side),
           );
     if (request !== this.requests) return false;
-    this.source = source;
     this.central = centralPixel(board);
     this.replace(board);
     return true;
@@ -53,6 +54,7 @@ export class Drawing {
 
   sweep(pixels: number[]): void {
     this.requests++;
+    this.side = this.board.side;
     const cells = this.board.cells.slice();
     for (const pixel of pixels) cells[pixel] = this.paint;
     this.replace({ ...this.board, cells });

@@ -1,0 +1,194 @@
+//! A study's grids, and the cells that they stand for.
+
+use super::{Edits, Experiment, Recipe};
+use crate::document::differences;
+use crate::error::{Error, Result, require};
+use serde_json::{Map, Value};
+
+/// Dotted fields and their values.
+pub type Fields = Map<String, Value>;
+
+const MAX_CELLS: usize = 1000;
+
+/// A grid's two keys that are not swept: changes for all of its cells, and a name for them.
+const WITH: &str = "with";
+const NAME: &str = "name";
+
+/// One combination of a sweep's values.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cell {
+    pub name: String,
+    /// The swept fields, and the grid's name if it has one.
+    pub values: Fields,
+    pub experiment: Experiment,
+}
+
+impl Cell {
+    pub(super) fn place(&self, error: Error) -> Error {
+        in_cell(&self.values, error)
+    }
+}
+
+fn name_of(values: &Fields) -> String {
+    let part = |(field, value): (&String, &Value)| {
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        if field == NAME { text } else { format!("{field}={text}") }
+    };
+    values.iter().map(part).collect::<Vec<_>>().join(", ")
+}
+
+fn in_cell(values: &Fields, error: Error) -> Error {
+    if values.is_empty() {
+        error
+    } else {
+        error.within(format!("study.sweep at {}", name_of(values)))
+    }
+}
+
+/// A grid, read.
+struct Grid {
+    name: Option<Value>,
+    with: Option<Fields>,
+    axes: Vec<(String, Vec<Value>)>,
+}
+
+impl Grid {
+    fn read(fields: &Fields) -> Result<Self> {
+        let mut grid = Self { name: None, with: None, axes: Vec::new() };
+        for (key, value) in fields {
+            match (key.as_str(), value) {
+                (NAME, Value::String(_)) => grid.name = Some(value.clone()),
+                (NAME, _) => return Err(Error::invalid("study.sweep.name", "must be text")),
+                (WITH, Value::Object(changes)) => grid.with = Some(changes.clone()),
+                (WITH, _) => return Err(Error::invalid("study.sweep.with", "must be an object")),
+                _ => grid.add_axis(key.clone(), value)?,
+            }
+        }
+        Ok(grid)
+    }
+
+    fn add_axis(&mut self, field: String, values: &Value) -> Result<()> {
+        let place = format!("study.sweep: {field}");
+        let reason =
+            r#"cannot be swept; give each one a grid, with "name" and "with": {"recipe": …}"#;
+        require(field != "recipe", &place, reason)?;
+        match values {
+            Value::Object(nested) => {
+                for (name, values) in nested {
+                    self.add_axis(format!("{field}.{name}"), values)?;
+                }
+            }
+            Value::Array(values) => {
+                require(!values.is_empty(), &place, "has no values")?;
+                self.axes.push((field, values.clone()));
+            }
+            one => self.axes.push((field, vec![one.clone()])),
+        }
+        Ok(())
+    }
+
+    fn cell_count(&self) -> usize {
+        self.axes.iter().fold(1, |count, (_, values)| count.saturating_mul(values.len()))
+    }
+
+    /// The last field changes fastest.
+    fn combinations(&self) -> Vec<Fields> {
+        self.axes.iter().fold(vec![Fields::new()], |partial, (field, values)| {
+            let extended = |fields: &Fields, value: &Value| {
+                fields.clone().into_iter().chain([(field.clone(), value.clone())]).collect()
+            };
+            partial.iter().flat_map(|fields| values.iter().map(|v| extended(fields, v))).collect()
+        })
+    }
+
+    fn named(&self, fields: impl IntoIterator<Item = (String, Value)>) -> Fields {
+        self.name.clone().map(|name| (NAME.to_owned(), name)).into_iter().chain(fields).collect()
+    }
+
+    fn write(&self, axes: impl IntoIterator<Item = (String, Vec<Value>)>, with: Fields) -> Fields {
+        let axes = axes.into_iter().map(|(field, values)| (field, values.into()));
+        self.named(axes.chain([(WITH.to_owned(), with.into())]))
+    }
+}
+
+impl Experiment {
+    /// One run: this experiment with these changes, and without its study.
+    pub fn with(&self, changes: &Fields) -> Result<Self> {
+        let nested = changes.keys().any(|field| field.split('.').next() == Some("study"));
+        require(!nested, "study", "cannot be changed from inside itself")?;
+        let edits: Edits = changes.clone().into_iter().collect();
+        Self::resolve(&Self { study: None, ..self.clone() }.to_value(), &edits)
+    }
+
+    fn grids(&self) -> Result<Vec<Grid>> {
+        let sweep = self.study.iter().flat_map(|study| &study.sweep);
+        let grids: Vec<_> = sweep.map(Grid::read).collect::<Result<_>>()?;
+        let count = grids.iter().map(Grid::cell_count).fold(0, usize::saturating_add);
+        let reason = format_args!("has {count} cells, and the limit is {MAX_CELLS}");
+        require(count <= MAX_CELLS, "study.sweep", reason)?;
+        Ok(grids)
+    }
+
+    /// Without a sweep, there is one.
+    pub fn cells(&self) -> Result<Vec<Cell>> {
+        let mut grids = self.grids()?;
+        if grids.is_empty() {
+            grids.push(Grid::read(&Fields::new())?);
+        }
+        let mut cells = Vec::new();
+        for grid in &grids {
+            for swept in grid.combinations() {
+                let mut changes = grid.with.clone().unwrap_or_default();
+                changes.extend(swept.clone());
+                let values = grid.named(swept);
+                let experiment = self.with(&changes).map_err(|error| in_cell(&values, error))?;
+                cells.push(Cell { name: name_of(&values), values, experiment });
+            }
+        }
+        Ok(cells)
+    }
+
+    /// Writes out what a recipe means for each cell, so that a stored study does not change with
+    /// it. Every grid then has a `with`, and is left alone the next time.
+    pub(super) fn spell_out_sweep(&mut self) -> Result<()> {
+        let mut sweep = Vec::new();
+        for grid in self.grids()? {
+            let combinations = grid.combinations();
+            let spelled = combinations.iter().map(|swept| {
+                self.spell_out(&grid, swept).map_err(|e| in_cell(&grid.named(swept.clone()), e))
+            });
+            let spelled: Vec<_> = spelled.collect::<Result<_>>()?;
+            if spelled.iter().all(|with| *with == spelled[0]) {
+                sweep.push(grid.write(grid.axes.clone(), spelled[0].clone()));
+                continue;
+            }
+            for (swept, with) in combinations.into_iter().zip(spelled) {
+                let axes = swept.into_iter().map(|(field, value)| (field, vec![value]));
+                sweep.push(grid.write(axes, with));
+            }
+        }
+        if let Some(study) = &mut self.study {
+            study.sweep = sweep;
+        }
+        Ok(())
+    }
+
+    /// A cell's `with`, free of any recipe.
+    fn spell_out(&self, grid: &Grid, swept: &Fields) -> Result<Fields> {
+        let mut changes = grid.with.clone().unwrap_or_default();
+        let other_network = swept.contains_key("net.kind") || swept.contains_key("net.depth");
+        if let (None, true, Some(recipe)) = (&grid.with, other_network, Recipe::of(self)) {
+            changes.insert("recipe".into(), serde_json::json!(recipe));
+        }
+        if !changes.contains_key("recipe") {
+            return Ok(changes);
+        }
+        // A recipe has its own budget, but cells are compared on the study's.
+        let mut all = Fields::from_iter([("train.samples".into(), self.train.samples.into())]);
+        all.extend(changes.into_iter().chain(swept.clone()));
+        let base = Self { study: None, ..self.clone() };
+        let mut spelled = differences(&base.to_value(), &self.with(&all)?.to_value());
+        spelled.retain(|field, _| !swept.contains_key(field));
+        Ok(spelled)
+    }
+}

@@ -1,0 +1,210 @@
+//! How long a study will take: each run's arithmetic is counted, and this machine is timed briefly.
+
+use super::StudyProgress;
+use crate::engine::{EngineKind, LANES, Optimiser};
+use crate::error::Result;
+use crate::experiment::{Experiment, Growth, Net, Search, Study, Task};
+use crate::net::{Layout, Link, Role, Source, Wiring};
+use crate::random::Purpose;
+use crate::tasks::edge::EdgeSampler;
+use crate::tasks::{BLOCK, BoardStream};
+use crate::train::StepBench;
+use serde::Serialize;
+use serde_json::json;
+use std::time::Duration;
+use web_time::Instant;
+
+/// Seconds for one multiply-and-add of a matrix product, one of any other kind, and one pixel of a
+/// generated board.
+#[derive(Debug, Clone, Copy)]
+pub struct Speeds {
+    pub dense: f64,
+    pub local: f64,
+    pub pixel: f64,
+}
+
+impl Speeds {
+    /// Takes about 0.1 s.
+    pub fn measure() -> Result<Self> {
+        let step = |preset: &str, depth: u64, unit: Self| -> Result<f64> {
+            let edits = [("recipe", json!("paper")), ("net.depth", json!(depth))];
+            let run = Experiment::resolve(&preset.into(), &edits.map(|(f, v)| (f.into(), v)))?;
+            let counted = unit.step(&run, depth as usize);
+            let mut bench = StepBench::new(run)?;
+            Ok(fastest(|| drop(bench.step())) / counted)
+        };
+        let local = step("edge/neighbours", 10, Self { dense: 0.0, local: 1.0, pixel: 0.0 })?;
+        let dense = step("edge/deep", 2, Self { dense: 1.0, local: 0.0, pixel: 0.0 })?;
+        let sampler = EdgeSampler::new(Default::default(), 15);
+        let block = fastest(|| _ = BoardStream::new(sampler.clone(), 0, Purpose::Display).get(0));
+        Ok(Self { dense, local, pixel: block / (225 * BLOCK) as f64 })
+    }
+
+    /// One sample's way forward.
+    fn forward(self, wiring: &Wiring, depth: usize) -> f64 {
+        let mut seconds = 0.0;
+        for (index, block) in wiring.blocks.iter().enumerate() {
+            for part in &block.parts {
+                let (units, repeats) = (part.shape.units() as f64, block.repeats(depth) as f64);
+                seconds += 8.0 * self.local * units * repeats;
+                for path in &part.paths {
+                    let sparse = matches!(wiring.true_source(index, path.from),
+                        Source::Port(port) if wiring.ports[port].background.is_some());
+                    let sources = wiring.source_units(index, path.from) as f64;
+                    let each = match &path.link {
+                        Link::Dense => self.dense * sources * if sparse { 0.4 } else { 1.0 },
+                        Link::Identity => self.local,
+                        Link::Local(local) => self.local * local.offsets.len() as f64,
+                    };
+                    seconds +=
+                        each * units * if wiring.is_steady(path.from) { 1.0 } else { repeats };
+                }
+            }
+        }
+        seconds
+    }
+
+    /// One batch's way forward and back, and the change of the weights.
+    fn step(self, run: &Experiment, depth: usize) -> f64 {
+        let wiring = run.wiring();
+        let layout = Layout::of(&wiring);
+        let mut update = 6.0 * self.local * layout.total as f64;
+        if run.train.optimiser == Optimiser::Muon {
+            for matrix in layout.parameters.iter().filter(|p| p.role == Role::Matrix) {
+                let short = matrix.rows.min(matrix.columns) as f64;
+                update +=
+                    5.0 * self.dense * short * (2.0 * matrix.range().len() as f64 + short * short);
+            }
+        }
+        let lanes = run.train.batch.next_multiple_of(LANES as u64) as f64;
+        3.0 * lanes * self.forward(&wiring, depth) + update
+    }
+
+    /// Making one sample.
+    fn sample(self, run: &Experiment) -> f64 {
+        let (size, net) = (run.size(), &run.net);
+        let ranges = |range: Net| 3.0 * self.forward(&range.wiring(size), net.depth as usize);
+        let share = if run.task.data().is_some() { 0.1 } else { 1.0 };
+        share * self.pixel * size.pixels() as f64
+            + net.decision.map_or(0.0, |_| ranges(net.range_net()))
+    }
+
+    fn training(self, run: &Experiment) -> f64 {
+        let mean = |Growth { from, to }| (from as f64 * to as f64).sqrt().ceil() as u64;
+        let depth = run.train.grow.map_or(run.net.depth, mean) as usize;
+        let each = self.step(run, depth) / run.train.batch as f64 + self.sample(run);
+        let upstream = run.upstream().map_or(0.0, |first| self.training(&first));
+        slowness(run) * each * run.training_samples() as f64 + upstream
+    }
+
+    fn exam(self, run: &Experiment, samples: u64) -> f64 {
+        let each = self.forward(&run.wiring(), run.net.depth as usize) + self.sample(run);
+        let samples = match (&run.task, run.eval.classifier) {
+            (Task::Images(task), Some(classifier)) => {
+                samples.min(task.data.test) + classifier.steps * classifier.batch
+            }
+            _ => samples.max(BLOCK as u64 / 2),
+        };
+        slowness(run) * each * samples as f64
+    }
+}
+
+/// Candle is about 3 times slower on dense networks, and 10 to 30 times on masked ones.
+fn slowness(run: &Experiment) -> f64 {
+    match run.engine {
+        EngineKind::Simd => 1.0,
+        EngineKind::Candle if run.net.kind.is_masked() => 15.0,
+        EngineKind::Candle => 3.0,
+    }
+}
+
+/// The seconds for one call. A browser's clock is coarse, and its first calls are slow.
+fn fastest(mut work: impl FnMut()) -> f64 {
+    let mut spell = || {
+        let (start, mut calls) = (Instant::now(), 0.0);
+        while start.elapsed() < Duration::from_millis(8) {
+            work();
+            calls += 1.0;
+        }
+        start.elapsed().as_secs_f64() / calls
+    };
+    (0..4).map(|_| spell()).fold(f64::INFINITY, f64::min)
+}
+
+/// In seconds of one worker, and bytes.
+pub(super) struct CellCost {
+    pub run: f64,
+    /// One trial's part in one round of the search.
+    pub round: f64,
+    pub total: f64,
+    /// The jobs that must follow one another.
+    chain: f64,
+    memory: u64,
+    /// The weights that stay, and the checkpoints of a search under way.
+    storage: u64,
+}
+
+impl CellCost {
+    /// `candidates` are the runs of its search, if it has one.
+    pub fn of(
+        cell: &Experiment,
+        candidates: &[Experiment],
+        study: &Study,
+        speeds: Speeds,
+    ) -> Result<Self> {
+        let sampled = if candidates.is_empty() {
+            std::slice::from_ref(cell)
+        } else {
+            &candidates[..candidates.len().min(8)]
+        };
+        let training =
+            sampled.iter().map(|run| speeds.training(run)).sum::<f64>() / sampled.len() as f64;
+        let validation = speeds.exam(cell, cell.eval.validation);
+        let run = training
+            + (cell.eval.points + 1) as f64 * validation
+            + speeds.exam(cell, cell.eval.test);
+        let search = study.search.as_ref();
+        let round = search.map_or(0.0, |search| training / search.rounds as f64 + 1.5 * validation);
+        let sizes: Vec<_> = search.into_iter().flat_map(Search::round_sizes).collect();
+        let extremes = search.map(|search| search.extremes(cell)).transpose()?;
+        let memory = extremes.iter().flatten().map(Experiment::memory).max();
+        let weights = 4 * Layout::total_of(&cell.wiring());
+        Ok(Self {
+            run,
+            round,
+            total: study.seeds as f64 * run + sizes.iter().sum::<u64>() as f64 * round,
+            chain: run + sizes.len() as f64 * round,
+            memory: memory.unwrap_or_else(|| cell.memory()),
+            storage: weights * (study.seeds + 4 * candidates.len() as u64),
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Estimate {
+    pub workers: usize,
+    /// On the clock.
+    pub seconds: f64,
+    /// Upper estimates, in bytes: for all workers together, and on disk.
+    pub memory: u64,
+    pub storage: u64,
+}
+
+impl Estimate {
+    pub(super) fn of<'a>(
+        cells: impl Iterator<Item = &'a CellCost> + Clone,
+        progress: StudyProgress,
+        workers: usize,
+    ) -> Self {
+        let workers = workers.min((progress.total - progress.done) as usize).max(1);
+        let left = (progress.work - progress.work_done).max(0.0);
+        let longest = cells.clone().map(|cell| cell.chain).fold(0.0, f64::max);
+        Self {
+            workers,
+            seconds: (left / workers as f64).max(longest.min(left)),
+            memory: workers as u64 * cells.clone().map(|cell| cell.memory).max().unwrap_or(0),
+            storage: cells.map(|cell| cell.storage).sum(),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The unit of work that a study hands to a worker, and what comes back.
+//!
+//! Both are named by a hash of the run, so a store of them serves any study that needs the same
+//! run. A stored checkpoint only saves time: without it, a job starts over and gives the same bits.
+
+use crate::document::parse;
+use crate::error::Result;
+use crate::experiment::{Experiment, NUMERICS};
+use crate::tasks::Metrics;
+use crate::tasks::edge::LengthError;
+use crate::tasks::images::Dataset;
+use crate::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Job {
+    /// Names its finding.
+    pub key: String,
+    /// Names its checkpoint, which the rounds of a search pass on.
+    pub trial: String,
+    pub experiment: Experiment,
+    /// A round of a search stops after so many samples, and never sees the test boards.
+    pub until: Option<u64>,
+    /// How long it is expected to take.
+    pub seconds: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Finding {
+    #[serde(flatten)]
+    pub result: RunResult,
+    /// The metrics that choices are made by. A run that diverged has none.
+    pub validation: Metrics,
+    pub curve: Vec<CurvePoint>,
+    /// For connectedness, on the test boards.
+    pub by_length: Vec<LengthError>,
+}
+
+impl Job {
+    pub(super) fn new(experiment: Experiment, until: Option<u64>, seconds: f64) -> Self {
+        let trial = Self::key_of(&experiment);
+        let key = until.map_or(trial.clone(), |samples| format!("{trial}-{samples}"));
+        Self { key, trial, experiment, until, seconds }
+    }
+
+    pub fn key_of(experiment: &Experiment) -> String {
+        let run = Experiment { numerics: NUMERICS, ..experiment.clone() };
+        hex::encode(&Sha256::digest(run.to_value().to_string())[..12])
+    }
+
+    /// `saved` is the trial's stored checkpoint, if there is one.
+    pub fn start(&self, saved: Option<&[u8]>, data: Option<Arc<Dataset>>) -> Result<Run> {
+        let usable = saved.and_then(|bytes| Checkpoint::from_bytes(bytes).ok()).filter(|saved| {
+            saved.experiment == self.experiment && self.until.is_none_or(|end| saved.is_before(end))
+        });
+        let start = usable.map_or_else(|| Checkpoint::untrained(self.experiment.clone()), Ok)?;
+        let mut run = Run::on_data(start, data)?;
+        if let Some(samples) = self.until {
+            run.stop_after(samples);
+            run.leave_test_unseen();
+        }
+        Ok(run)
+    }
+
+    /// What to store under `trial`. A run that is over needs no optimiser state.
+    pub fn checkpoint(run: &mut Run) -> Result<Vec<u8>> {
+        let mut checkpoint = run.checkpoint()?;
+        checkpoint.state.moments.take_if(|_| run.status() != Status::Unfinished);
+        Ok(checkpoint.to_bytes())
+    }
+
+    /// `None` until the run is done.
+    pub fn finding(&self, run: &Run) -> Result<Option<Finding>> {
+        let Some(result) = run.result()? else { return Ok(None) };
+        let validation = match (result.status, self.until, run.curve().last()) {
+            (Status::Diverged, ..) | (_, None, None) => Metrics::new(),
+            (_, Some(_), _) => result.metrics.clone(),
+            (_, None, Some(last)) => last.metrics.clone(),
+        };
+        let (curve, by_length) = (run.curve().to_vec(), run.error_by_length());
+        Ok(Some(Finding { result, validation, curve, by_length }))
+    }
+}
+
+impl Finding {
+    pub fn read(stored: Value) -> Result<Self> {
+        parse(stored, "trial")
+    }
+}
+
+/// Orders scores from the best, with a missing one last.
+pub(super) fn rank(metric: &str, a: Option<f64>, b: Option<f64>) -> std::cmp::Ordering {
+    let sign = if metric == "accuracy" { -1.0 } else { 1.0 };
+    let badness = |score: Option<f64>| score.map_or(f64::INFINITY, |score| sign * score);
+    badness(a).total_cmp(&badness(b))
+}

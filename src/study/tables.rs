@@ -1,0 +1,156 @@
+//! A study's result as tidy CSV: a row an observation, and a column a variable.
+
+use super::{CellResult, StudyResult, Trial};
+use crate::experiment::Experiment;
+use crate::tasks::Metrics;
+use serde_json::{Value, json};
+
+/// Column names and values. A table has every column that any row has.
+type Row = Vec<(String, Value)>;
+
+impl StudyResult {
+    /// File names and their text. A table with no rows is left out.
+    pub fn tables(&self) -> Vec<(&'static str, String)> {
+        let tables = [
+            ("trials.csv", self.trial_rows()),
+            ("curves.csv", self.curve_rows()),
+            ("search.csv", self.search_rows()),
+        ];
+        let text = |rows: &[Row]| write(rows).expect("writing to memory cannot fail");
+        tables
+            .iter()
+            .filter(|(_, rows)| !rows.is_empty())
+            .map(|(name, rows)| (*name, text(rows)))
+            .collect()
+    }
+
+    /// The cell's index, and every field that is swept or searched anywhere.
+    fn identify(&self) -> impl Fn(&CellResult, &Experiment) -> Row {
+        let swept = self.cells.iter().flat_map(|cell| cell.values.keys());
+        let searched =
+            self.cells.iter().flat_map(|cell| cell.search.first()).flat_map(|c| c.values.keys());
+        let fields = distinct(swept.chain(searched));
+        move |cell, run| {
+            let document = run.to_value();
+            let value = |field: &String| {
+                let own = document.pointer(&format!("/{}", field.replace('.', "/")));
+                (field.to_string(), cell.values.get(field).or(own).cloned().unwrap_or_default())
+            };
+            [("cell".into(), cell.index.into())]
+                .into_iter()
+                .chain(fields.iter().map(|f| value(f)))
+                .collect()
+        }
+    }
+
+    fn cells_of_trials(&self) -> impl Iterator<Item = (&CellResult, &Trial)> {
+        let cell = |trial: &Trial| self.cells.iter().find(|cell| cell.index == trial.cell);
+        self.trials.iter().filter_map(move |trial| Some((cell(trial)?, trial)))
+    }
+
+    fn trial_rows(&self) -> Vec<Row> {
+        let identify = self.identify();
+        let row = |(cell, trial): (&CellResult, &Trial)| {
+            let result = &trial.finding.result;
+            let mut row = identify(cell, &result.experiment);
+            row.extend(columns(json!({
+                "seed": result.experiment.seed,
+                "status": result.status,
+                "best": cell.best.as_ref() == Some(&trial.key),
+                "more_supervised": cell.more_supervised,
+                "neurons": result.neurons,
+                "parameters": result.parameters,
+                "samples": result.samples,
+                "seconds": result.seconds,
+                "key": trial.key,
+                "weights_sha256": result.weights_sha256,
+            })));
+            row.extend(
+                measured("", &result.metrics)
+                    .chain(measured("validation_", &trial.finding.validation)),
+            );
+            row
+        };
+        self.cells_of_trials().map(row).collect()
+    }
+
+    fn curve_rows(&self) -> Vec<Row> {
+        let identify = self.identify();
+        let mut rows = Vec::new();
+        for (cell, trial) in self.cells_of_trials() {
+            let run = &trial.finding.result.experiment;
+            let identity = identify(cell, run);
+            rows.extend(trial.finding.curve.iter().map(|point| {
+                let at = json!({ "seed": run.seed, "samples": point.samples, "loss": point.loss });
+                identity
+                    .iter()
+                    .cloned()
+                    .chain(columns(at))
+                    .chain(measured("", &point.metrics))
+                    .collect()
+            }));
+        }
+        rows
+    }
+
+    fn search_rows(&self) -> Vec<Row> {
+        let identify = self.identify();
+        let mut rows = Vec::new();
+        for cell in &self.cells {
+            let identity = identify(cell, &cell.experiment);
+            for (index, candidate) in cell.search.iter().enumerate() {
+                let drawn = |(field, value): &(String, Value)| {
+                    (field.clone(), candidate.values.get(field).unwrap_or(value).clone())
+                };
+                rows.extend((1..).zip(&candidate.scores).map(|(round, score)| {
+                    let at = json!({
+                        "candidate": index,
+                        "winner": cell.winner == Some(index),
+                        "round": round,
+                        "diverged": score.is_none(),
+                        format!("validation_{}", self.metric): score,
+                    });
+                    identity.iter().map(drawn).chain(columns(at)).collect()
+                }));
+            }
+        }
+        rows
+    }
+}
+
+fn columns(object: Value) -> impl Iterator<Item = (String, Value)> {
+    object.as_object().cloned().into_iter().flatten()
+}
+
+fn measured(prefix: &str, metrics: &Metrics) -> impl Iterator<Item = (String, Value)> {
+    metrics.iter().map(move |(name, &value)| (format!("{prefix}{name}"), value.into()))
+}
+
+/// In order of first appearance.
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let mut seen = std::collections::BTreeSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
+}
+
+/// A spreadsheet would run text that starts like a formula.
+fn as_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{text}")
+}
+
+fn write(rows: &[Row]) -> csv::Result<String> {
+    let names = distinct(rows.iter().flatten().map(|(name, _)| name));
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(names.iter().map(|name| as_text(name)))?;
+    for row in rows {
+        table.write_record(names.iter().map(|&name| {
+            match row.iter().find(|(column, _)| column == name) {
+                None | Some((_, Value::Null)) => String::new(),
+                Some((_, Value::String(text))) => as_text(text),
+                Some((_, other)) => other.to_string(),
+            }
+        }))?;
+    }
+    let bytes = table.into_inner().map_err(|error| error.into_error())?;
+    Ok(String::from_utf8(bytes).expect("every field was text"))
+}
