@@ -21,6 +21,8 @@ pub struct Pyramid {
     /// The step at which the last pixel is tagged, with the pyramid and without it.
     pub steps: usize,
     pub plain_steps: usize,
+    /// The step at which each pixel is tagged without it.
+    pub plain: Vec<Option<usize>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -144,6 +146,7 @@ impl Pyramid {
         graph.link_neighbours(pixels);
         levels.windows(2).for_each(|pair| graph.add_level(pair[0], pair[1]));
         let tagged_at = graph.spread();
+        let labelled = LabelledBoard::new(board.clone());
         let drawn = |level: &Level| PyramidLevel {
             rows: level.size().rows,
             columns: level.size().columns,
@@ -152,7 +155,8 @@ impl Pyramid {
         };
         Self {
             steps: tagged_at[pixels.units()].iter().flatten().copied().max().unwrap_or(1),
-            plain_steps: LabelledBoard::new(board.clone()).length(),
+            plain_steps: labelled.length(),
+            plain: pixels.units().map(|pixel| labelled.tagged_at(pixel)).collect(),
             levels: levels.iter().map(drawn).collect(),
         }
     }

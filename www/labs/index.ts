@@ -2,6 +2,7 @@
 import { html } from "lit";
 import type { Description } from "../runtime/core-types";
 import { viewer } from "../runtime/pool";
+import { PANELS as COMPARE, type LabFor } from "./compare/lab";
 import { PANELS as CONNECTEDNESS } from "./connectedness/lab";
 import { PANELS as PREY } from "./prey/lab";
 import { PANELS as SHANN } from "./shann/lab";
@@ -10,6 +11,7 @@ import { PANELS as TAGS } from "./tags/lab";
 export interface LabOptions {
   show?: string[];
   autoplay: boolean;
+  checkpoint?: Uint8Array;
 }
 
 export interface Lab {
@@ -23,6 +25,7 @@ export async function prepareLab(source: unknown): Promise<Lab> {
   const isSandbox = typeof preset === "string" ? /^\s*tags\//i.test(preset) : rule !== undefined;
   if (isSandbox) return tags(source);
   const given = await viewer().call((api) => api.describe(source));
+  if (given.experiment.study) return compare(given);
   return { edge: connectedness, prey, images: shann }[given.experiment.task.kind](given);
 }
 
@@ -39,8 +42,9 @@ async function connectedness(given: Description): Promise<Lab> {
   const hand = await givenOr("edge/tags", given, byHand);
   return {
     panels: Object.keys(CONNECTEDNESS),
-    render: ({ show, autoplay }) =>
+    render: ({ show, autoplay, checkpoint }) =>
       html`<wirelab-connectedness
+        .checkpoint=${byHand ? undefined : checkpoint}
         .initial=${trained}
         .initialTags=${hand}
         .show=${show}
@@ -55,8 +59,9 @@ async function prey(given: Description): Promise<Lab> {
   const circuit = await givenOr("prey/tags", given, kind === "circuit");
   return {
     panels: Object.keys(PREY),
-    render: ({ show, autoplay }) =>
+    render: ({ show, autoplay, checkpoint }) =>
       html`<wirelab-prey
+        .checkpoint=${kind === "circuit" ? undefined : checkpoint}
         .initial=${kind === "decision" ? given : range}
         .initialRange=${range}
         .circuit=${circuit}
@@ -74,7 +79,17 @@ async function shann(given: Description): Promise<Lab> {
     depth > 1 ? given : await viewer().call((api) => api.describe(given.experiment, family));
   return {
     panels: Object.keys(SHANN),
-    render: ({ show }) => html`<wirelab-shann .initial=${initial} .show=${show}></wirelab-shann>`,
+    render: ({ show, checkpoint }) => html`<wirelab-shann .checkpoint=${checkpoint} .initial=${initial} .show=${show}></wirelab-shann>`,
+  };
+}
+
+function compare(given: Description): Lab {
+  const labFor: LabFor = async (experiment, checkpoint) =>
+    (await prepareLab(experiment)).render({ autoplay: false, checkpoint });
+  return {
+    panels: Object.keys(COMPARE),
+    render: ({ show }) =>
+      html`<wirelab-compare .initial=${given} .labFor=${labFor} .show=${show}></wirelab-compare>`,
   };
 }
 

@@ -550,7 +550,11 @@ levels: Array<PyramidLevel>,
 /**
  * The step at which the last pixel is tagged, with the pyramid and without it.
  */
-steps: number, plain_steps: number, };
+steps: number, plain_steps: number, 
+/**
+ * The step at which each pixel is tagged without it.
+ */
+plain: Array<number | null>, };
 
 export type PyramidLevel = { rows: number, columns: number, takes_part: Array<boolean>, 
 /**

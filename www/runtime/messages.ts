@@ -55,14 +55,30 @@ export interface Report {
   weights?: Float32Array;
   classifier?: Float32Array;
   result?: RunResult;
+  /** With the result of a study's job. */
+  finding?: core.Finding;
 }
 
 export interface RunOptions {
   /** Resume from here, and not from the start. */
   checkpoint?: Uint8Array;
+  /** Makes the run one of a study's. Its checkpoint is then used only if it fits. */
+  job?: core.Job;
   data?: PackedImages;
   /** Whether reports carry the weights: those just measured, or also a few times a second. */
   weights?: "measured" | "live";
+}
+
+export type ProbeRequest =
+  | { kind: "tags"; steps: number }
+  | { kind: "stress"; stress: Partial<core.Stress> }
+  | { kind: "hunt"; seed: number };
+
+/** What each kind of probe answers. */
+export interface Probes {
+  tags: core.TagErrors;
+  stress: [metrics: Metrics, baselines: Partial<Record<string, Metrics>>];
+  hunt: core.Counterexample;
 }
 
 export type RunListener = (news: Report | Error) => void;

@@ -36,10 +36,11 @@ export class RemoteRun {
     return new Blob([await (await this.opened).call((api) => api.checkpoint(this.id))]);
   }
 
-  close(): void {
+  /** Resolves once the worker is free of it. */
+  async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
-    void this.opened
+    await this.opened
       .then((worker) => worker.call((api) => api.closeRun(this.id)))
       // A run that never opened, or whose worker died, has nothing left to free.
       .catch(() => undefined)
@@ -48,7 +49,7 @@ export class RemoteRun {
 
   private hear(news: Report | Error): void {
     if (this.closed) return;
-    if (news instanceof Error) this.close();
+    if (news instanceof Error) void this.close();
     this.listener(news);
   }
 }

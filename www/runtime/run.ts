@@ -1,9 +1,11 @@
 // `Wirelab.run`.
-import type { CurvePoint, Description, RunResult } from "./core-types";
+import type { CurvePoint, Description, Experiment, RunResult, StudyResult } from "./core-types";
 import { loadMnist, openImageFiles } from "./image-sets";
-import { type Edits, asError } from "./messages";
+import { type Edits, type PackedImages, asError } from "./messages";
 import { viewer } from "./pool";
 import { RemoteRun } from "./remote-run";
+import { StudyRun } from "./study-run";
+import { TrialStore } from "./trial-store";
 
 export interface RunProgress {
   samples: number;
@@ -12,19 +14,55 @@ export interface RunProgress {
   curve: CurvePoint[];
 }
 
+export interface StudyRunProgress {
+  /** Runs, and rounds of a search's trials. */
+  done: number;
+  total: number;
+  /** Of the expected work, from 0 to 1. */
+  share: number;
+  seconds: number;
+}
+
 export interface RunOptions {
   set?: Edits;
   /** IDX or CSV files of images, in place of MNIST. */
   data?: Iterable<File>;
   signal?: AbortSignal;
-  onProgress?: (progress: RunProgress) => void;
+  onProgress?: (progress: RunProgress | StudyRunProgress) => void;
 }
 
-export async function run(source: string | object, options: RunOptions = {}): Promise<RunResult> {
-  const { set, signal, onProgress } = options;
+export async function run(source: string | object, options: RunOptions = {}): Promise<RunResult | StudyResult> {
+  const { set, signal } = options;
   const described = await viewer().call((api) => api.describe(source, set ?? {}));
   const { experiment, data } = await withImages(described, [...(options.data ?? [])]);
   signal?.throwIfAborted();
+  return (experiment.study ? runStudy : runOne)(experiment, data, options);
+}
+
+/** What an unfinished study has stored stays, so that calling again goes on from there. */
+async function runStudy(experiment: Experiment, data: PackedImages | undefined, { signal, onProgress }: RunOptions): Promise<StudyResult> {
+  const store = new TrialStore("wirelab-run");
+  let fault: Error | undefined;
+  const tell = () => {
+    const { progress: { done, total }, share, seconds } = study;
+    try {
+      if (total > 0 && !fault) onProgress?.({ done, total, share, seconds });
+    } catch (thrown) {
+      fault = asError(thrown);
+      study.cancel();
+    }
+  };
+  const study: StudyRun = new StudyRun(experiment, store, tell, { data });
+  const finished = new AbortController();
+  signal?.addEventListener("abort", () => study.cancel(), finished);
+  await study.start().finally(() => finished.abort());
+  signal?.throwIfAborted();
+  if (fault || study.error || !study.result) throw asError(fault ?? study.error);
+  await store.deleteUsed();
+  return study.result;
+}
+
+function runOne(experiment: Experiment, data: PackedImages | undefined, { signal, onProgress }: RunOptions): Promise<RunResult> {
   let curve: CurvePoint[] = [];
   const finished = new AbortController();
   return new Promise<RunResult>((resolve, reject) => {
@@ -43,7 +81,7 @@ export async function run(source: string | object, options: RunOptions = {}): Pr
       },
       { data },
     );
-    finished.signal.onabort = () => remote.close();
+    finished.signal.onabort = () => void remote.close();
     signal?.addEventListener("abort", () => reject(signal.reason as Error), finished);
   }).finally(() => finished.abort());
 }

@@ -1,13 +1,14 @@
 // The site around the labs: a top bar, and the page that the URL's hash names.
 import { html, render } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { compare } from "./compare";
 import { connectedness } from "./connectedness";
 import type { Page } from "./page";
 import { prey } from "./prey";
 import { shann } from "./shann";
 import { tags } from "./tags";
 
-const PAGES: [Page, ...Page[]] = [connectedness, prey, tags, shann];
+const PAGES: [Page, ...Page[]] = [connectedness, prey, tags, shann, compare];
 
 function show(): void {
   const [route, setup] = location.hash.replace(/^#\/?/, "").split("/");

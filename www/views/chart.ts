@@ -19,6 +19,17 @@ export interface Line {
   dotted?: boolean;
   /** Whether the label leaves out the last value, as it should where that is not the outcome. */
   bare?: boolean;
+  dashed?: boolean;
+}
+
+/** One network's place on the chart, or one that the paper reports. */
+export interface Dot {
+  x: number;
+  y: number;
+  tone: Tone;
+  title: string;
+  look?: "hollow" | "paper";
+  onPick?: () => void;
 }
 
 /** A value to compare with: one of ours, dashed across the chart, or the paper's, as a diamond. */
@@ -36,6 +47,8 @@ export interface Axis {
   ticks?: number[];
   /** Makes the scale logarithmic above about this value, and still leaves a place for zero. */
   linearBelow?: number;
+  /** For x only. */
+  log?: boolean;
 }
 
 /** For error rates that span the decades from `smallest` up. */
@@ -49,12 +62,12 @@ export interface Chart {
   y: Axis;
   lines: Line[];
   levels: Level[];
+  dots?: Dot[];
   cursor?: number;
   /** The text equivalent. */
   summary: string;
 }
 
-const HEIGHT = 178;
 const MARGINS = { marginTop: 20, marginBottom: 32, marginLeft: 48, marginRight: 112 };
 const LABEL_HEIGHT = 13;
 
@@ -69,7 +82,10 @@ export class ChartView extends LitElement {
     css`
       :host {
         display: block;
-        height: ${HEIGHT}px;
+        height: 178px;
+      }
+      .pick circle {
+        cursor: pointer;
       }
       svg {
         display: block;
@@ -95,20 +111,20 @@ export class ChartView extends LitElement {
   };
 
   override render() {
-    const { library, chart, clientWidth } = this;
+    const { library, chart, clientWidth, clientHeight } = this;
     if (library instanceof Error) {
       return html`<p class="problem" role="alert">${library.message}</p>
         <button @click=${this.load}>Try again</button>`;
     }
     if (!library || !chart || clientWidth === 0) return undefined;
     return html`<div role="img" aria-label=${chart.summary}>
-      ${draw(library, chart, clientWidth)}
+      ${draw(library, chart, clientWidth, clientHeight)}
     </div>`;
   }
 }
 
-function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
-  const { x, y, lines, levels, cursor } = chart;
+function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number): Element {
+  const { x, y, lines, levels, dots = [], cursor } = chart;
   const labels = [
     ...lines.flatMap(({ label, tone, points, bare }) => {
       const value = points.at(-1)?.[1];
@@ -120,7 +136,7 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
   ];
   const figure = Plot.plot({
     width,
-    height: HEIGHT,
+    height,
     ...MARGINS,
     style: { fontSize: "11px", fontFamily: "inherit", overflow: "visible" },
     x: {
@@ -139,10 +155,11 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
       ...lines.map(({ points, tone, dotted }) =>
         dotted ? Plot.dot(points, { r: 2.5, fill: toneColour(tone) }) : undefined,
       ),
-      ...lines.map(({ points, tone, label }) =>
+      ...lines.map(({ points, tone, label, dashed }) =>
         Plot.line(points, {
           stroke: toneColour(tone),
-          strokeWidth: label ? 1.8 : 1.2,
+          strokeWidth: label && !dashed ? 1.8 : 1.2,
+          strokeDasharray: dashed ? "4 4" : undefined,
           strokeOpacity: label ? 1 : 0.25,
         }),
       ),
@@ -156,14 +173,17 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
             })
           : Plot.ruleY([value], { stroke: toneColour(tone), strokeDasharray: "4 4" }),
       ),
+      ...dots.flatMap((dot) => dotMarks(Plot, dot)),
       cursor === undefined ? undefined : Plot.ruleX([cursor], { strokeOpacity: 0.5 }),
-      ...spreadOut(labels, y).map(({ label, tone, top }) =>
+      ...spreadOut(labels, y, height).map(({ label, tone, top }) =>
         Plot.text([label], {
           frameAnchor: "top-right",
           textAnchor: "start",
           lineAnchor: "middle",
           dx: 9,
           dy: top,
+          lineWidth: 10,
+          textOverflow: "ellipsis-middle",
           fill: toneColour(tone),
         }),
       ),
@@ -173,8 +193,30 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number): Element {
   return figure;
 }
 
-function scale({ label, domain: [low, high], format, linearBelow }: Axis) {
-  const type = linearBelow ? "symlog" : "linear";
+function dotMarks(Plot: Assets["plot"], { x, y, tone, title, look, onPick }: Dot) {
+  const mark = Plot.dot([[x, y]], {
+    symbol: look === "paper" ? "diamond2" : "circle",
+    r: look === "paper" ? 4 : 3.5,
+    stroke: toneColour(tone),
+    fill: toneColour(look ? "paper" : tone),
+  });
+  // Larger than the mark, so that a finger finds it.
+  const target = Plot.dot([[x, y]], {
+    r: 9,
+    fill: "transparent",
+    title: () => title,
+    className: onPick && "pick",
+    render: (index, scales, values, dimensions, context, next) => {
+      const group = next?.(index, scales, values, dimensions, context) ?? null;
+      if (onPick) group?.addEventListener("click", onPick);
+      return group;
+    },
+  });
+  return [mark, target];
+}
+
+function scale({ label, domain: [low, high], format, linearBelow, log }: Axis) {
+  const type = log ? "log" : linearBelow ? "symlog" : "linear";
   const domain = [low, high > low ? high : low + 1];
   return {
     type,
@@ -187,8 +229,8 @@ function scale({ label, domain: [low, high], format, linearBelow }: Axis) {
 }
 
 /** Gives each label a place in the frame, as near its value as overlap allows. */
-function spreadOut<T extends { value: number }>(labels: T[], { domain, linearBelow }: Axis) {
-  const frame = HEIGHT - MARGINS.marginTop - MARGINS.marginBottom;
+function spreadOut<T extends { value: number }>(labels: T[], { domain, linearBelow }: Axis, height: number) {
+  const frame = height - MARGINS.marginTop - MARGINS.marginBottom;
   const scaled = (value: number) => (linearBelow ? Math.log1p(value / linearBelow) : value);
   const [low, high] = [scaled(domain[0]), scaled(domain[1])];
   let above = -LABEL_HEIGHT;

@@ -21,5 +21,10 @@ export function duration(seconds: number): string {
   if (seconds < 10) return `${seconds.toFixed(1)} s`;
   if (seconds < 100) return `${Math.round(seconds)} s`;
   if (seconds < 6000) return `${Math.round(seconds / 60)} min`;
-  return `${count(Math.round(seconds / 3600))} h`;
+  if (seconds < 360_000) return `${Math.round(seconds / 3600)} h`;
+  return plural(Math.round(seconds / 86_400), "day");
+}
+
+export function bytes(value: number): string {
+  return value < 1e9 ? `${Math.ceil(value / 1e6)} MB` : `${count(Math.round(value / 1e8) / 10)} GB`;
 }

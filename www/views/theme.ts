@@ -15,7 +15,12 @@ export type Tone =
   | "prey"
   | "predator"
   | "shallow"
-  | "hierarchical";
+  | "hierarchical"
+  | "deep"
+  | "input-augmented"
+  | "tied"
+  | "square"
+  | "neighbours";
 
 export const toneVariable = (tone: Tone): string => `--wirelab-${tone}`;
 export const toneColour = (tone: Tone): string => `var(${toneVariable(tone)})`;
@@ -41,6 +46,11 @@ export const tokens = css`
     --wirelab-predator: #c2187a;
     --wirelab-shallow: var(--wirelab-positive);
     --wirelab-hierarchical: var(--wirelab-negative);
+    --wirelab-deep: var(--wirelab-stray);
+    --wirelab-input-augmented: var(--wirelab-negative);
+    --wirelab-tied: var(--wirelab-predator);
+    --wirelab-square: var(--wirelab-prey);
+    --wirelab-neighbours: var(--wirelab-positive);
     --wirelab-gap: 24px;
     font:
       14px/1.4 system-ui,
@@ -92,6 +102,7 @@ export const base = css`
   }
   button,
   select,
+  textarea,
   input {
     font: inherit;
     color: inherit;
@@ -99,6 +110,8 @@ export const base = css`
   }
   button,
   select,
+  textarea,
+  input[type="text"],
   input[type="number"] {
     min-width: 0;
     height: 28px;
@@ -106,6 +119,12 @@ export const base = css`
     border: 1px solid var(--wirelab-line);
     border-radius: 6px;
     background: var(--wirelab-paper);
+  }
+  input[type="checkbox"] {
+    flex: none;
+    width: 16px;
+    height: 24px;
+    margin: 0;
   }
   input[type="range"] {
     appearance: none;

@@ -1,6 +1,6 @@
 import type { Line } from "../../views/chart";
 import type { Tone } from "../../views/theme";
-import type { LabRun } from "./lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 
 export interface Series {
   metric: string;

@@ -16,6 +16,8 @@ export interface Pausable {
 export abstract class SettingsLab extends PanelLab {
   /** The experiment to start from. A lab is made anew when this changes. */
   @property({ attribute: false }) initial!: Description;
+  /** That experiment's run, to open with. */
+  @property({ attribute: false }) checkpoint?: Uint8Array;
 
   @state() protected moreSettings = false;
   protected settings!: Settings;
@@ -39,7 +41,7 @@ export abstract class SettingsLab extends PanelLab {
     return html`<p class="hint problem" role="alert">${control.label}. ${message}</p>`;
   }
 
-  protected trainButtons(active?: Pausable) {
+  protected trainButtons(active?: Pausable, start = "Train") {
     // The second click of a double click would pause what the first began.
     const press = ({ detail }: MouseEvent) => {
       if (detail !== 2) void (active ? active.setPaused(!active.paused) : this.train());
@@ -47,7 +49,7 @@ export abstract class SettingsLab extends PanelLab {
     // One button throughout, so that it keeps the keyboard's focus.
     return html`
       <button class="primary train" @click=${press}>
-        ${!active ? "Train" : active.paused ? "Resume" : "Pause"}
+        ${!active ? start : active.paused ? "Resume" : "Pause"}
       </button>
       ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
     `;

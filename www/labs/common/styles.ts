@@ -158,7 +158,7 @@ const layout = css`
     display: grid;
     gap: 6px;
   }
-  h2.wraps {
+  .wraps {
     white-space: normal;
   }
   @container (width < 980px) {

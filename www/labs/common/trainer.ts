@@ -1,7 +1,8 @@
 import type { ReactiveControllerHost } from "lit";
 import type { Description } from "../../runtime/core-types";
-import { LabRun, type Snapshot } from "./lab-run";
+import { LabRun, type Snapshot } from "../../runtime/lab-run";
 import { Playback, prefersStillness } from "./playback";
+import { onRemoval } from "./removal";
 
 const MOST_RUNS = 8;
 /** Training can be faster than the eye, so its snapshots are shown no faster than this. */
@@ -28,14 +29,7 @@ export class Trainer {
 
   constructor(private readonly host: ReactiveControllerHost & Element) {
     this.playback = new Playback(host, (seconds) => this.advance(seconds));
-    host.addController(this);
-  }
-
-  hostDisconnected(): void {
-    // Moving an element disconnects it only for a moment.
-    queueMicrotask(() => {
-      if (!this.host.isConnected) this.active?.cancel();
-    });
+    onRemoval(host, () => this.active?.cancel());
   }
 
   get active(): LabRun | undefined {

@@ -10,15 +10,13 @@ import type { Chart } from "../../views/chart";
 import { count, duration, plural, short } from "../../views/format";
 import { scrubber } from "../../views/scrubber";
 import { wiringDiagram } from "../../views/wiring-diagram";
-import type { LabRun } from "./lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 
+import { checkSize, saveCheckpoint } from "./files";
 import type { Control } from "./settings";
 import { SettingsLab } from "./settings-lab";
 import { Trainer, sameExperiment } from "./trainer";
 import { RECIPE, SEED } from "./training-controls";
-
-/** The browser's memory limit holds no larger checkpoint. */
-const LARGEST_CHECKPOINT = 512 << 20;
 
 /** A lab that trains one network at a time: its status, curves, earlier runs and their files. */
 export abstract class TrainingLab extends SettingsLab {
@@ -30,6 +28,11 @@ export abstract class TrainingLab extends SettingsLab {
   protected abstract verdict(result: RunResult): unknown;
   /** Names a run in the list of earlier ones. */
   protected abstract runName(run: LabRun): string;
+
+  override willUpdate(): void {
+    super.willUpdate();
+    if (!this.hasUpdated && this.checkpoint) this.trainer.start(this.initial, this.checkpoint);
+  }
 
   protected get run(): LabRun | undefined {
     return this.trainer.runFor(this.settings.now);
@@ -188,7 +191,7 @@ export abstract class TrainingLab extends SettingsLab {
 
   private save(): Promise<void> {
     return this.withFile("Not saved", async () => {
-      await this.run?.save(this.run.description.experiment.net.kind);
+      if (this.run) await saveCheckpoint(this.run, this.run.description.experiment.net.kind);
     });
   }
 
@@ -199,7 +202,7 @@ export abstract class TrainingLab extends SettingsLab {
     picker.value = "";
     return this.withFile(`${file?.name ?? "The file"} was not opened`, async () => {
       if (!file) return;
-      if (file.size > LARGEST_CHECKPOINT) throw new Error("it is larger than the limit of 512 MiB");
+      checkSize(file);
       const bytes = new Uint8Array(await file.arrayBuffer());
       const description = await viewer().call((api) => api.describeCheckpoint(bytes));
       this.checkOpenable(description);

@@ -26,7 +26,7 @@ export class Drawing {
 
   /** Says whether the board was changed; a later request or stroke wins over this one. */
   async load(
-    experiment: Experiment,
+    experiment: Experiment | string,
     source = this.source,
     side = this.side,
   ): Promise<boolean> {

@@ -11,7 +11,7 @@ import { count, percent } from "../../views/format";
 
 import { unitStyles, unitView } from "../../views/unit";
 
-import type { LabRun } from "../common/lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 
 import { Player } from "../common/player";
 import { Settings, boardSide } from "../common/settings";

@@ -2,7 +2,7 @@
 import type { Experiment } from "../../runtime/core-types";
 import { type Chart, type Level, rateAxis } from "../../views/chart";
 import { percent, short } from "../../views/format";
-import type { LabRun } from "../common/lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 import { runLines } from "../common/run-lines";
 import { boardSide } from "../common/settings";
 

@@ -8,7 +8,7 @@ import { percent, plural } from "../../views/format";
 import { swatch } from "../../views/shapes";
 import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
-import type { LabRun } from "../common/lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 import { Player, type Shown } from "../common/player";
 import { boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";

@@ -3,7 +3,7 @@ import { html } from "lit";
 import type { Reads } from "../../runtime/core-types";
 import { count, duration, percent, short } from "../../views/format";
 import { table } from "../../views/table";
-import type { LabRun } from "../common/lab-run";
+import type { LabRun } from "../../runtime/lab-run";
 import { FORMS, PAPER_DEPTHS } from "./controls";
 import { PAPER_ACCURACY, PAPER_RANGE_ERRORS } from "./curves";
 

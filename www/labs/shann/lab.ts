@@ -12,6 +12,7 @@ import { define } from "../../views/define";
 import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import { tableStyles } from "../../views/table";
+import { pickFiles, saveCheckpoint } from "../common/files";
 import { SettingsLab } from "../common/settings-lab";
 import { labStyles } from "../common/styles";
 import { GROUPS, SEEDS, SHALLOW_UNITS } from "./controls";
@@ -22,9 +23,9 @@ import { greyPicture } from "./gallery";
 import { Images } from "./images";
 import "./importance";
 import { PAD_SIDE, Pad } from "./pad";
-import { RunQueue } from "./queue";
 import "./reconstructions";
-import { queueStatus, resultsTable } from "./results";
+import { resultsTable, runsStatus } from "./results";
+import { FamilyRuns } from "./runs";
 
 /** Each panel's name in `show`, and how many columns it takes. */
 export const PANELS = {
@@ -47,7 +48,7 @@ export class ShannLab extends SettingsLab {
   @state() private seeds = 1;
   @state() private saveProblem?: string;
   protected readonly groups = GROUPS;
-  private readonly queue = new RunQueue(this);
+  private readonly runs = new FamilyRuns(this);
   private readonly images = new Images(this);
   private readonly pad = new Pad(this);
   /** The networks that the settings describe, and those that were last trained. */
@@ -97,7 +98,15 @@ export class ShannLab extends SettingsLab {
     super.willUpdate();
     const { now } = this.settings;
     if (!this.hasUpdated || this.edited.base !== now) this.edited = new Family(now);
-    if (!this.hasUpdated && this.shows("pad", "reconstructions")) void this.loadImages();
+    if (!this.hasUpdated && this.shows("pad", "reconstructions")) void this.open();
+  }
+
+  private async open(): Promise<void> {
+    const { checkpoint } = this;
+    const images = await this.loadImages();
+    if (!checkpoint || !images) return;
+    const { experiment } = await viewer().call((api) => api.describeCheckpoint(checkpoint));
+    this.runs.open(experiment, checkpoint, images);
   }
 
   private get data(): DataInfo | undefined {
@@ -127,7 +136,7 @@ export class ShannLab extends SettingsLab {
       Object.assign(this.images, { set: before, problem: refusal });
     } else {
       this.trained = undefined;
-      this.queue.batch = [];
+      this.runs.study = undefined;
       this.pad.clear();
     }
     this.requestUpdate();
@@ -135,19 +144,19 @@ export class ShannLab extends SettingsLab {
 
   /** Changing a setting does not hide a run: its family stays until the new one has one. */
   private get family(): Family {
-    const { edited, queue } = this;
-    return !queue.active && queue.get(edited.members.shann) ? edited : (this.trained ?? edited);
+    const { edited, runs } = this;
+    return !runs.active && runs.get(edited.members.shann) ? edited : (this.trained ?? edited);
   }
 
   private readonly runsOf: RunsOf = (experiment) =>
-    withSeeds(experiment, this.seeds).flatMap((seeded) => this.queue.get(seeded) ?? []);
+    withSeeds(experiment, this.seeds).flatMap((seeded) => this.runs.get(seeded) ?? []);
 
   private get roles(): Role[] {
-    return this.queue.get(this.family.members.wide) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
+    return this.runs.get(this.family.members.wide) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
   }
 
   private networkOf(experiment: Experiment): Network {
-    const run = this.queue.get(experiment);
+    const run = this.runs.get(experiment);
     return { experiment, weights: run?.snapshots[0]?.weights, classifier: run?.classifier };
   }
 
@@ -156,21 +165,16 @@ export class ShannLab extends SettingsLab {
     const family = new Family(await this.settings.settled());
     const images = await this.loadImages();
     // Other images may be on their way.
-    if (!images || this.queue.active || this.images.loading) return;
+    if (!images || this.runs.active || this.images.loading) return;
     this.trained = family;
-    // Seed by seed, so that the first of every network comes at once.
     const chosen = [...PAPER_ROLES.map((role) => family.members[role]), ...(more?.(family) ?? [])];
-    const experiments = chosen.flatMap((experiment) => withSeeds(experiment, this.seeds));
-    this.queue.start(
-      experiments.sort((a, b) => a.seed - b.seed),
-      images,
-    );
+    this.runs.start(family.base.experiment, chosen, this.seeds, images);
   }
 
   private offer(text: string, more: (family: Family) => Experiment[]) {
     return html`<button
       class="link hint"
-      ?disabled=${this.queue.active}
+      ?disabled=${this.runs.active}
       @click=${() => void this.train(more)}
     >
       ${text}
@@ -270,12 +274,12 @@ export class ShannLab extends SettingsLab {
   }
 
   private wiringPanel() {
-    const { queue, family, edited } = this;
+    const { runs, family, edited } = this;
     const { wiring, experiment } = this.settings.now;
     const { width, d_in } = shapeOf(experiment);
     const changed =
       JSON.stringify(family.base.experiment) !== JSON.stringify(edited.base.experiment);
-    const notice = queue.active
+    const notice = runs.active
       ? "New settings apply to the next run."
       : "Settings have changed: train again.";
     const loadsHere = !this.imageSet && !this.shows("reconstructions");
@@ -293,13 +297,13 @@ export class ShannLab extends SettingsLab {
       </div>
       <div class="actions">
         <div class="row">
-          ${this.trainButtons(queue.active ? queue : undefined)}
+          ${this.trainButtons(runs.active ? runs.study : undefined)}
           <span class="seed"
             >${control(SEEDS, this.seeds, (seeds) => (this.seeds = Number(seeds)))}</span
           >
         </div>
         ${loadsHere ? this.dataState() : nothing}
-        ${queueStatus(queue, changed ? notice : undefined)}
+        ${runsStatus(runs, changed ? notice : undefined)}
       </div>
     </section>`;
   }
@@ -310,8 +314,8 @@ export class ShannLab extends SettingsLab {
     draw: (figures: Figures) => Chart,
     action?: unknown,
   ) {
-    const { family, seeds, queue } = this;
-    const chart = guard([family, seeds, queue.version], () =>
+    const { family, seeds, runs } = this;
+    const chart = guard([family, seeds, runs.version], () =>
       draw(new Figures(family, this.roles, this.runsOf)),
     );
     return html`<section class="${name} wide" aria-label=${title}>
@@ -352,7 +356,7 @@ export class ShannLab extends SettingsLab {
   private importancePanel() {
     const { shann } = this.family.members;
     const network = this.networkOf(shann);
-    const resting = network.weights && !this.queue.get(shann)?.active;
+    const resting = network.weights && !this.runs.get(shann)?.active;
     return html`<section class="importance wide">
       <wirelab-importance
         .network=${resting ? network : undefined}
@@ -362,21 +366,19 @@ export class ShannLab extends SettingsLab {
   }
 
   private pickFiles(): void {
-    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-    picker.onchange = () => void this.use(this.images.open([...(picker.files ?? [])]));
-    picker.click();
+    pickFiles((files) => void this.use(this.images.open(files)));
   }
 
   private dataPanel() {
-    const { data, queue, family } = this;
+    const { data, runs, family } = this;
     const backToMnist = async () => {
       const { task } = (await viewer().call((api) => api.describe("shann/shann"))).experiment;
       if (task.kind === "images") await this.use(this.images.loadMnist(task.data));
     };
     const save = (role: Role) => {
-      const run = queue.get(family.members[role]);
+      const run = runs.get(family.members[role]);
       const saving = () =>
-        run?.save(role).then(
+        run && saveCheckpoint(run, role).then(
           () => undefined,
           (thrown: unknown) => `Not saved: ${String(thrown)}`,
         );
@@ -395,12 +397,12 @@ export class ShannLab extends SettingsLab {
         <button
           class="link"
           title="IDX or CSV files, gzipped or not. Choose them all at once."
-          ?disabled=${queue.active}
+          ?disabled=${runs.active}
           @click=${() => this.pickFiles()}
         >
           Use your own images
         </button>
-        ${this.settings.now.on_mnist ? nothing : html`<button class="link" ?disabled=${queue.active} @click=${() => void backToMnist()}>Back to MNIST</button>`}
+        ${this.settings.now.on_mnist ? nothing : html`<button class="link" ?disabled=${runs.active} @click=${() => void backToMnist()}>Back to MNIST</button>`}
       </div>
       ${this.roles.map(save)} ${this.imageSet ? this.dataState() : nothing}
       ${this.saveProblem ? html`<p class="problem" role="alert">${this.saveProblem}</p>` : nothing}

@@ -1,39 +1,22 @@
 // What the lab says of its runs: the status under Train, and the table of final figures.
-import { html, nothing } from "lit";
-import { count, duration, percent, plural, short } from "../../views/format";
+import { html } from "lit";
+import { count, duration, percent, plural } from "../../views/format";
 import { table } from "../../views/table";
+import { jobsDone, studyStatus, underWay } from "../common/study-status";
 import { errorText, finalValues, mean } from "./figures";
-import type { QueuedRun, RunQueue } from "./queue";
+import type { FamilyRun, FamilyRuns } from "./runs";
 
-export function queueStatus(queue: RunQueue, notice?: string) {
-  const { batch, seconds, active, paused } = queue;
-  const runs = batch.flatMap((experiment) => queue.get(experiment) ?? []);
-  const total = batch.reduce((sum, { train }) => sum + train.samples, 0);
-  const seen = runs.reduce((sum, { progress }) => sum + progress.samples, 0);
-  const done = `${runs.filter(({ result }) => result).length} of ${plural(batch.length, "run")} done`;
-  const fault = runs
-    .map(
-      ({ error, result }) => error?.message ?? (result?.status === "diverged" && result.notes[0]),
-    )
-    .find(Boolean);
+export function runsStatus({ study, latest }: FamilyRuns, notice?: string) {
+  const diverged = latest.find(({ result }) => result?.status === "diverged");
   const text = () => {
-    if (batch.length === 0) return "The weights are noise until you train.";
-    if (!active)
-      return runs.filter(({ result }) => result).length === batch.length
-        ? `Trained ${plural(batch.length, "network")} in ${duration(seconds)}.`
-        : `Stopped, with ${done}.`;
-    if (paused) return `Paused, with ${done}.`;
-    if (seen === 0) return "Starting…";
-    if (seen === total) return "Training the last classifiers…";
-    return `${done}, ${short(seen / seconds)} images a second. About ${duration((seconds * (total - seen)) / seen)} left.`;
+    if (!study) return "The weights are noise until you train.";
+    if (study.state === "finished")
+      return `Trained ${plural(latest.length, "network")} in ${duration(study.seconds)}.`;
+    if (!study.active) return `Stopped, with ${jobsDone(study)}.`;
+    return underWay(study);
   };
-  return html`<div class="status">
-    <progress aria-label="Training" max=${total || 1} value=${seen}></progress>
-    <p class="hint" role="status" aria-live=${active && !paused ? "off" : "polite"}>
-      ${text()} ${fault ? html`<span class="problem">${fault}</span>` : nothing}
-      ${notice ? html`<b>${notice}</b>` : nothing}
-    </p>
-  </div>`;
+  const fault = study?.error?.message ?? diverged?.result?.notes[0];
+  return studyStatus(study, text(), fault, notice);
 }
 
 const COLUMNS: [heading: string, metric: string, format: (value: number) => string][] = [
@@ -57,7 +40,7 @@ function figure(values: number[], format: (value: number) => string) {
 }
 
 /** A row that has no runs shows `instead`, if it has one. */
-export function resultsTable(rows: { name: string; runs: QueuedRun[]; instead?: unknown }[]) {
+export function resultsTable(rows: { name: string; runs: FamilyRun[]; instead?: unknown }[]) {
   const row = ({ name, runs, instead }: (typeof rows)[number]) => {
     const weights = runs[0]?.result?.parameters;
     const cells = html`<td>${weights ? count(weights) : "–"}</td>

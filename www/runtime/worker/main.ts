@@ -13,6 +13,7 @@ import * as images from "./images";
 import { inflate } from "./inflate";
 import * as runs from "./runs";
 import * as scenes from "./scenes";
+import * as studies from "./studies";
 
 const api = {
   async start(base64: string): Promise<void> {
@@ -28,7 +29,7 @@ const api = {
 
   sandboxPresets: () => wasm_bindgen.sandboxPresets() as SandboxPreset[],
 
-  exampleBoard: (experiment: Experiment, side: number, seed: number): Board => ({
+  exampleBoard: (experiment: Experiment | string, side: number, seed: number): Board => ({
     side,
     cells: wasm_bindgen.exampleBoard(experiment, side, seed) as Uint8Array,
   }),
@@ -48,6 +49,7 @@ const api = {
   ...images,
   ...runs,
   ...scenes,
+  ...studies,
 };
 
 export type WorkerApi = typeof api;

@@ -1,6 +1,6 @@
 // Drives this worker's runs in turns. The worker keeps the clock, so a hidden tab goes on training.
 import { type Remote, releaseProxy, transfer } from "comlink";
-import type { CurvePoint, Experiment, Progress, RunResult } from "../core-types";
+import type { CurvePoint, Experiment, Finding, Progress, RunResult } from "../core-types";
 import { type Report, type RunListener, type RunOptions, asError } from "../messages";
 import { dataset } from "./images";
 
@@ -65,6 +65,7 @@ function report(entry: Entry, progress: Progress): void {
   if (live || (measured && entry.weights)) news.weights = run.weights();
   if (measured && entry.weights) news.classifier = run.classifier();
   if (progress.done) news.result = run.result() as RunResult;
+  if (progress.done) news.finding = (run.finding() as Finding | null) ?? undefined;
   void entry.listener(transfer(news, news.weights ? [news.weights.buffer] : []));
 }
 
@@ -72,12 +73,13 @@ function report(entry: Entry, progress: Progress): void {
 export async function openRun(
   id: number,
   experiment: Experiment,
-  { checkpoint, data, weights }: RunOptions,
+  { checkpoint, job, data, weights }: RunOptions,
   listener: RunListener,
 ): Promise<void> {
   const { Run } = wasm_bindgen;
   const images = data && (await dataset(data));
-  const run = checkpoint ? Run.resume(checkpoint, images) : new Run(experiment, images);
+  const single = () => (checkpoint ? Run.resume(checkpoint, images) : new Run(experiment, images));
+  const run = job ? Run.job(job, checkpoint, images) : single();
   const remote = listener as unknown as Remote<RunListener>;
   entries.set(id, { run, listener: remote, weights, pointsSent: 0, reportedAt: 0 });
   setPaused(id, false);

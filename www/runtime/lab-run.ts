@@ -2,11 +2,12 @@ import type {
   CurvePoint,
   Description,
   Experiment,
+  Finding,
   Progress,
   RunResult,
-} from "../../runtime/core-types";
-import type { Metrics, Report, RunOptions } from "../../runtime/messages";
-import { RemoteRun } from "../../runtime/remote-run";
+} from "./core-types";
+import type { Metrics, Report, RunOptions } from "./messages";
+import { RemoteRun } from "./remote-run";
 
 /** Past this, a run keeps every second snapshot. */
 const SNAPSHOT_BYTES = 24 << 20;
@@ -28,15 +29,23 @@ export class LabRun<About extends { experiment: Experiment } = Description> {
   snapshots: Snapshot[] = [];
   classifier?: Float32Array;
   result?: RunResult;
+  finding?: Finding;
   error?: Error;
+  /** Where it was at its first report. */
+  firstSamples?: number;
+  private onEnd?: () => void;
+  /** Settles when it is no longer active. */
+  readonly ended = new Promise<void>((resolve) => (this.onEnd = resolve));
   private readonly remote: RemoteRun;
+  private readonly live: boolean;
   private saved?: Promise<Blob>;
 
   constructor(
     readonly description: About,
     private readonly onChange: () => void,
-    private readonly options: RunOptions,
+    options: RunOptions,
   ) {
+    this.live = options.weights === "live";
     this.remote = new RemoteRun(description.experiment, (news) => this.hear(news), options);
   }
 
@@ -60,13 +69,8 @@ export class LabRun<About extends { experiment: Experiment } = Description> {
     if (this.active) this.end("cancelled");
   }
 
-  /** Has the browser download the checkpoint. */
-  async save(name: string): Promise<void> {
-    const { net, seed } = this.description.experiment;
-    const href = URL.createObjectURL(await (this.saved ?? this.remote.checkpoint()));
-    const download = `${name}-${net.depth}-seed-${seed}.safetensors`;
-    Object.assign(document.createElement("a"), { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  checkpoint(): Promise<Blob> {
+    return this.saved ?? this.remote.checkpoint();
   }
 
   /** Keeps only the last snapshot, once a later run has taken this one's place. */
@@ -81,7 +85,9 @@ export class LabRun<About extends { experiment: Experiment } = Description> {
       this.become("failed");
       return;
     }
-    const { progress, points, baselines, weights, classifier, result } = news;
+    const { progress, points, baselines, weights, classifier, result, finding } = news;
+    this.firstSamples ??= progress.samples;
+    this.finding = finding;
     this.classifier = classifier ?? this.classifier;
     this.progress = progress;
     if (points.length > 0) this.curve = [...this.curve, ...points];
@@ -97,19 +103,20 @@ export class LabRun<About extends { experiment: Experiment } = Description> {
     if (earlier.length * snapshot.weights.byteLength > SNAPSHOT_BYTES) {
       earlier = earlier.filter((_, index) => index % 2 === 0);
     }
-    this.snapshots = this.options.weights === "live" ? [snapshot] : [...earlier, snapshot];
+    this.snapshots = this.live ? [snapshot] : [...earlier, snapshot];
   }
 
   /** The checkpoint is taken now, so that the worker's memory can be freed. */
   private end(state: RunState): void {
-    this.saved = this.remote.checkpoint();
-    const close = () => this.remote.close();
-    this.saved.then(close, close);
+    this.saved = this.remote.checkpoint().finally(() => this.remote.close());
+    // Whoever asks for it hears of a failure.
+    this.saved.catch(() => undefined);
     this.become(state);
   }
 
   private become(state: RunState): void {
     this.state = state;
+    if (!this.active) this.onEnd?.();
     this.onChange();
   }
 }

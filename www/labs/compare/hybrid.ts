@@ -1,0 +1,195 @@
+import { Task, initialState } from "@lit/task";
+import { html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import type { Hybrid, Trial } from "../../runtime/core-types";
+import { viewer } from "../../runtime/pool";
+import type { Line } from "../../views/chart";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, percent, plural } from "../../views/format";
+import { swatch } from "../../views/shapes";
+import type { Tone } from "../../views/theme";
+import { Player } from "../common/player";
+import { boardSide } from "../common/settings";
+import { Drawing } from "../connectedness/drawing";
+import { answerPicture, describeAnswer, describePixel, errorKey } from "../connectedness/pictures";
+import { metricChart } from "./axes";
+import { type TagReference, depthAxis, tagLine } from "./figures";
+import { Part } from "./part";
+import type { Arranged } from "./series";
+import { loadNetwork } from "./shelf";
+
+/** How many are ticked at first. The core tries every subset of them. */
+const TICKED = 8;
+
+interface Offer {
+  name: string;
+  tone: Tone;
+  trial: Trial;
+}
+
+@define("wirelab-hybrid")
+export class HybridPart extends Part {
+  @property({ attribute: false }) study!: Arranged;
+  @property({ attribute: false }) tags!: TagReference;
+
+  @state() private deadline = 5;
+  /** Without one, any number of neurons. */
+  @state() private budget?: number;
+  /** By name, where the reader has chosen. */
+  @state() private ticks = new Map<string, boolean>();
+  private readonly player = new Player(this, "edge");
+  private readonly drawing = new Drawing(this, 15);
+  private side = 0;
+  private sought?: number;
+
+  private readonly plan = new Task(this, {
+    args: () => [this.study, this.tags, this.ticks, this.budget] as const,
+    task: ([study, tags]) => {
+      const trials = this.chosen.map(({ trial }) => trial);
+      return viewer().call((api) => api.hybrid(study.result.experiment, tags.errors, trials, this.allowed));
+    },
+  });
+
+  private readonly network = new Task(this, {
+    args: () => [this.seen, this.answerer?.trial.key, this.tags] as const,
+    task: ([seen, key, { experiment }]) => (seen ? loadNetwork({ experiment, key }) : initialState),
+  });
+
+  /** The best feedforward network of each cell that was measured on the study's own boards. */
+  private get offers(): Offer[] {
+    const { series, result } = this.study;
+    const boards = ({ task, eval: heldOut }: Trial["experiment"]) => JSON.stringify([task, heldOut]);
+    return series.flatMap(({ tone, entries }) =>
+      entries.flatMap(({ name, best }) => {
+        const feedforward = best && ["deep", "input-augmented"].includes(best.experiment.net.kind);
+        return feedforward && boards(best.experiment) === boards(result.experiment) ? { name, tone, trial: best } : [];
+      }),
+    );
+  }
+
+  private get chosen(): Offer[] {
+    return this.offers.filter(({ name }, index) => this.ticks.get(name) ?? index < TICKED);
+  }
+
+  private get mostNeurons(): number {
+    return this.chosen.reduce((sum, { trial }) => sum + trial.neurons, this.tags.neurons);
+  }
+
+  private get allowed(): number {
+    return Math.max(this.tags.neurons, Math.min(this.budget ?? Infinity, this.mostNeurons));
+  }
+
+  private get answerer(): Offer | undefined {
+    const key = this.plan.value?.steps[this.deadline - 1]?.answerer;
+    return this.offers.find(({ trial }) => trial.key === key);
+  }
+
+  override willUpdate(): void {
+    const side = boardSide(this.tags.experiment);
+    if (this.seen && side !== this.side) this.load("random", (this.side = side));
+    this.deadline = Math.min(this.deadline, this.tags.errors.test.length);
+    const network = this.network.value;
+    if (!network) return;
+    this.player.show(this.drawing.board, network);
+    const step = network.weights ? undefined : this.deadline;
+    if (step !== this.sought) this.player.seek((this.sought = step));
+  }
+
+  private load(source: "random" | "spiral" | "empty", side = this.side): void {
+    // If the worker has failed, the panel says so.
+    this.drawing.load(this.tags.experiment, source, side).catch(() => undefined);
+  }
+
+  override render() {
+    const { deadline, tags, plan } = this;
+    const steps = tags.errors.test.length;
+    const slider = { label: "Deadline", hint: "The steps allowed for an answer.", slider: [1, steps] as [number, number] };
+    return html`<h2>The hybrid: answer early, and exactly if there is time</h2>
+      <p>
+        Tags spread while feedforward networks run beside them, a layer a step. At the deadline, the
+        one that has finished and missed the fewest path pixels in validation gives the answer.
+      </p>
+      <div class="panels">
+        ${this.choicePanel()} ${this.boardPanel()}
+        <section class="wide" aria-label="The hybrid's error">
+          <wirelab-chart .chart=${guard([plan.value, deadline], () => plan.value && this.chart(plan.value))}></wirelab-chart>
+          <div class="row">
+            <span>Deadline</span>${control(slider, deadline, (value) => (this.deadline = Number(value)))}
+            <span class="reading">${plural(deadline, "step")}</span>
+          </div>
+        </section>
+      </div>`;
+  }
+
+  private choicePanel() {
+    const { offers, chosen, plan, tags } = this;
+    const row = ({ name, tone, trial }: Offer) => {
+      const ticked = chosen.some((offer) => offer.name === name);
+      const used = plan.value?.members.includes(trial.key);
+      return html`<label class="row">
+        <input type="checkbox" .checked=${ticked} @change=${() => (this.ticks = new Map(this.ticks).set(name, !ticked))} />
+        ${swatch(tone)}<span class="grow">${name}</span><span class="hint">${used ? "in use" : ""}</span>
+      </label>`;
+    };
+    const slider = { label: "Neuron budget", hint: "For tags and the networks together.", slider: [1, this.mostNeurons / tags.neurons] as [number, number] };
+    return html`<section class="whole" aria-label="The hybrid's networks">
+      <header class="row"><h3>Networks beside tags</h3></header>
+      ${offers.length > 0 ? offers.map(row) : html`<p class="hint">Run a study with a deep or an input-augmented network to have some.</p>`}
+      <label class="stacked">
+        <span>Budget: ${plural(this.allowed, "neuron")}</span>
+        <span class="row">${control(slider, this.allowed / tags.neurons, (layers) => (this.budget = Number(layers) * tags.neurons))}</span>
+      </label>
+      ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on those that help most.</p>` : nothing}
+      ${this.fault(plan)}
+    </section>`;
+  }
+
+  private boardPanel() {
+    const { drawing, player, deadline, network } = this;
+    const shown = network.error ? undefined : player.shown;
+    const answers = this.answerer ? `${this.answerer.name} answers` : `Tags answer, after ${plural(deadline, "step")}`;
+    return html`<section class="board" aria-label="The hybrid's answer">
+      <header class="row"><h3 class="wraps">${answers}</h3></header>
+      <wirelab-board
+        editable
+        label="${answers}. ${shown ? describeAnswer(shown) : ""}"
+        .picture=${guard([shown], () => shown && answerPicture(shown, true))}
+        .describe=${guard([shown], () => shown && ((pixel: number) => describePixel(shown, pixel)))}
+        @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
+        @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
+      ></wirelab-board>
+      <div class="row sources">
+        <button @click=${() => this.load("random")}>New</button>
+        <button @click=${() => this.load("spiral")}>Spiral</button>
+        <button @click=${() => this.load("empty")}>Clear</button>
+      </div>
+      <p class="hint row key">${shown ? errorKey(shown) : nothing}</p>
+      ${this.fault(network)}
+    </section>`;
+  }
+
+  private chart({ steps, members }: Hybrid) {
+    const errors = steps.map(({ metrics }) => metrics.path_error ?? 0);
+    const used = this.offers.filter(({ trial }) => members.includes(trial.key));
+    const alone = used.map(({ tone, name, trial: { experiment, metrics } }): Line => ({
+      tone,
+      label: name.replace(/^.*, /, ""),
+      dashed: true,
+      points: [experiment.net.depth, steps.length].map((x) => [x, metrics.path_error ?? 0]),
+    }));
+    // It holds each answer until the next step, and so goes down in stairs.
+    const points = errors.flatMap((error, index): Line["points"] => [
+      [index + 1, error],
+      [Math.min(index + 2, errors.length), error],
+    ]);
+    const [x, y] = [this.deadline, errors[this.deadline - 1] ?? 0];
+    const chart = metricChart("path_error", depthAxis("Deadline, in steps", steps.length), {
+      lines: [tagLine(this.tags.errors, "path_error"), ...alone, { tone: "path", label: "Hybrid", bare: true, points }],
+      dots: [{ x, y, tone: "path", title: percent(y) }],
+      cursor: x,
+    });
+    return { ...chart, summary: `At ${plural(x, "step")} the hybrid misses ${percent(y)} of path pixels. ${chart.summary}` };
+  }
+}

@@ -1,0 +1,79 @@
+import { type Task, TaskStatus } from "@lit/task";
+import { type CSSResultGroup, LitElement, css, html, nothing } from "lit";
+import { state } from "lit/decorators.js";
+import { asError } from "../../runtime/messages";
+import "../../views/board";
+import "../../views/chart";
+import { tableStyles } from "../../views/table";
+import { labStyles } from "../common/styles";
+
+/** A part of the Compare page with a question of its own. It computes nothing until it is seen. */
+export abstract class Part extends LitElement {
+  @state() protected seen = false;
+  private readonly observer = new IntersectionObserver(
+    (entries) => (this.seen ||= entries.some(({ isIntersecting }) => isIntersecting)),
+    { rootMargin: "300px" },
+  );
+
+  static override styles: CSSResultGroup = [
+    labStyles,
+    tableStyles,
+    css`
+      :host {
+        grid-column: 1 / -1;
+        margin-top: 12px;
+        padding-top: 16px;
+        border-top: 1px solid var(--wirelab-line);
+      }
+      :host > h2 {
+        font-size: 17px;
+        white-space: normal;
+      }
+      :host > p {
+        max-width: 62em;
+        margin: 2px 0 8px;
+        color: var(--wirelab-muted);
+      }
+      wirelab-chart {
+        height: 250px;
+      }
+      .reading {
+        min-width: 4.5em;
+        text-align: right;
+      }
+      @container (660px <= width < 980px) {
+        .panels {
+          --across: 4;
+        }
+      }
+      @container (width < 660px) {
+        .board {
+          grid-column: 1 / -1;
+          width: min(100%, 280px);
+          justify-self: center;
+        }
+      }
+      label.stacked {
+        display: grid;
+        gap: 2px;
+      }
+    `,
+  ];
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.observer.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.observer.disconnect();
+  }
+
+  /** Why a task failed, without the name of the core's field. */
+  protected fault({ status, error }: Pick<Task, "status" | "error">) {
+    if (status !== TaskStatus.ERROR) return nothing;
+    const reason = asError(error).message.replace(/^(size|networks): /, "");
+    return html`<p class="hint problem" role="alert">${reason.charAt(0).toUpperCase()}${reason.slice(1)}</p>`;
+  }
+}

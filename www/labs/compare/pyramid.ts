@@ -1,0 +1,138 @@
+import { Task, initialState } from "@lit/task";
+import { css, html, nothing } from "lit";
+import { state } from "lit/decorators.js";
+import type { PyramidLevel } from "../../runtime/core-types";
+import { viewer } from "../../runtime/pool";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, plural } from "../../views/format";
+import type { Picture } from "../../views/picture";
+import { scrubber } from "../../views/scrubber";
+import { Playback } from "../common/playback";
+import { type BoardSource, Drawing } from "../connectedness/drawing";
+import { Part } from "./part";
+
+const SIDES = [9, 15, 27, 81];
+const SOURCES: [BoardSource, string][] = [
+  ["block", "Block"],
+  ["random", "New"],
+  ["spiral", "Spiral"],
+  ["empty", "Clear"],
+];
+
+function picture({ rows, columns, takes_part, tagged_at }: PyramidLevel, step: number): Picture {
+  const cell = (unit: number) =>
+    takes_part[unit] ? { tone: (tagged_at[unit] ?? Infinity) <= step ? ("path" as const) : ("on" as const) } : undefined;
+  return { rows, columns, cell };
+}
+
+@define("wirelab-pyramid")
+export class PyramidPart extends Part {
+  /** Without one, the step at which the pyramid has finished. */
+  @state() private step?: number;
+  private readonly drawing = new Drawing(this, 27);
+  private readonly playback = new Playback(this, (seconds) => this.advance(seconds));
+
+  private readonly pyramid = new Task(this, {
+    args: () => [this.seen, this.drawing.board] as const,
+    task: ([seen, board]) => (seen ? viewer().call((api) => api.pyramid(board)) : initialState),
+  });
+
+  static override styles = [
+    Part.styles,
+    css`
+      .levels {
+        display: grid;
+        grid-template-columns: repeat(auto-fit, minmax(0, 1fr));
+        grid-auto-flow: column;
+        gap: 12px;
+      }
+      .levels > div {
+        max-width: 170px;
+      }
+    `,
+  ];
+
+  override firstUpdated(): void {
+    this.load("block");
+  }
+
+  private load(source?: BoardSource, side?: number): void {
+    this.seek();
+    // If the worker has failed, the panel says so.
+    this.drawing.load("edge/tags", source, side).catch(() => undefined);
+  }
+
+  private seek(step?: number): void {
+    this.step = step;
+    this.playback.setPlaying(false);
+  }
+
+  private advance(seconds: number): void {
+    const last = this.pyramid.value?.plain_steps ?? 0;
+    const step = this.step ?? 0;
+    // Slowly while the pyramid works, since that may be only a few steps.
+    const rate = step < Math.min(12, this.pyramid.value?.steps ?? 0) ? 3 : Math.max(10, last / 6);
+    this.step = step + rate * seconds;
+    if (this.step >= last) this.seek(last);
+  }
+
+  override render() {
+    const { drawing, playback } = this;
+    const { levels = [], plain = [], steps = 0, plain_steps = 0 } = this.pyramid.value ?? {};
+    const step = Math.min(Math.floor(this.step ?? steps), plain_steps);
+    const [pixels, ...upper] = levels;
+    const sizes = {
+      label: "Size of the pyramid's board",
+      hint: "Each level is a third as wide as the one below.",
+      choices: SIDES.map((side): [number, string] => [side, `${side}×${side}`]),
+    };
+    const board = (name: string, needs: number, level?: PyramidLevel) => html`<wirelab-board
+      editable
+      label="${name}, step ${step}. It needs ${plural(needs, "step")}."
+      .picture=${level && picture(level, step)}
+      .describe=${(pixel: number) => (drawing.board.cells[pixel] ? "on" : "off")}
+      @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
+      @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
+    ></wirelab-board>`;
+    const toggle = () => {
+      if (!playback.playing && (this.step === undefined || step === plain_steps)) this.step = 0;
+      playback.setPlaying(!playback.playing);
+    };
+    return html`<h2>The pyramid: short cuts across easy ground</h2>
+      <p>
+        Roelfsema stacks coarser copies of the board. A unit takes part only if the 3×3 below it are
+        one piece, so a tag can climb, cross a solid region in one move, and come down.
+      </p>
+      <div class="panels">
+        <section aria-label="Plain tags">
+          <header class="row"><h3>Plain tags <span class="hint">${plural(plain_steps, "step")}</span></h3></header>
+          ${board("Plain tags", plain_steps, pixels && { ...pixels, tagged_at: plain })}
+        </section>
+        <section aria-label="The pyramid's pixels">
+          <header class="row"><h3>Pyramid <span class="hint">${plural(steps, "step")}</span></h3></header>
+          ${board("The pyramid", steps, pixels)}
+        </section>
+        <section class="wide" aria-label="The pyramid's upper levels">
+          <header class="row">
+            <h3>Its upper levels <span class="hint">grey takes part; blue is tagged</span></h3>
+          </header>
+          <div class="levels">
+            ${upper.map((level) => html`<div>
+              <wirelab-picture
+                label="${level.rows} by ${level.columns}: ${count(level.takes_part.filter(Boolean).length)} take part."
+                .picture=${picture(level, step)}
+              ></wirelab-picture>
+              <p class="hint">${level.rows}×${level.columns}</p>
+            </div>`)}
+          </div>
+          ${scrubber({ name: "steps of the pyramid", position: step, last: plain_steps, caption: `step ${count(step)}/${count(plain_steps)}`, playing: playback.playing, onSeek: (to) => this.seek(to), onToggle: toggle })}
+          <div class="row sources">
+            ${SOURCES.map(([source, name]) => html`<button @click=${() => this.load(source)}>${name}</button>`)}
+            ${control(sizes, drawing.board.side, (side) => this.load(undefined, Number(side)))}
+          </div>
+          ${this.pyramid.error ? this.fault(this.pyramid) : nothing}
+        </section>
+      </div>`;
+  }
+}

@@ -1,0 +1,187 @@
+import { Task, TaskStatus, initialState } from "@lit/task";
+import { html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import type { Counterexample, Description } from "../../runtime/core-types";
+import { loadMnist } from "../../runtime/image-sets";
+import type { Network, Probes } from "../../runtime/messages";
+import { viewer } from "../../runtime/pool";
+import { probe } from "../../runtime/probe";
+import type { Line } from "../../views/chart";
+import { define } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, plural } from "../../views/format";
+import type { Tone } from "../../views/theme";
+import { Player } from "../common/player";
+import { answerPicture, describeAnswer, errorKey } from "../connectedness/pictures";
+import { describeRace, rangesPicture } from "../prey/pictures";
+import { metricChart } from "./axes";
+import { valueText } from "./names";
+import { Part } from "./part";
+import { type Shelved, loadNetwork } from "./shelf";
+import { type StressKind, stressKinds } from "./stresses";
+
+const SAMPLES = 1000;
+/** For images only the reconstruction is shown, so no classifier is trained. */
+const NO_CLASSIFIER = { "eval.classifier.steps": 1, "eval.classifier.converging_steps": 0 };
+
+type Subject = { network: Network; about: Description };
+
+@define("wirelab-stress")
+export class StressPart extends Part {
+  /** The first is stressed until the reader chooses. */
+  @property({ attribute: false }) networks: Shelved[] = [];
+
+  @state() private chosen?: string;
+  @state() private kindName?: string;
+  @state() private scores: [level: number, scores: Probes["stress"]][] = [];
+  /** How often a board has been asked for, for this network. */
+  @state() private hunts = 0;
+  private readonly players = { edge: new Player(this, "edge"), prey: new Player(this, "prey") };
+
+  private readonly subject = new Task(this, {
+    args: () => [this.seen, this.shelved?.key ?? JSON.stringify(this.shelved?.experiment)] as const,
+    task: async ([seen]): Promise<Subject | typeof initialState> => {
+      this.hunts = 0;
+      if (!seen || !this.shelved) return initialState;
+      const network = await loadNetwork(this.shelved);
+      return { network, about: await viewer().call((api) => api.describe(network.experiment)) };
+    },
+  });
+
+  private readonly curve = new Task(this, {
+    args: () => [this.ready, this.kind?.name] as const,
+    task: async ([subject], { signal }) => {
+      const { kind } = this;
+      this.scores = [];
+      if (!subject || !kind) return;
+      const { task } = subject.about.experiment;
+      const mnist = task.kind === "images" && subject.about.on_mnist ? await loadMnist(task.data) : undefined;
+      const data = mnist && { info: mnist.info, packed: mnist.packed };
+      for (const level of kind.levels) {
+        const stress = kind.at(level);
+        stress.set = { "eval.test": SAMPLES, ...(data && NO_CLASSIFIER), ...stress.set };
+        const scores = await probe(subject.network, { kind: "stress", stress }, signal, data);
+        signal.throwIfAborted();
+        this.scores = [...this.scores, [level, scores]];
+      }
+    },
+  });
+
+  private readonly hunt = new Task(this, {
+    args: () => [this.ready, this.hunts] as const,
+    task: async ([subject, seed], { signal }) => {
+      if (!subject || seed === 0) return undefined;
+      const found = await probe(subject.network, { kind: "hunt", seed }, signal);
+      signal.throwIfAborted();
+      this.show(found, subject.network);
+      return found;
+    },
+  });
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    for (const task of [this.curve, this.hunt]) task.abort();
+  }
+
+  private get shelved(): Shelved | undefined {
+    return this.networks.find(({ name }) => name === this.chosen) ?? this.networks[0];
+  }
+
+  private get ready(): Subject | undefined {
+    return this.subject.status === TaskStatus.COMPLETE ? this.subject.value : undefined;
+  }
+
+  private get kinds(): StressKind[] {
+    return this.subject.value ? stressKinds(this.subject.value.about) : [];
+  }
+
+  private get kind(): StressKind | undefined {
+    return this.kinds.find(({ name }) => name === this.kindName) ?? this.kinds[0];
+  }
+
+  private show({ rows, chase }: Counterexample, network: Network): void {
+    if (chase) this.players.prey.show(chase, network);
+    if (chase || !rows) return;
+    const cells = Uint8Array.from(rows.join(""), (symbol) => Number(symbol === "#"));
+    this.players.edge.show({ side: rows.length, cells }, network);
+    // Left alone, a shared network would run on until it settled. A readout is one step more.
+    this.players.edge.seek(network.experiment.net.depth + Number(!this.ready?.about.recurrent));
+  }
+
+  override render() {
+    const { networks, kind, kinds, scores, shelved } = this;
+    const select = (label: string, names: string[], value: string, choose: (name: string) => void) =>
+      html`<label class="stacked">
+        <span>${label}</span>
+        ${control({ label, hint: "", choices: names.map((name) => [name, name]) }, value, (name) => choose(String(name)))}
+      </label>`;
+    const measuring = this.curve.status === TaskStatus.PENDING;
+    return html`<h2>Stress: what does it take to break a network?</h2>
+      <p>A low error on the boards that it was trained on does not say that a network has found the rule.</p>
+      <div class="panels">
+        <section class="whole" aria-label="What to stress">
+          ${shelved ? select("Network", networks.map(({ name }) => name), shelved.name, (name) => (this.chosen = name)) : html`<p class="hint">Run the study, or open a checkpoint, to have a network to stress.</p>`}
+          ${kind ? select("Stress", kinds.map(({ name }) => name), kind.name, (name) => (this.kindName = name)) : nothing}
+          <p class="hint">${kind?.hint} ${kind ? "The upright line is where it was trained." : ""}</p>
+          <p class="hint" role="status">${measuring && kind ? `Measuring ${scores.length + 1} of ${kind.levels.length}…` : ""}</p>
+          ${this.fault(this.subject)} ${this.fault(this.curve)}
+        </section>
+        ${this.huntPanel()}
+        <section class="wide" aria-label="Error under stress">
+          <wirelab-chart .chart=${guard([scores], () => kind && this.chart(kind))}></wirelab-chart>
+        </section>
+      </div>`;
+  }
+
+  private chart({ axis, levels, own, format = valueText }: StressKind) {
+    const line = (label: string, tone: Tone, read: (scores: Probes["stress"]) => number | undefined): Line => ({
+      label,
+      tone,
+      bare: true,
+      dotted: true,
+      points: this.scores.map(([level, scores]) => [level, read(scores) ?? 0]),
+    });
+    const x = { label: axis, format, domain: [levels[0] ?? 0, levels.at(-1) ?? 1] as [number, number] };
+    const { task, net } = this.subject.value?.about.experiment ?? {};
+    if (task?.kind !== "edge") {
+      const metric = net?.kind === "range" ? "error" : net?.shann ? "reconstruction_mse" : "accuracy";
+      return metricChart(metric, x, { lines: [line("Network", "ink", ([own]) => own[metric])], cursor: own });
+    }
+    const lines = [
+      { ...line("Path, clean tags", "path", ([, { tags }]) => tags?.path_error), dashed: true, dotted: false },
+      line("Path", "path", ([metrics]) => metrics.path_error),
+      line("Distractor", "distractor", ([metrics]) => metrics.distractor_error),
+    ];
+    return metricChart("error", x, { lines, cursor: own });
+  }
+
+  private huntPanel() {
+    const { hunt, players, ready } = this;
+    if (this.shelved?.experiment.task.kind === "images") return nothing;
+    const searching = hunt.status === TaskStatus.PENDING && this.hunts > 0;
+    const found = hunt.status === TaskStatus.COMPLETE ? hunt.value : undefined;
+    const edge = found?.rows && !found.chase ? players.edge.shown : undefined;
+    const prey = found?.chase ? players.prey.shown : undefined;
+    const pixels = found?.rows?.join("").replaceAll(".", "").length ?? 0;
+    const outcome = () => {
+      if (searching) return "Searching, and then shrinking…";
+      if (!found) return "It draws boards until one is answered wrongly, and takes pixels away while it stays wrong.";
+      if (!found.rows) return `It got all of ${count(found.draws)} boards right.`;
+      const size = `${plural(pixels, found.chase ? "barrier" : "on pixel")}.`;
+      if (!prey) return `${size} ${pixels > 0 ? "Take any away, and it is right." : ""}`;
+      const { decision, answer, race } = prey.overview;
+      return decision === answer ? `${size} Its range is wrong at the crosses.` : `${size} It says ${decision}, but ${describeRace(race)}`;
+    };
+    return html`<section class="board" aria-label="A board that breaks it">
+      <button ?disabled=${!ready} @click=${() => this.hunts++}>Find a board that breaks it</button>
+      <wirelab-board
+        label="A board that breaks it. ${edge ? describeAnswer(edge) : ""}"
+        .picture=${guard([edge, prey], () => (edge ? answerPicture(edge, true) : prey && rangesPicture(prey)))}
+      ></wirelab-board>
+      ${edge ? html`<p class="hint row key">${errorKey(edge)}</p>` : nothing}
+      <p class="hint" role="status">${outcome()}</p>
+      ${this.fault(hunt)}
+    </section>`;
+  }
+}

@@ -1,0 +1,227 @@
+import type { Remote } from "comlink";
+import type { Estimate, Experiment, Job, StudyProgress, StudyResult } from "./core-types";
+import type { CoreWorker } from "./core-worker";
+import { LabRun } from "./lab-run";
+import { type RunOptions, asError } from "./messages";
+import { MAX_TRAINERS, newId, viewer } from "./pool";
+import { type TrialStore, findingKey, modelKey } from "./trial-store";
+import type { WorkerApi } from "./worker/main";
+
+/** A reload loses at most this much of each trial under way. */
+const SAVE_EVERY_MS = 15_000;
+/** A result grows with the study, so it is fetched for at most this share of the time. */
+const RESULT_SHARE = 0.05;
+
+export type StudyState = "opening" | "ready" | "running" | "stopping" | "finished" | "failed";
+export type TrialRun = LabRun<Job>;
+
+export interface StudyOptions extends Pick<RunOptions, "data" | "weights"> {
+  /** The fewest trials to run side by side, even if they must share workers. */
+  abreast?: number;
+  onTrial?: (run: TrialRun) => void;
+}
+
+/** A study on the pool of workers. The core's planner decides what runs; this fetches and carries. */
+export class StudyRun {
+  state: StudyState = "opening";
+  paused = false;
+  progress: StudyProgress = { done: 0, total: 0, work_done: 0, work: 0 };
+  estimate?: Estimate;
+  /** With the trials so far. */
+  result?: StudyResult;
+  error?: Error;
+  readonly running = new Set<TrialRun>();
+  /** Settles once what was stored has been taken in. */
+  readonly opened: Promise<void>;
+
+  private readonly id = newId();
+  private worker?: CoreWorker;
+  /** Workers with nothing to do wait here for a round to end, or for Resume. */
+  private sleepers: (() => void)[] = [];
+  private nextResultAt = 0;
+  private clock = { before: 0, since: 0, workAtStart: 0 };
+
+  constructor(
+    readonly experiment: Experiment,
+    private readonly store: TrialStore,
+    private readonly onChange: () => void,
+    private readonly options: StudyOptions = {},
+  ) {
+    this.opened = this.withPlanner().then(() => {
+      if (!this.active) this.rest();
+    });
+  }
+
+  get active(): boolean {
+    return this.state === "running" || this.state === "stopping";
+  }
+
+  /** On the clock, since it was last started and without pauses. */
+  get seconds(): number {
+    const { before, since } = this.clock;
+    return before + (this.active && !this.paused ? (performance.now() - since) / 1000 : 0);
+  }
+
+  /** The share of the expected work that is done, with that of the trials under way. */
+  get share(): number {
+    let work = this.progress.work_done;
+    for (const { description: job, progress, firstSamples = 0 } of this.running) {
+      const samples = (job.until ?? progress.total) - firstSamples;
+      if (samples > 0) work += job.seconds * Math.min(1, (progress.samples - firstSamples) / samples);
+    }
+    return this.state === "finished" ? 1 : Math.min(1, work / (this.progress.work || 1));
+  }
+
+  /** By the estimate at first, and more and more by the pace so far. */
+  get secondsLeft(): number {
+    const { share, seconds, clock, progress, estimate } = this;
+    const pace = (seconds + 5) / (share * progress.work - clock.workAtStart + 5 * (estimate?.workers ?? 1));
+    return (1 - share) * progress.work * pace;
+  }
+
+  /** Resolves when it has finished, failed or been cancelled. */
+  async start(): Promise<void> {
+    if (this.active) return;
+    this.paused = false;
+    this.clock = { before: 0, since: performance.now(), workAtStart: this.progress.work_done };
+    this.become("running");
+    await this.opened;
+    const saving = setInterval(() => !this.paused && void this.saveRunning(), SAVE_EVERY_MS);
+    await this.withPlanner(async () => {
+      this.clock.workAtStart = this.progress.work_done;
+      const lanes = Math.max(this.estimate?.workers ?? 1, this.options.abreast ?? 1);
+      const serve = (_: unknown, lane: number) =>
+        this.serve(lane === 0).catch((thrown: unknown) => this.fail(thrown));
+      await Promise.all(Array.from({ length: lanes }, serve));
+      await this.look("all");
+    });
+    clearInterval(saving);
+    this.clock.before = this.seconds;
+    this.rest();
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    this.clock = { ...this.clock, before: this.seconds, since: performance.now() };
+    this.paused = paused;
+    this.wake();
+    await Promise.all([...this.running].map((run) => run.setPaused(paused)));
+    if (paused) await this.saveRunning();
+  }
+
+  /** Finished trials are kept, and so is the state of those under way. */
+  cancel(): void {
+    if (this.state !== "running") return;
+    this.state = "stopping";
+    for (const run of this.running) run.cancel();
+    this.wake();
+  }
+
+  /** A planner lives only while it is used: the store holds all that a new one needs. */
+  private async withPlanner(use?: () => Promise<void>): Promise<void> {
+    this.error = undefined;
+    let release;
+    try {
+      release = (this.worker = viewer()).hold((cause) => this.fail(cause));
+      await this.ask((api) => api.openStudy(this.id, this.experiment));
+      await this.restore();
+      await this.look("all");
+      await use?.();
+    } catch (thrown) {
+      this.fail(thrown);
+    }
+    await this.ask((api) => api.closeStudy(this.id)).catch(() => undefined);
+    release?.();
+  }
+
+  private rest(): void {
+    const finished = this.progress.done === this.progress.total;
+    this.become(this.error ? "failed" : finished ? "finished" : "ready");
+  }
+
+  private async ask<T>(request: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
+    return (this.worker ?? viewer()).call(request);
+  }
+
+  /** A damaged finding is simply found again. */
+  private async restore(): Promise<void> {
+    const take = async (key: string) => {
+      const finding = await this.store.get(findingKey(key));
+      return !!finding && this.record(key, finding).then(() => true, () => false);
+    };
+    for (let found = true; found; ) {
+      const keys = await this.ask((api) => api.waitingJobs(this.id));
+      found = (await Promise.all(keys.map(take))).includes(true);
+    }
+  }
+
+  private async record(key: string, finding: unknown): Promise<void> {
+    const dropped = await this.ask((api) => api.recordJob(this.id, key, finding));
+    await Promise.all(dropped.map((trial) => this.store.delete(modelKey(trial))));
+  }
+
+  private async look(at: "progress" | "result" | "all"): Promise<void> {
+    const { progress, estimate } = await this.ask((api) => api.studyState(this.id, MAX_TRAINERS));
+    this.progress = progress;
+    if (at === "all") this.estimate = estimate;
+    if (at === "progress") return;
+    const start = performance.now();
+    this.result = await this.ask((api) => api.studyResult(this.id));
+    this.nextResultAt = start + (performance.now() - start) / RESULT_SHARE;
+  }
+
+  private async serve(short: boolean): Promise<void> {
+    while (this.state === "running" && this.progress.done < this.progress.total) {
+      // Made first, so that a wake during the question is not missed.
+      const woken = new Promise<void>((wake) => this.sleepers.push(wake));
+      const job = this.paused ? null : await this.ask((api) => api.takeJob(this.id, short));
+      await (job ? this.work(job) : woken);
+    }
+  }
+
+  private async work(job: Job): Promise<void> {
+    const saved = await this.store.get<Blob>(modelKey(job.trial));
+    // A stored blob can be lost apart from its entry.
+    const bytes = await saved?.arrayBuffer().catch(() => undefined);
+    if (this.state !== "running") return;
+    const { data, weights, onTrial } = this.options;
+    const checkpoint = bytes && new Uint8Array(bytes);
+    const run = new LabRun(job, this.onChange, { job, checkpoint, data, weights });
+    this.running.add(run);
+    onTrial?.(run);
+    if (this.paused) void run.setPaused(true);
+    try {
+      await run.ended;
+      if (run.error) throw run.error;
+      await this.store.set(modelKey(job.trial), await run.checkpoint());
+      if (!run.finding) return;
+      await this.store.set(findingKey(job.key), run.finding);
+      await this.record(job.key, run.finding);
+    } finally {
+      this.running.delete(run);
+    }
+    await this.look(performance.now() < this.nextResultAt ? "progress" : "result");
+    this.wake();
+  }
+
+  private async saveRunning(): Promise<void> {
+    const save = async (run: TrialRun) =>
+      this.store.set(modelKey(run.description.trial), await run.checkpoint());
+    // A run that fails says so itself.
+    await Promise.allSettled([...this.running].filter(({ active }) => active).map(save));
+  }
+
+  private fail(thrown: unknown): void {
+    this.error ??= asError(thrown);
+    this.cancel();
+  }
+
+  private wake(): void {
+    for (const wake of this.sleepers.splice(0)) wake();
+    this.onChange();
+  }
+
+  private become(state: StudyState): void {
+    this.state = state;
+    this.onChange();
+  }
+}

@@ -1,0 +1,93 @@
+// Studies' planners, and the questions that the Compare page asks of their networks.
+import type * as core from "../core-types";
+import type { Board, Network, PackedImages, ProbeRequest } from "../messages";
+import { dataset } from "./images";
+
+const SLICE_MS = 15;
+
+const planners = new Map<number, wasm_bindgen.Planner>();
+const probes = new Map<number, wasm_bindgen.Probe>();
+
+function planner(id: number): wasm_bindgen.Planner {
+  const found = planners.get(id);
+  if (!found) throw new Error("This study has been closed.");
+  return found;
+}
+
+export function openStudy(id: number, experiment: core.Experiment): void {
+  closeStudy(id);
+  planners.set(id, new wasm_bindgen.Planner(experiment));
+}
+
+export const waitingJobs = (id: number) => planner(id).waiting();
+
+export const takeJob = (id: number, short: boolean) => planner(id).take(short) as core.Job | null;
+
+/** Gives the trials whose checkpoints are no longer needed. */
+export const recordJob = (id: number, key: string, finding: unknown) =>
+  planner(id).record(key, finding);
+
+export const studyState = (id: number, workers: number) => ({
+  progress: planner(id).progress() as core.StudyProgress,
+  estimate: planner(id).estimate(workers) as core.Estimate,
+});
+
+export const studyResult = (id: number) => planner(id).result() as core.StudyResult;
+
+export function closeStudy(id: number): void {
+  planners.get(id)?.free();
+  planners.delete(id);
+}
+
+export async function readResults(files: File[]): Promise<core.StudyResult> {
+  const texts = await Promise.all(files.map((file) => file.text()));
+  const names = files.map(({ name }) => name);
+  return wasm_bindgen.readResults(names, texts) as core.StudyResult;
+}
+
+export const studyTables = (result: core.StudyResult) =>
+  wasm_bindgen.studyTables(result) as [name: string, text: string][];
+
+/** With the key that its run has in a study. */
+export async function readNetwork(checkpoint: Blob): Promise<Network & { key: string }> {
+  const bytes = new Uint8Array(await checkpoint.arrayBuffer());
+  const { experiment } = wasm_bindgen.describeCheckpoint(bytes) as core.Description;
+  const weights = wasm_bindgen.checkpointWeights(bytes);
+  return { experiment, weights, key: wasm_bindgen.runKey(experiment) };
+}
+
+export const hybrid = (
+  study: core.Experiment,
+  tags: core.TagErrors,
+  offered: core.Trial[],
+  budget: number,
+) => wasm_bindgen.hybrid(study, tags, offered, budget) as core.Hybrid;
+
+export const perceptron = ({ side, cells }: Board) =>
+  wasm_bindgen.perceptron(side, cells) as core.PerceptronAnswer;
+
+export const perceptronUnits = (side: number) => wasm_bindgen.perceptronUnits(side);
+
+export const pyramid = ({ side, cells }: Board) =>
+  wasm_bindgen.pyramid(side, cells) as core.Pyramid;
+
+export async function openProbe(
+  id: number,
+  { experiment, weights }: Network,
+  request: ProbeRequest,
+  data?: PackedImages,
+): Promise<void> {
+  const { Probe } = wasm_bindgen;
+  const images = data && (await dataset(data));
+  if (request.kind === "tags") probes.set(id, Probe.tags(experiment, request.steps));
+  else if (request.kind === "hunt") probes.set(id, Probe.hunt(experiment, weights, request.seed));
+  else probes.set(id, Probe.stress(experiment, weights, request.stress, images));
+}
+
+/** Undefined until it has the answer. */
+export const advanceProbe = (id: number): unknown => probes.get(id)?.advance(SLICE_MS);
+
+export function closeProbe(id: number): void {
+  probes.get(id)?.free();
+  probes.delete(id);
+}
