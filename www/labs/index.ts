@@ -79,7 +79,12 @@ async function shann(given: Description): Promise<Lab> {
     depth > 1 ? given : await viewer().call((api) => api.describe(given.experiment, family));
   return {
     panels: Object.keys(SHANN),
-    render: ({ show, checkpoint }) => html`<wirelab-shann .checkpoint=${checkpoint} .initial=${initial} .show=${show}></wirelab-shann>`,
+    render: ({ show, checkpoint }) =>
+      html`<wirelab-shann
+        .checkpoint=${checkpoint}
+        .initial=${initial}
+        .show=${show}
+      ></wirelab-shann>`,
   };
 }
 

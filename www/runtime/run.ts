@@ -31,7 +31,10 @@ export interface RunOptions {
   onProgress?: (progress: RunProgress | StudyRunProgress) => void;
 }
 
-export async function run(source: string | object, options: RunOptions = {}): Promise<RunResult | StudyResult> {
+export async function run(
+  source: string | object,
+  options: RunOptions = {},
+): Promise<RunResult | StudyResult> {
   const { set, signal } = options;
   const described = await viewer().call((api) => api.describe(source, set ?? {}));
   const { experiment, data } = await withImages(described, [...(options.data ?? [])]);
@@ -40,11 +43,19 @@ export async function run(source: string | object, options: RunOptions = {}): Pr
 }
 
 /** What an unfinished study has stored stays, so that calling again goes on from there. */
-async function runStudy(experiment: Experiment, data: PackedImages | undefined, { signal, onProgress }: RunOptions): Promise<StudyResult> {
+async function runStudy(
+  experiment: Experiment,
+  data: PackedImages | undefined,
+  { signal, onProgress }: RunOptions,
+): Promise<StudyResult> {
   const store = new TrialStore("wirelab-run");
   let fault: Error | undefined;
   const tell = () => {
-    const { progress: { done, total }, share, seconds } = study;
+    const {
+      progress: { done, total },
+      share,
+      seconds,
+    } = study;
     try {
       if (total > 0 && !fault) onProgress?.({ done, total, share, seconds });
     } catch (thrown) {
@@ -62,7 +73,11 @@ async function runStudy(experiment: Experiment, data: PackedImages | undefined, 
   return study.result;
 }
 
-function runOne(experiment: Experiment, data: PackedImages | undefined, { signal, onProgress }: RunOptions): Promise<RunResult> {
+function runOne(
+  experiment: Experiment,
+  data: PackedImages | undefined,
+  { signal, onProgress }: RunOptions,
+): Promise<RunResult> {
   let curve: CurvePoint[] = [];
   const finished = new AbortController();
   return new Promise<RunResult>((resolve, reject) => {

@@ -67,7 +67,8 @@ export class StudyRun {
     let work = this.progress.work_done;
     for (const { description: job, progress, firstSamples = 0 } of this.running) {
       const samples = (job.until ?? progress.total) - firstSamples;
-      if (samples > 0) work += job.seconds * Math.min(1, (progress.samples - firstSamples) / samples);
+      if (samples > 0)
+        work += job.seconds * Math.min(1, (progress.samples - firstSamples) / samples);
     }
     return this.state === "finished" ? 1 : Math.min(1, work / (this.progress.work || 1));
   }
@@ -75,7 +76,8 @@ export class StudyRun {
   /** By the estimate at first, and more and more by the pace so far. */
   get secondsLeft(): number {
     const { share, seconds, clock, progress, estimate } = this;
-    const pace = (seconds + 5) / (share * progress.work - clock.workAtStart + 5 * (estimate?.workers ?? 1));
+    const pace =
+      (seconds + 5) / (share * progress.work - clock.workAtStart + 5 * (estimate?.workers ?? 1));
     return (1 - share) * progress.work * pace;
   }
 
@@ -146,9 +148,15 @@ export class StudyRun {
   private async restore(): Promise<void> {
     const take = async (key: string) => {
       const finding = await this.store.get(findingKey(key));
-      return !!finding && this.record(key, finding).then(() => true, () => false);
+      return (
+        !!finding &&
+        this.record(key, finding).then(
+          () => true,
+          () => false,
+        )
+      );
     };
-    for (let found = true; found; ) {
+    for (let found = true; found;) {
       const keys = await this.ask((api) => api.waitingJobs(this.id));
       found = (await Promise.all(keys.map(take))).includes(true);
     }

@@ -229,7 +229,11 @@ function scale({ label, domain: [low, high], format, linearBelow, log }: Axis) {
 }
 
 /** Gives each label a place in the frame, as near its value as overlap allows. */
-function spreadOut<T extends { value: number }>(labels: T[], { domain, linearBelow }: Axis, height: number) {
+function spreadOut<T extends { value: number }>(
+  labels: T[],
+  { domain, linearBelow }: Axis,
+  height: number,
+) {
   const frame = height - MARGINS.marginTop - MARGINS.marginBottom;
   const scaled = (value: number) => (linearBelow ? Math.log1p(value / linearBelow) : value);
   const [low, high] = [scaled(domain[0]), scaled(domain[1])];

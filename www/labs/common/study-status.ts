@@ -15,7 +15,12 @@ export function underWay(study: StudyRun): string {
   return `${jobsDone(study)}. About ${duration(Math.max(1, study.secondsLeft))} left.`;
 }
 
-export function studyStatus(study: StudyRun | undefined, text: string, fault?: string, notice?: string) {
+export function studyStatus(
+  study: StudyRun | undefined,
+  text: string,
+  fault?: string,
+  notice?: string,
+) {
   const live = study?.active && !study.paused ? "off" : "polite";
   return html`<div class="status" data-state=${study?.state ?? "empty"}>
     <progress aria-label="Training" value=${study?.share ?? 0}></progress>

@@ -59,7 +59,9 @@ export function metricChart(
   ];
   const y = metricAxis(metric, values);
   const ends = lines.flatMap(({ label, points }) =>
-    label ? points.slice(-1).map(([at, value]) => `${label} ${y.format(value)} at ${x.format(at)}`) : [],
+    label
+      ? points.slice(-1).map(([at, value]) => `${label} ${y.format(value)} at ${x.format(at)}`)
+      : [],
   );
   const summary = `${y.label} by ${x.label.toLowerCase()}: ${ends.join("; ") || "nothing is trained yet"}.`;
   return { x, y, lines, levels, dots, cursor, summary };

@@ -49,12 +49,19 @@ export class Figures {
 
   /** Against the swept field, or without one against the seed. */
   swept(metric = this.metric): Chart {
-    const { study: { along, entries }, tags, experiment } = this;
+    const {
+      study: { along, entries },
+      tags,
+      experiment,
+    } = this;
     if (!along) return this.bySeed(metric);
     const { lines, dots } = this.spreads(metric, ({ x }) => x);
     const label = fieldName(along, experiment);
     if (along !== "net.depth" || !tags) {
-      const x = fieldAxis(label, entries.map(({ x }) => x));
+      const x = fieldAxis(
+        label,
+        entries.map(({ x }) => x),
+      );
       return metricChart(metric, x, { lines, dots, levels: this.baselines(metric) });
     }
     return metricChart(metric, depthAxis(label, tags.errors.test.length), {
@@ -69,14 +76,19 @@ export class Figures {
     const { lines, dots } = this.spreads(metric, ({ best }) => best?.[size] ?? 0);
     if (tags) {
       const depths = new Set(study.entries.map(({ cell }) => cell.experiment.net.depth));
-      const points = [...depths].sort((a, b) => a - b).flatMap((depth): Points => {
-        const error = tags.errors.test[depth - 1]?.[metric];
-        return error === undefined ? [] : [[tags[size], error]];
-      });
+      const points = [...depths]
+        .sort((a, b) => a - b)
+        .flatMap((depth): Points => {
+          const error = tags.errors.test[depth - 1]?.[metric];
+          return error === undefined ? [] : [[tags[size], error]];
+        });
       lines.unshift({ ...tagLine(tags.errors, metric), points, dotted: true });
     }
     const sizes = lines.flatMap(({ points }) => points.map(([x]) => x));
-    const x = logAxis(size === "neurons" ? "Neurons" : "Parameters", sizes.length > 0 ? sizes : [100, 1000]);
+    const x = logAxis(
+      size === "neurons" ? "Neurons" : "Parameters",
+      sizes.length > 0 ? sizes : [100, 1000],
+    );
     return metricChart(metric, x, { lines, dots });
   }
 
@@ -101,7 +113,9 @@ export class Figures {
     });
     const live = running.map((curve): Line => ({ tone: "ink", points: points(curve) }));
     const budgets = study.entries.map(({ cell }) => cell.experiment.train.samples);
-    return metricChart(metric, this.samplesAxis(Math.max(...budgets)), { lines: [...live, ...lines] });
+    return metricChart(metric, this.samplesAxis(Math.max(...budgets)), {
+      lines: [...live, ...lines],
+    });
   }
 
   halving({ cell }: Entry): Chart {
@@ -115,9 +129,20 @@ export class Figures {
       ),
     }));
     const shown = trials.filter(({ won }, index) => won || index < MOST_CURVES);
-    const lines = shown.map(({ won, points }): Line => ({ tone: "ink", points, label: won ? "Winner" : undefined }));
+    const lines = shown.map(({ won, points }): Line => ({
+      tone: "ink",
+      points,
+      label: won ? "Winner" : undefined,
+    }));
     const dots = shown.flatMap(({ won, points, values }) =>
-      points.slice(-1).map(([x, y]): Dot => ({ x, y, tone: won ? "ink" : "on", title: settingsText(values, this.experiment) })),
+      points
+        .slice(-1)
+        .map(([x, y]): Dot => ({
+          x,
+          y,
+          tone: won ? "ink" : "on",
+          title: settingsText(values, this.experiment),
+        })),
     );
     return metricChart(this.metric, this.samplesAxis(samples), { lines, dots });
   }
@@ -133,10 +158,15 @@ export class Figures {
         const points = rows.map(({ length, tags_error }): Points[0] => [length, tags_error]);
         lines.push({ tone: "ink", label: "Tags", bare: true, dashed: true, points });
       }
-      lines.push({ ...this.look(series), points: rows.map(({ length, error }) => [length, error]) });
+      lines.push({
+        ...this.look(series),
+        points: rows.map(({ length, error }) => [length, error]),
+      });
     }
     const longest = Math.max(30, ...lines.map(({ points }) => points.at(-1)?.[0] ?? 0));
-    return metricChart("error", depthAxis("Longest path on the board, in pixels", longest), { lines });
+    return metricChart("error", depthAxis("Longest path on the board, in pixels", longest), {
+      lines,
+    });
   }
 
   private look(series: Series) {
@@ -177,9 +207,13 @@ export class Figures {
 
   private bySeed(metric: string): Chart {
     const { seed, study } = this.experiment;
-    const all = this.study.series.flatMap((series) => series.entries.map((entry) => ({ series, entry })));
+    const all = this.study.series.flatMap((series) =>
+      series.entries.map((entry) => ({ series, entry })),
+    );
     const dots = all.flatMap(({ series, entry }) =>
-      entry.trials.flatMap((trial) => this.dot(series, entry, trial, trial.experiment.seed, metric)),
+      entry.trials.flatMap((trial) =>
+        this.dot(series, entry, trial, trial.experiment.seed, metric),
+      ),
     );
     const last = seed + (study?.seeds ?? 1) - 1;
     const lines = all.flatMap(({ series, entry }): Line[] => {
@@ -191,13 +225,20 @@ export class Figures {
     const tags = this.tags?.errors.test[this.experiment.net.depth - 1]?.[metric];
     const levels: Level[] = tags === undefined ? [] : [{ tone: "ink", label: "Tags", value: tags }];
     const seeds = Array.from({ length: last - seed + 1 }, (_, index) => seed + index);
-    return metricChart(metric, { ...fieldAxis("Seed", seeds), format: String }, { lines, dots: dots.slice(0, MOST_CURVES), levels });
+    return metricChart(
+      metric,
+      { ...fieldAxis("Seed", seeds), format: String },
+      { lines, dots: dots.slice(0, MOST_CURVES), levels },
+    );
   }
 
   /** The two answers that need no network. One that is never or always wrong shows nothing. */
   private baselines(metric: string): Level[] {
     const { all_off, all_connected } = this.tags?.errors ?? {};
-    const named = [["All off", all_off], ["All on", all_connected]] as const;
+    const named = [
+      ["All off", all_off],
+      ["All on", all_connected],
+    ] as const;
     return named.flatMap(([label, metrics]) => {
       const value = metrics?.[metric] ?? 0;
       return value > 0 && value < 1 ? { tone: "muted", label, value } : [];

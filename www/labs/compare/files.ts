@@ -9,7 +9,9 @@ import { type Shelved, store } from "./shelf";
 const isModel = ({ name }: File) => /\.safetensors$/i.test(name);
 
 /** One result, or each shard's, and any number of checkpoints. The checkpoints go on the shelf. */
-export async function openFiles(files: File[]): Promise<{ result?: StudyResult; networks: Shelved[] }> {
+export async function openFiles(
+  files: File[],
+): Promise<{ result?: StudyResult; networks: Shelved[] }> {
   const networks: Shelved[] = [];
   for (const file of files) {
     try {
@@ -24,7 +26,8 @@ export async function openFiles(files: File[]): Promise<{ result?: StudyResult; 
     }
   }
   const results = files.filter((file) => !isModel(file));
-  const result = results.length > 0 ? await viewer().call((api) => api.readResults(results)) : undefined;
+  const result =
+    results.length > 0 ? await viewer().call((api) => api.readResults(results)) : undefined;
   return { result, networks };
 }
 

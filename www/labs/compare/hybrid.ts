@@ -48,7 +48,9 @@ export class HybridPart extends Part {
     args: () => [this.study, this.tags, this.ticks, this.budget] as const,
     task: ([study, tags]) => {
       const trials = this.chosen.map(({ trial }) => trial);
-      return viewer().call((api) => api.hybrid(study.result.experiment, tags.errors, trials, this.allowed));
+      return viewer().call((api) =>
+        api.hybrid(study.result.experiment, tags.errors, trials, this.allowed),
+      );
     },
   });
 
@@ -60,11 +62,14 @@ export class HybridPart extends Part {
   /** The best feedforward network of each cell that was measured on the study's own boards. */
   private get offers(): Offer[] {
     const { series, result } = this.study;
-    const boards = ({ task, eval: heldOut }: Trial["experiment"]) => JSON.stringify([task, heldOut]);
+    const boards = ({ task, eval: heldOut }: Trial["experiment"]) =>
+      JSON.stringify([task, heldOut]);
     return series.flatMap(({ tone, entries }) =>
       entries.flatMap(({ name, best }) => {
         const feedforward = best && ["deep", "input-augmented"].includes(best.experiment.net.kind);
-        return feedforward && boards(best.experiment) === boards(result.experiment) ? { name, tone, trial: best } : [];
+        return feedforward && boards(best.experiment) === boards(result.experiment)
+          ? { name, tone, trial: best }
+          : [];
       }),
     );
   }
@@ -105,7 +110,11 @@ export class HybridPart extends Part {
   override render() {
     const { deadline, tags, plan } = this;
     const steps = tags.errors.test.length;
-    const slider = { label: "Deadline", hint: "The steps allowed for an answer.", slider: [1, steps] as [number, number] };
+    const slider = {
+      label: "Deadline",
+      hint: "The steps allowed for an answer.",
+      slider: [1, steps] as [number, number],
+    };
     return html`<h2>The hybrid: answer early, and exactly if there is time</h2>
       <p>
         Tags spread while feedforward networks run beside them, a layer a step. At the deadline, the
@@ -114,9 +123,12 @@ export class HybridPart extends Part {
       <div class="panels">
         ${this.choicePanel()} ${this.boardPanel()}
         <section class="wide" aria-label="The hybrid's error">
-          <wirelab-chart .chart=${guard([plan.value, deadline], () => plan.value && this.chart(plan.value))}></wirelab-chart>
+          <wirelab-chart
+            .chart=${guard([plan.value, deadline], () => plan.value && this.chart(plan.value))}
+          ></wirelab-chart>
           <div class="row">
-            <span>Deadline</span>${control(slider, deadline, (value) => (this.deadline = Number(value)))}
+            <span>Deadline</span
+            >${control(slider, deadline, (value) => (this.deadline = Number(value)))}
             <span class="reading">${plural(deadline, "step")}</span>
           </div>
         </section>
@@ -129,17 +141,28 @@ export class HybridPart extends Part {
       const ticked = chosen.some((offer) => offer.name === name);
       const used = plan.value?.members.includes(trial.key);
       return html`<label class="row">
-        <input type="checkbox" .checked=${ticked} @change=${() => (this.ticks = new Map(this.ticks).set(name, !ticked))} />
-        ${swatch(tone)}<span class="grow">${name}</span><span class="hint">${used ? "in use" : ""}</span>
+        <input
+          type="checkbox"
+          .checked=${ticked}
+          @change=${() => (this.ticks = new Map(this.ticks).set(name, !ticked))}
+        />
+        ${swatch(tone)}<span class="grow">${name}</span
+        ><span class="hint">${used ? "in use" : ""}</span>
       </label>`;
     };
-    const slider = { label: "Neuron budget", hint: "For tags and the networks together.", slider: [1, this.mostNeurons / tags.neurons] as [number, number] };
+    const slider = {
+      label: "Neuron budget",
+      hint: "For tags and the networks together.",
+      slider: [1, this.mostNeurons / tags.neurons] as [number, number],
+    };
     return html`<section class="whole" aria-label="The hybrid's networks">
       <header class="row"><h3>Networks beside tags</h3></header>
       ${offers.length > 0 ? offers.map(row) : html`<p class="hint">Run a study with a deep or an input-augmented network to have some.</p>`}
       <label class="stacked">
         <span>Budget: ${plural(this.allowed, "neuron")}</span>
-        <span class="row">${control(slider, this.allowed / tags.neurons, (layers) => (this.budget = Number(layers) * tags.neurons))}</span>
+        <span class="row"
+          >${control(slider, this.allowed / tags.neurons, (layers) => (this.budget = Number(layers) * tags.neurons))}</span
+        >
       </label>
       ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on those that help most.</p>` : nothing}
       ${this.fault(plan)}
@@ -149,7 +172,9 @@ export class HybridPart extends Part {
   private boardPanel() {
     const { drawing, player, deadline, network } = this;
     const shown = network.error ? undefined : player.shown;
-    const answers = this.answerer ? `${this.answerer.name} answers` : `Tags answer, after ${plural(deadline, "step")}`;
+    const answers = this.answerer
+      ? `${this.answerer.name} answers`
+      : `Tags answer, after ${plural(deadline, "step")}`;
     return html`<section class="board" aria-label="The hybrid's answer">
       <header class="row"><h3 class="wraps">${answers}</h3></header>
       <wirelab-board
@@ -186,10 +211,17 @@ export class HybridPart extends Part {
     ]);
     const [x, y] = [this.deadline, errors[this.deadline - 1] ?? 0];
     const chart = metricChart("path_error", depthAxis("Deadline, in steps", steps.length), {
-      lines: [tagLine(this.tags.errors, "path_error"), ...alone, { tone: "path", label: "Hybrid", bare: true, points }],
+      lines: [
+        tagLine(this.tags.errors, "path_error"),
+        ...alone,
+        { tone: "path", label: "Hybrid", bare: true, points },
+      ],
       dots: [{ x, y, tone: "path", title: percent(y) }],
       cursor: x,
     });
-    return { ...chart, summary: `At ${plural(x, "step")} the hybrid misses ${percent(y)} of path pixels. ${chart.summary}` };
+    return {
+      ...chart,
+      summary: `At ${plural(x, "step")} the hybrid misses ${percent(y)} of path pixels. ${chart.summary}`,
+    };
   }
 }

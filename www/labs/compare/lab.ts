@@ -26,7 +26,16 @@ import "./pyramid";
 import { resultsTable } from "./results";
 import type { Arranged } from "./series";
 import { Session } from "./session";
-import { EXAMPLES, GROUPS, SEARCH, SEEDS, SWEEP, advancedEditor, setupStyles, sweepFields } from "./setup";
+import {
+  EXAMPLES,
+  GROUPS,
+  SEARCH,
+  SEEDS,
+  SWEEP,
+  advancedEditor,
+  setupStyles,
+  sweepFields,
+} from "./setup";
 import { type Shelved, store } from "./shelf";
 import "./stress";
 
@@ -118,7 +127,9 @@ export class CompareLab extends SettingsLab {
   private async recogniseExample(): Promise<void> {
     const own = JSON.stringify(this.initial.experiment);
     for (const [preset] of EXAMPLES) {
-      const described = await viewer().call((api) => api.describe(preset)).catch(() => undefined);
+      const described = await viewer()
+        .call((api) => api.describe(preset))
+        .catch(() => undefined);
       if (described && JSON.stringify(described.experiment) === own) {
         this.example ??= { preset, experiment: described.experiment };
         return;
@@ -145,7 +156,9 @@ export class CompareLab extends SettingsLab {
 
   private readonly pick = (trial: Trial): void => {
     const name = this.session.shown?.entries.find(({ cell }) => cell.index === trial.cell)?.name;
-    void this.renderRoot.querySelector<NetworkDialog>("wirelab-network-dialog")?.open(name ?? "", trial);
+    void this.renderRoot
+      .querySelector<NetworkDialog>("wirelab-network-dialog")
+      ?.open(name ?? "", trial);
   };
 
   private async replace(source: () => unknown, preset?: string): Promise<void> {
@@ -167,49 +180,77 @@ export class CompareLab extends SettingsLab {
     const second = shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
     const images = shown?.result.experiment.task.kind === "images";
     return html`${this.grid(PANELS, {
-      setup: () => this.setupPanel(),
-      error: () => this.errorPanel(),
-      path: () =>
-        edge
-          ? this.figure("path", "Path pixels missed", (figures) => figures.swept("path_error"))
-          : images ? this.figure("path", metricName(second), (figures) => figures.swept(second)) : nothing,
-      distractor: () =>
-        edge ? this.figure("distractor", "Distractors called connected", (figures) => figures.swept("distractor_error")) : nothing,
-      neurons: () => this.figure("neurons", "By neurons", (figures) => figures.bySize("neurons")),
-      parameters: () => this.figure("parameters", "By parameters", (figures) => figures.bySize("parameters")),
-      curves: () => this.curvesPanel(),
-      halving: () => (shown?.result.experiment.study?.search ? this.halvingPanel(shown) : nothing),
-      length: () => (edge && shown ? this.lengthPanel(shown) : nothing),
-      table: () => this.tablePanel(),
-      files: () => this.filesPanel(),
-      hybrid: () => (shown && tags ? html`<wirelab-hybrid .study=${shown} .tags=${tags}></wirelab-hybrid>` : nothing),
-      stress: () => html`<wirelab-stress .networks=${guard([shown, tags, this.fromFiles], () => this.shelf)}></wirelab-stress>`,
-      perceptron: () => html`<wirelab-perceptron></wirelab-perceptron>`,
-      pyramid: () => html`<wirelab-pyramid></wirelab-pyramid>`,
-    })}<wirelab-network-dialog .labFor=${this.labFor}></wirelab-network-dialog>`;
+        setup: () => this.setupPanel(),
+        error: () => this.errorPanel(),
+        path: () =>
+          edge
+            ? this.figure("path", "Path pixels missed", (figures) => figures.swept("path_error"))
+            : images
+              ? this.figure("path", metricName(second), (figures) => figures.swept(second))
+              : nothing,
+        distractor: () =>
+          edge
+            ? this.figure("distractor", "Distractors called connected", (figures) =>
+                figures.swept("distractor_error"),
+              )
+            : nothing,
+        neurons: () => this.figure("neurons", "By neurons", (figures) => figures.bySize("neurons")),
+        parameters: () =>
+          this.figure("parameters", "By parameters", (figures) => figures.bySize("parameters")),
+        curves: () => this.curvesPanel(),
+        halving: () =>
+          shown?.result.experiment.study?.search ? this.halvingPanel(shown) : nothing,
+        length: () => (edge && shown ? this.lengthPanel(shown) : nothing),
+        table: () => this.tablePanel(),
+        files: () => this.filesPanel(),
+        hybrid: () =>
+          shown && tags
+            ? html`<wirelab-hybrid .study=${shown} .tags=${tags}></wirelab-hybrid>`
+            : nothing,
+        stress: () =>
+          html`<wirelab-stress
+            .networks=${guard([shown, tags, this.fromFiles], () => this.shelf)}
+          ></wirelab-stress>`,
+        perceptron: () => html`<wirelab-perceptron></wirelab-perceptron>`,
+        pyramid: () => html`<wirelab-pyramid></wirelab-pyramid>`,
+      })}<wirelab-network-dialog .labFor=${this.labFor}></wirelab-network-dialog>`;
   }
 
   /** Tags come first while a study runs, so that what is being stressed does not keep changing. */
   private get shelf(): Shelved[] {
     const { shown } = this.session;
-    const trained = (shown?.entries ?? []).flatMap(({ name, best }) => (best ? { name, experiment: best.experiment, key: best.key } : []));
+    const trained = (shown?.entries ?? []).flatMap(({ name, best }) =>
+      best ? { name, experiment: best.experiment, key: best.key } : [],
+    );
     const tags = this.tagReference;
-    const byHand = tags ? [{ name: `Hand-derived tags, ${tags.experiment.net.depth} steps`, experiment: tags.experiment }] : [];
+    const byHand = tags
+      ? [
+          {
+            name: `Hand-derived tags, ${tags.experiment.net.depth} steps`,
+            experiment: tags.experiment,
+          },
+        ]
+      : [];
     const loose = this.fromFiles.filter(({ key }) => !trained.some((own) => own.key === key));
-    return shown?.result.status === "finished" ? [...loose, ...trained, ...byHand] : [...loose, ...byHand, ...trained];
+    return shown?.result.status === "finished"
+      ? [...loose, ...trained, ...byHand]
+      : [...loose, ...byHand, ...trained];
   }
 
   private setupPanel() {
     const { settings, session, example } = this;
     const { run, shown } = session;
-    const unchanged = JSON.stringify(example?.experiment) === JSON.stringify(settings.now.experiment);
+    const unchanged =
+      JSON.stringify(example?.experiment) === JSON.stringify(settings.now.experiment);
     const examples = {
       label: "Example",
       hint: "A study to start from.",
       choices: unchanged ? EXAMPLES : [["", "Your own"] as [string, string], ...EXAMPLES],
     };
-    const choose = (preset: unknown) => preset && void this.replace(() => preset, String(preset as string));
-    const option = (item: typeof SEEDS) => html`<label class="row">${item.label} ${this.input(item)}</label>`;
+    const choose = (preset: unknown) =>
+      preset && void this.replace(() => preset, String(preset as string));
+    const option = (item: typeof SEEDS) =>
+      html`<label class="row">${item.label} ${this.input(item)}</label>`;
     const begun = run.progress.done > 0 && run.state !== "finished";
     return html`<section class="setup wide" aria-label="The study">
         <fieldset ?disabled=${run.active}>
@@ -223,15 +264,19 @@ export class CompareLab extends SettingsLab {
           </div>
         </fieldset>
         ${this.problem([SWEEP, SEEDS, SEARCH])}
-        <div class="row">${this.trainButtons(run.active ? run : undefined, begun ? "Resume" : "Run")}</div>
+        <div class="row">
+          ${this.trainButtons(run.active ? run : undefined, begun ? "Resume" : "Run")}
+        </div>
         ${studyStatus(run, this.statusText(), run.error?.message, session.notice ?? this.storageNotice)}
       </section>
       ${run.active ? nothing : this.moreSettingsPanel()}
-      ${this.moreSettings && !run.active
-        ? html`<section class="editor">
-            ${advancedEditor(settings.now, (text) => void this.replace(() => JSON.parse(text)), this.problems.editor)}
-          </section>`
-        : nothing}`;
+      ${
+        this.moreSettings && !run.active
+          ? html`<section class="editor">
+              ${advancedEditor(settings.now, (text) => void this.replace(() => JSON.parse(text)), this.problems.editor)}
+            </section>`
+          : nothing
+      }`;
   }
 
   private get storageNotice(): string | undefined {
@@ -242,17 +287,30 @@ export class CompareLab extends SettingsLab {
     const { run, opened } = this.session;
     if (run.active) return underWay(run);
     if (opened) return `Showing ${plural(opened.trials.length, "trial")} from a file.`;
-    if (run.state === "finished") return run.seconds > 0.5 ? `Finished in ${duration(run.seconds)}.` : "Finished: this browser has all of its trials.";
-    if (run.error || !run.estimate) return run.error ? "The study stopped." : "Working out its cost…";
+    if (run.state === "finished")
+      return run.seconds > 0.5
+        ? `Finished in ${duration(run.seconds)}.`
+        : "Finished: this browser has all of its trials.";
+    if (run.error || !run.estimate)
+      return run.error ? "The study stopped." : "Working out its cost…";
     const { seconds, memory, storage, workers } = run.estimate;
-    const advice = seconds > 6 * 3600 ? " Save the study, and run it in shards on the command line." : "";
+    const advice =
+      seconds > 6 * 3600 ? " Save the study, and run it in shards on the command line." : "";
     return `${jobsDone(run)}. It needs about ${duration(Math.max(1, seconds))} on ${plural(workers, "worker")}, with up to ${bytes(memory)} of memory and ${bytes(storage)} of storage.${advice}`;
   }
 
   /** `inputs` are what the chart depends on, besides the study. */
-  private figure(name: string, title: unknown, draw: (figures: Figures) => Chart, more: { inputs?: unknown[]; action?: unknown; foot?: unknown } = {}) {
+  private figure(
+    name: string,
+    title: unknown,
+    draw: (figures: Figures) => Chart,
+    more: { inputs?: unknown[]; action?: unknown; foot?: unknown } = {},
+  ) {
     const [{ shown }, tags] = [this.session, this.tagReference];
-    const chart = guard([shown, tags, ...(more.inputs ?? [])], () => shown && draw(new Figures(shown, tags, this.pick)));
+    const chart = guard(
+      [shown, tags, ...(more.inputs ?? [])],
+      () => shown && draw(new Figures(shown, tags, this.pick)),
+    );
     return html`<section class="${name} wide">
       <header class="row">
         <h2>${title}</h2>
@@ -270,16 +328,30 @@ export class CompareLab extends SettingsLab {
     const key = [
       along ? "● best on validation; click to open" : "● a run; click to open",
       ...(along ? ["line: median", "band: range"] : []),
-      ...(entries.some(({ cell }) => cell.more_supervised) ? ["○ told more than the paper's networks"] : []),
+      ...(entries.some(({ cell }) => cell.more_supervised)
+        ? ["○ told more than the paper's networks"]
+        : []),
       ...(along === "net.depth" && this.tagReference ? ["◇ the paper's"] : []),
     ];
-    return this.figure("error", html`${title} <span class="hint">on the test set</span>`, (figures) => figures.swept(), { foot: key.join(" · ") });
+    return this.figure(
+      "error",
+      html`${title} <span class="hint">on the test set</span>`,
+      (figures) => figures.swept(),
+      { foot: key.join(" · ") },
+    );
   }
 
   private curvesPanel() {
-    const running = [...this.session.run.running].flatMap(({ description, curve }) => (description.until === null ? [curve] : []));
+    const running = [...this.session.run.running].flatMap(({ description, curve }) =>
+      description.until === null ? [curve] : [],
+    );
     const points = running.reduce((sum, curve) => sum + curve.length, 0);
-    return this.figure("curves", html`Every seed while training <span class="hint">on the validation set</span>`, (figures) => figures.curves(running), { inputs: [points] });
+    return this.figure(
+      "curves",
+      html`Every seed while training <span class="hint">on the validation set</span>`,
+      (figures) => figures.curves(running),
+      { inputs: [points] },
+    );
   }
 
   private halvingPanel(shown: Arranged) {
@@ -287,12 +359,21 @@ export class CompareLab extends SettingsLab {
     const index = Math.min(this.searchedCell, entries.length - 1);
     const entry = entries[index];
     if (!entry) return nothing;
-    const field = { label: "Searched network", hint: "", choices: entries.map(({ name }, at): [number, string] => [at, name]) };
+    const field = {
+      label: "Searched network",
+      hint: "",
+      choices: entries.map(({ name }, at): [number, string] => [at, name]),
+    };
     const won = entry.cell.search[entry.cell.winner ?? -1]?.values;
     return this.figure("halving", "Successive halving", (figures) => figures.halving(entry), {
       inputs: [index],
-      action: entries.length > 1 ? control(field, index, (at) => (this.searchedCell = Number(at))) : nothing,
-      foot: won ? `The winner has ${settingsText(won, shown.result.experiment)}.` : "The worse half is dropped after each round.",
+      action:
+        entries.length > 1
+          ? control(field, index, (at) => (this.searchedCell = Number(at)))
+          : nothing,
+      foot: won
+        ? `The winner has ${settingsText(won, shown.result.experiment)}.`
+        : "The worse half is dropped after each round.",
     });
   }
 
@@ -303,7 +384,11 @@ export class CompareLab extends SettingsLab {
     const company = (depth: number) => all.filter((other) => other === depth).length;
     const usual = depths.reduce((best, depth) => (company(depth) >= company(best) ? depth : best));
     const depth = depths.find((depth) => depth === this.lengthDepth) ?? usual;
-    const field = { label: "Depth shown", hint: "", choices: depths.map((at): [number, string] => [at, `Depth ${at}`]) };
+    const field = {
+      label: "Depth shown",
+      hint: "",
+      choices: depths.map((at): [number, string] => [at, `Depth ${at}`]),
+    };
     return this.figure("length", "By a board's length", (figures) => figures.byLength(depth), {
       inputs: [depth],
       action: control(field, depth, (at) => (this.lengthDepth = Number(at))),
@@ -315,7 +400,10 @@ export class CompareLab extends SettingsLab {
     if (!shown) return nothing;
     const { metric, notes } = shown.result;
     return html`<section class="table" aria-label="Results">
-      <h2 class="wraps">${metricName(metric)} <span class="hint">on the test set; the best is chosen on the validation set</span></h2>
+      <h2 class="wraps">
+        ${metricName(metric)}
+        <span class="hint">on the test set; the best is chosen on the validation set</span>
+      </h2>
       ${guard([shown], () => resultsTable(shown, this.pick))}
       ${notes.map((note) => html`<p class="hint">${note}</p>`)}
     </section>`;
@@ -324,11 +412,23 @@ export class CompareLab extends SettingsLab {
   private filesPanel() {
     const { session } = this;
     const result = session.shown?.result;
-    const action = (label: string, enabled: unknown, work: () => unknown, title = "") => html`<button class="link" title=${title} ?disabled=${!enabled} @click=${() => void this.withFiles(work)}>${label}</button>`;
-    const csv = (name: string, enabled: unknown) => action(`${name}.csv`, enabled, () => result && saveTable(result, `${name}.csv`));
+    const action = (label: string, enabled: unknown, work: () => unknown, title = "") =>
+      html`<button
+        class="link"
+        title=${title}
+        ?disabled=${!enabled}
+        @click=${() => void this.withFiles(work)}
+      >
+        ${label}
+      </button>`;
+    const csv = (name: string, enabled: unknown) =>
+      action(`${name}.csv`, enabled, () => result && saveTable(result, `${name}.csv`));
     const open = async (files: File[]) => {
       const { result, networks } = await openFiles(files);
-      this.fromFiles = [...networks, ...this.fromFiles.filter(({ name }) => !networks.some((other) => other.name === name))];
+      this.fromFiles = [
+        ...networks,
+        ...this.fromFiles.filter(({ name }) => !networks.some((other) => other.name === name)),
+      ];
       if (result) await session.open(result);
     };
     return html`<section class="runs files hint" aria-label="Files">
@@ -337,7 +437,14 @@ export class CompareLab extends SettingsLab {
         ${action("study.json", true, () => saveJson("study.json", this.settings.now.experiment), "For wirelab run")}
         ${action("result.json", result?.trials.length, () => saveJson("result.json", result))}
         ${csv("trials", result?.trials.length)} ${csv("curves", result?.trials.length)}
-        ${result?.experiment.study?.search ? csv("search", result.cells.some(({ search }) => search[0]?.scores.length)) : nothing}
+        ${
+          result?.experiment.study?.search
+            ? csv(
+                "search",
+                result.cells.some(({ search }) => search[0]?.scores.length),
+              )
+            : nothing
+        }
       </div>
       ${action("Open results or networks", !session.run.active, () => pickFiles((files) => void this.withFiles(() => open(files))), "A result.json, and any .safetensors files")}
       ${action("Forget stored trials", !session.run.active, () => confirm("Delete every trial that this browser has stored?") && session.forget())}

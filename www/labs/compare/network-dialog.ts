@@ -46,7 +46,9 @@ export class NetworkDialog extends LitElement {
     const title = `${name}, seed ${experiment.seed}`;
     try {
       const checkpoint = await loadCheckpoint(key);
-      const note = checkpoint ? undefined : "Its weights are not in this browser. Train runs the same experiment again.";
+      const note = checkpoint
+        ? undefined
+        : "Its weights are not in this browser. Train runs the same experiment again.";
       this.shown = { title, note, lab: await this.labFor(experiment, checkpoint) };
     } catch (thrown) {
       this.shown = { title, note: asError(thrown).message, lab: nothing };

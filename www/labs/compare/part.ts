@@ -74,6 +74,8 @@ export abstract class Part extends LitElement {
   protected fault({ status, error }: Pick<Task, "status" | "error">) {
     if (status !== TaskStatus.ERROR) return nothing;
     const reason = asError(error).message.replace(/^(size|networks): /, "");
-    return html`<p class="hint problem" role="alert">${reason.charAt(0).toUpperCase()}${reason.slice(1)}</p>`;
+    return html`<p class="hint problem" role="alert">
+      ${reason.charAt(0).toUpperCase()}${reason.slice(1)}
+    </p>`;
   }
 }

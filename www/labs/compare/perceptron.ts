@@ -20,7 +20,10 @@ function picture({ side, cells }: Board, answer?: PerceptronAnswer, pointed?: nu
   const path = new Set(pointed === undefined ? [] : answer?.witness[pointed]);
   const cell = (pixel: number): Cell | undefined => {
     if (!cells[pixel]) return undefined;
-    return { tone: answer?.firing[pixel] ? "path" : "on", mark: path.has(pixel) ? "ring" : undefined };
+    return {
+      tone: answer?.firing[pixel] ? "path" : "on",
+      mark: path.has(pixel) ? "ring" : undefined,
+    };
   };
   return { rows: side, columns: side, cell };
 }
@@ -42,7 +45,9 @@ export class PerceptronPart extends Part {
     task: async ([seen]) => {
       if (seen) this.load(6);
       for (let side = 3; seen; side++) {
-        const units = await withTrainer("simd", (worker) => worker.call((api) => api.perceptronUnits(side)));
+        const units = await withTrainer("simd", (worker) =>
+          worker.call((api) => api.perceptronUnits(side)),
+        );
         if (!units) return;
         this.counts = [...this.counts, BigInt(units)];
       }
@@ -59,17 +64,23 @@ export class PerceptronPart extends Part {
     const { drawing, pointed, counts } = this;
     const { board } = drawing;
     const built = this.answer.status !== TaskStatus.ERROR;
-    const answer = built && this.answer.value?.firing.length === board.cells.length ? this.answer.value : undefined;
+    const answer =
+      built && this.answer.value?.firing.length === board.cells.length
+        ? this.answer.value
+        : undefined;
     const sizes = {
       label: "Size of the perceptron's board",
       hint: "Each size has a perceptron of its own.",
       choices: SIDES.map((side): [number, string] => [side, `${side}×${side}`]),
     };
-    const rows = counts.map((units, index) => html`<tr>
-      <th scope="row">${index + 3}×${index + 3}</th>
-      <td>${count((index + 3) ** 2)}</td>
-      <td>${units.toLocaleString("en")}</td>
-    </tr>`);
+    const rows = counts.map(
+      (units, index) =>
+        html`<tr>
+          <th scope="row">${index + 3}×${index + 3}</th>
+          <td>${count((index + 3) ** 2)}</td>
+          <td>${units.toLocaleString("en")}</td>
+        </tr>`,
+    );
     return html`<h2>The perceptron: one unit for every path</h2>
       <p>
         One hidden layer can be exact, in one step, if it has a unit for each loop-free path from a

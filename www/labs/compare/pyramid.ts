@@ -22,7 +22,9 @@ const SOURCES: [BoardSource, string][] = [
 
 function picture({ rows, columns, takes_part, tagged_at }: PyramidLevel, step: number): Picture {
   const cell = (unit: number) =>
-    takes_part[unit] ? { tone: (tagged_at[unit] ?? Infinity) <= step ? ("path" as const) : ("on" as const) } : undefined;
+    takes_part[unit]
+      ? { tone: (tagged_at[unit] ?? Infinity) <= step ? ("path" as const) : ("on" as const) }
+      : undefined;
   return { rows, columns, cell };
 }
 
@@ -87,14 +89,15 @@ export class PyramidPart extends Part {
       hint: "Each level is a third as wide as the one below.",
       choices: SIDES.map((side): [number, string] => [side, `${side}×${side}`]),
     };
-    const board = (name: string, needs: number, level?: PyramidLevel) => html`<wirelab-board
-      editable
-      label="${name}, step ${step}. It needs ${plural(needs, "step")}."
-      .picture=${level && picture(level, step)}
-      .describe=${(pixel: number) => (drawing.board.cells[pixel] ? "on" : "off")}
-      @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
-      @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
-    ></wirelab-board>`;
+    const board = (name: string, needs: number, level?: PyramidLevel) =>
+      html`<wirelab-board
+        editable
+        label="${name}, step ${step}. It needs ${plural(needs, "step")}."
+        .picture=${level && picture(level, step)}
+        .describe=${(pixel: number) => (drawing.board.cells[pixel] ? "on" : "off")}
+        @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
+        @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
+      ></wirelab-board>`;
     const toggle = () => {
       if (!playback.playing && (this.step === undefined || step === plain_steps)) this.step = 0;
       playback.setPlaying(!playback.playing);
@@ -106,11 +109,15 @@ export class PyramidPart extends Part {
       </p>
       <div class="panels">
         <section aria-label="Plain tags">
-          <header class="row"><h3>Plain tags <span class="hint">${plural(plain_steps, "step")}</span></h3></header>
+          <header class="row">
+            <h3>Plain tags <span class="hint">${plural(plain_steps, "step")}</span></h3>
+          </header>
           ${board("Plain tags", plain_steps, pixels && { ...pixels, tagged_at: plain })}
         </section>
         <section aria-label="The pyramid's pixels">
-          <header class="row"><h3>Pyramid <span class="hint">${plural(steps, "step")}</span></h3></header>
+          <header class="row">
+            <h3>Pyramid <span class="hint">${plural(steps, "step")}</span></h3>
+          </header>
           ${board("The pyramid", steps, pixels)}
         </section>
         <section class="wide" aria-label="The pyramid's upper levels">
@@ -118,13 +125,16 @@ export class PyramidPart extends Part {
             <h3>Its upper levels <span class="hint">grey takes part; blue is tagged</span></h3>
           </header>
           <div class="levels">
-            ${upper.map((level) => html`<div>
-              <wirelab-picture
-                label="${level.rows} by ${level.columns}: ${count(level.takes_part.filter(Boolean).length)} take part."
-                .picture=${picture(level, step)}
-              ></wirelab-picture>
-              <p class="hint">${level.rows}×${level.columns}</p>
-            </div>`)}
+            ${upper.map(
+              (level) =>
+                html`<div>
+                  <wirelab-picture
+                    label="${level.rows} by ${level.columns}: ${count(level.takes_part.filter(Boolean).length)} take part."
+                    .picture=${picture(level, step)}
+                  ></wirelab-picture>
+                  <p class="hint">${level.rows}×${level.columns}</p>
+                </div>`,
+            )}
           </div>
           ${scrubber({ name: "steps of the pyramid", position: step, last: plain_steps, caption: `step ${count(step)}/${count(plain_steps)}`, playing: playback.playing, onSeek: (to) => this.seek(to), onToggle: toggle })}
           <div class="row sources">

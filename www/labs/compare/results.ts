@@ -12,7 +12,11 @@ export function resultsTable({ entries, result }: Arranged, onPick: (trial: Tria
     const spread = cell.metrics[result.metric];
     const diverged = trials.filter(({ status }) => status === "diverged").length;
     const figures = spread
-      ? [format(spread.best), format(spread.median), `${format(spread.min)} – ${format(spread.max)}`]
+      ? [
+          format(spread.best),
+          format(spread.median),
+          `${format(spread.min)} – ${format(spread.max)}`,
+        ]
       : ["–", "–", "–"];
     return html`<tr>
       <th scope="row">
@@ -28,6 +32,15 @@ export function resultsTable({ entries, result }: Arranged, onPick: (trial: Tria
       <td>${trials[0] ? count(trials[0].parameters) : "–"}</td>
     </tr>`;
   };
-  const headings = ["Network", "Best", "Median", "Range", "Seeds", "Samples", "Neurons", "Parameters"];
+  const headings = [
+    "Network",
+    "Best",
+    "Median",
+    "Range",
+    "Seeds",
+    "Samples",
+    "Neurons",
+    "Parameters",
+  ];
   return table("Each network's figures", headings, entries.map(row));
 }

@@ -36,9 +36,15 @@ export class Session {
     const { now } = this.settings;
     if (now !== this.described && !(this.described && this.run.active)) {
       this.described = now;
-      if (JSON.stringify(this.opened?.experiment) !== JSON.stringify(now.experiment)) this.opened = undefined;
+      if (JSON.stringify(this.opened?.experiment) !== JSON.stringify(now.experiment))
+        this.opened = undefined;
       this.notice = undefined;
-      this.run = new StudyRun(now.experiment, store, () => this.host.requestUpdate(), (this.options = {}));
+      this.run = new StudyRun(
+        now.experiment,
+        store,
+        () => this.host.requestUpdate(),
+        (this.options = {}),
+      );
     }
     const result = this.opened ?? this.run.result;
     if (result && result !== this.shown?.result) this.shown = new Arranged(result);
@@ -73,9 +79,15 @@ export class Session {
     this.host.requestUpdate();
   }
 
-  private async images({ experiment: { task }, on_mnist }: Description): Promise<PackedImages | undefined> {
+  private async images({
+    experiment: { task },
+    on_mnist,
+  }: Description): Promise<PackedImages | undefined> {
     if (task.kind !== "images") return undefined;
-    if (!on_mnist) throw new Error(`This page has only MNIST. Run a study on ${task.data.name} with the command line.`);
+    if (!on_mnist)
+      throw new Error(
+        `This page has only MNIST. Run a study on ${task.data.name} with the command line.`,
+      );
     this.notice = "Loading MNIST…";
     this.host.requestUpdate();
     const { info, packed } = await loadMnist(task.data);
@@ -85,7 +97,12 @@ export class Session {
   /** After a reload, goes back to the study that was last run here, unless the reader was quicker. */
   private async recall(initial: Description): Promise<void> {
     const last = await store.get<Experiment>(this.memory);
-    const described = last && (await viewer().call((api) => api.describe(last)).catch(() => undefined));
-    if (described && this.settings.now === initial && !this.run.active) this.settings.replace(described);
+    const described =
+      last &&
+      (await viewer()
+        .call((api) => api.describe(last))
+        .catch(() => undefined));
+    if (described && this.settings.now === initial && !this.run.active)
+      this.settings.replace(described);
   }
 }

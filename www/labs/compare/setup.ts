@@ -10,7 +10,14 @@ import { type Control, type Settings, valueOf } from "../common/settings";
 import { ENGINE, SEED, TEST } from "../common/training-controls";
 import { WIRINGS } from "../connectedness/controls";
 import { SWEEPABLE, fieldName, kindName, samplesName } from "./names";
-import { type SweepForm, newRow, parseValues, readForm, suggestValues, writeForm } from "./sweep-form";
+import {
+  type SweepForm,
+  newRow,
+  parseValues,
+  readForm,
+  suggestValues,
+  writeForm,
+} from "./sweep-form";
 
 export const EXAMPLES: [preset: string, name: string][] = [
   ["study/trade-off", "Feedforward or recurrent"],
@@ -49,12 +56,33 @@ export const GROUPS: Record<string, Control[]> = {
   Runs: [
     { ...SEED, label: "First seed" },
     ENGINE,
-    { field: "study.search.trials", label: "Search trials", hint: "Settings drawn at random. The paper drew 100.", step: 1, when: searches },
-    { field: "study.search.rounds", label: "Search rounds", hint: "The worse half is dropped after each.", step: 1, when: searches },
+    {
+      field: "study.search.trials",
+      label: "Search trials",
+      hint: "Settings drawn at random. The paper drew 100.",
+      step: 1,
+      when: searches,
+    },
+    {
+      field: "study.search.rounds",
+      label: "Search rounds",
+      hint: "The worse half is dropped after each.",
+      step: 1,
+      when: searches,
+    },
   ],
   Measuring: [
-    { field: "eval.validation", label: "Validation samples", hint: "The best trial is chosen on these.", step: 1000 },
-    { ...TEST, label: "Test samples", hint: "Every figure shown is from these, but for the curves." },
+    {
+      field: "eval.validation",
+      label: "Validation samples",
+      hint: "The best trial is chosen on these.",
+      step: 1000,
+    },
+    {
+      ...TEST,
+      label: "Test samples",
+      hint: "Every figure shown is from these, but for the curves.",
+    },
     { field: "eval.points", label: "Measurements", hint: "Points on each curve.", step: 1 },
   ],
 };
@@ -100,7 +128,12 @@ export const setupStyles = css`
   }
 `;
 
-function list(label: string, values: unknown[], onChange: (values: unknown[]) => void, wide = false) {
+function list(
+  label: string,
+  values: unknown[],
+  onChange: (values: unknown[]) => void,
+  wide = false,
+) {
   const text = values.map(String).join(", ");
   // A refused list springs back, and an accepted one comes with the next render.
   const changed = ({ target }: Event) => {
@@ -108,7 +141,13 @@ function list(label: string, values: unknown[], onChange: (values: unknown[]) =>
     onChange(parseValues(input.value));
     input.value = text;
   };
-  return html`<input type="text" class=${wide ? "rest" : ""} aria-label=${label} .value=${text} @change=${changed} />`;
+  return html`<input
+    type="text"
+    class=${wide ? "rest" : ""}
+    aria-label=${label}
+    .value=${text}
+    @change=${changed}
+  />`;
 }
 
 export function sweepFields(settings: Settings, cells: CellResult[]) {
@@ -123,22 +162,36 @@ export function sweepFields(settings: Settings, cells: CellResult[]) {
     const set = (changed?: typeof row) => write({ rows: { ...form.rows, [kind]: changed } });
     const budget = { label: `${name}: training boards`, hint: "", step: 1000 };
     return html`<label class="row">
-        <input type="checkbox" .checked=${live(!!row)} ?disabled=${!!row && Object.keys(form.rows).length === 1}
-          @change=${() => set(row ? undefined : newRow(kind, now))} />
+        <input
+          type="checkbox"
+          .checked=${live(!!row)}
+          ?disabled=${!!row && Object.keys(form.rows).length === 1}
+          @change=${() => set(row ? undefined : newRow(kind, now))}
+        />
         ${swatch(kind as Tone)}${name}
       </label>
-      ${row
-        ? [list(`${name}: depths`, row.depths, (depths) => set({ ...row, depths })),
-           control(budget, Number(row.samples), (samples) => set({ ...row, samples }))]
-        : html`<span class="rest"></span>`}`;
+      ${
+        row
+          ? [
+              list(`${name}: depths`, row.depths, (depths) => set({ ...row, depths })),
+              control(budget, Number(row.samples), (samples) => set({ ...row, samples })),
+            ]
+          : html`<span class="rest"></span>`
+      }`;
   };
 
   const axisRow = (axis: SweepForm["axes"][0] | undefined, index: number) => {
     const [field = "", values = []] = axis ?? [];
-    const free = Object.keys(SWEEPABLE[experiment.task.kind]).filter((name) => !form.axes.some(([taken]) => taken === name));
-    const names = [...(field ? [field] : []), ...free].map((name): [string, string] => [name, fieldName(name, experiment)]);
+    const free = Object.keys(SWEEPABLE[experiment.task.kind]).filter(
+      (name) => !form.axes.some(([taken]) => taken === name),
+    );
+    const names = [...(field ? [field] : []), ...free].map((name): [string, string] => [
+      name,
+      fieldName(name, experiment),
+    ]);
     const choices: [string, string][] = [["", field ? "Remove" : "Also sweep…"], ...names];
-    const set = (...axes: SweepForm["axes"]) => write({ axes: form.axes.toSpliced(index, 1, ...axes) });
+    const set = (...axes: SweepForm["axes"]) =>
+      write({ axes: form.axes.toSpliced(index, 1, ...axes) });
     const choose = (chosen: unknown) => {
       const name = String(chosen);
       if (name) set([name, suggestValues(name, valueOf({ ...SWEEP, field: name }, now))]);
@@ -150,25 +203,39 @@ export function sweepFields(settings: Settings, cells: CellResult[]) {
 
   const budget = { label: samplesName(experiment), hint: "For each run.", step: 1000 };
   return html`<div class="sweep">
-    ${experiment.task.kind === "edge"
-      ? html`<span class="hint">Wiring</span><span class="hint">Layers or steps</span><span class="hint">Boards</span>
-          ${(Object.keys(WIRINGS).reverse() as NetKind[]).map(wiringRow)}`
-      : html`<span>${budget.label}</span>
-          ${control(budget, experiment.train.samples, (samples) => change({ "train.samples": samples }))}<span></span>`}
+    ${
+      experiment.task.kind === "edge"
+        ? html`<span class="hint">Wiring</span><span class="hint">Layers or steps</span
+            ><span class="hint">Boards</span>
+            ${(Object.keys(WIRINGS).reverse() as NetKind[]).map(wiringRow)}`
+        : html`<span>${budget.label}</span>
+            ${control(budget, experiment.train.samples, (samples) => change({ "train.samples": samples }))}<span
+            ></span>`
+    }
     ${[...form.axes, undefined].map(axisRow)}
   </div>`;
 }
 
 /** The whole document, for what the form does not offer. */
-export function advancedEditor({ experiment }: Description, apply: (text: string) => void, problem?: string) {
+export function advancedEditor(
+  { experiment }: Description,
+  apply: (text: string) => void,
+  problem?: string,
+) {
   const submit = (event: Event) => {
     event.preventDefault();
     apply((event.target as HTMLFormElement).querySelector("textarea")?.value ?? "");
   };
   return html`<form class="actions" @submit=${submit}>
     <h3>Advanced: the study as JSON</h3>
-    <textarea aria-label="The study as JSON" spellcheck="false" .value=${JSON.stringify(experiment, null, 2)}></textarea>
-    <div class="row"><button>Apply</button><span class="hint">Any field can be swept or searched here.</span></div>
+    <textarea
+      aria-label="The study as JSON"
+      spellcheck="false"
+      .value=${JSON.stringify(experiment, null, 2)}
+    ></textarea>
+    <div class="row">
+      <button>Apply</button><span class="hint">Any field can be swept or searched here.</span>
+    </div>
     ${problem ? html`<p class="hint problem" role="alert">${problem}</p>` : nothing}
   </form>`;
 }

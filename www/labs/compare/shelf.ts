@@ -21,6 +21,9 @@ export async function loadCheckpoint(key: string): Promise<Uint8Array | undefine
 export async function loadNetwork({ experiment, key }: Omit<Shelved, "name">): Promise<Network> {
   if (!key) return { experiment };
   const blob = await store.get<Blob>(modelKey(key));
-  if (!blob) throw new Error(`Its weights are not in this browser. Open models/${key}.safetensors, or run the study here.`);
+  if (!blob)
+    throw new Error(
+      `Its weights are not in this browser. Open models/${key}.safetensors, or run the study here.`,
+    );
   return viewer().call((api) => api.readNetwork(blob));
 }

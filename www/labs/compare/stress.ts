@@ -56,7 +56,8 @@ export class StressPart extends Part {
       this.scores = [];
       if (!subject || !kind) return;
       const { task } = subject.about.experiment;
-      const mnist = task.kind === "images" && subject.about.on_mnist ? await loadMnist(task.data) : undefined;
+      const mnist =
+        task.kind === "images" && subject.about.on_mnist ? await loadMnist(task.data) : undefined;
       const data = mnist && { info: mnist.info, packed: mnist.packed };
       for (const level of kind.levels) {
         const stress = kind.at(level);
@@ -111,20 +112,52 @@ export class StressPart extends Part {
 
   override render() {
     const { networks, kind, kinds, scores, shelved } = this;
-    const select = (label: string, names: string[], value: string, choose: (name: string) => void) =>
+    const select = (
+      label: string,
+      names: string[],
+      value: string,
+      choose: (name: string) => void,
+    ) =>
       html`<label class="stacked">
         <span>${label}</span>
         ${control({ label, hint: "", choices: names.map((name) => [name, name]) }, value, (name) => choose(String(name)))}
       </label>`;
     const measuring = this.curve.status === TaskStatus.PENDING;
     return html`<h2>Stress: what does it take to break a network?</h2>
-      <p>A low error on the boards that it was trained on does not say that a network has found the rule.</p>
+      <p>
+        A low error on the boards that it was trained on does not say that a network has found the
+        rule.
+      </p>
       <div class="panels">
         <section class="whole" aria-label="What to stress">
-          ${shelved ? select("Network", networks.map(({ name }) => name), shelved.name, (name) => (this.chosen = name)) : html`<p class="hint">Run the study, or open a checkpoint, to have a network to stress.</p>`}
-          ${kind ? select("Stress", kinds.map(({ name }) => name), kind.name, (name) => (this.kindName = name)) : nothing}
-          <p class="hint">${kind?.hint} ${kind ? "The upright line is where it was trained." : ""}</p>
-          <p class="hint" role="status">${measuring && kind ? `Measuring ${scores.length + 1} of ${kind.levels.length}…` : ""}</p>
+          ${
+            shelved
+              ? select(
+                  "Network",
+                  networks.map(({ name }) => name),
+                  shelved.name,
+                  (name) => (this.chosen = name),
+                )
+              : html`<p class="hint">
+                  Run the study, or open a checkpoint, to have a network to stress.
+                </p>`
+          }
+          ${
+            kind
+              ? select(
+                  "Stress",
+                  kinds.map(({ name }) => name),
+                  kind.name,
+                  (name) => (this.kindName = name),
+                )
+              : nothing
+          }
+          <p class="hint">
+            ${kind?.hint} ${kind ? "The upright line is where it was trained." : ""}
+          </p>
+          <p class="hint" role="status">
+            ${measuring && kind ? `Measuring ${scores.length + 1} of ${kind.levels.length}…` : ""}
+          </p>
           ${this.fault(this.subject)} ${this.fault(this.curve)}
         </section>
         ${this.huntPanel()}
@@ -135,21 +168,37 @@ export class StressPart extends Part {
   }
 
   private chart({ axis, levels, own, format = valueText }: StressKind) {
-    const line = (label: string, tone: Tone, read: (scores: Probes["stress"]) => number | undefined): Line => ({
+    const line = (
+      label: string,
+      tone: Tone,
+      read: (scores: Probes["stress"]) => number | undefined,
+    ): Line => ({
       label,
       tone,
       bare: true,
       dotted: true,
       points: this.scores.map(([level, scores]) => [level, read(scores) ?? 0]),
     });
-    const x = { label: axis, format, domain: [levels[0] ?? 0, levels.at(-1) ?? 1] as [number, number] };
+    const x = {
+      label: axis,
+      format,
+      domain: [levels[0] ?? 0, levels.at(-1) ?? 1] as [number, number],
+    };
     const { task, net } = this.subject.value?.about.experiment ?? {};
     if (task?.kind !== "edge") {
-      const metric = net?.kind === "range" ? "error" : net?.shann ? "reconstruction_mse" : "accuracy";
-      return metricChart(metric, x, { lines: [line("Network", "ink", ([own]) => own[metric])], cursor: own });
+      const metric =
+        net?.kind === "range" ? "error" : net?.shann ? "reconstruction_mse" : "accuracy";
+      return metricChart(metric, x, {
+        lines: [line("Network", "ink", ([own]) => own[metric])],
+        cursor: own,
+      });
     }
     const lines = [
-      { ...line("Path, clean tags", "path", ([, { tags }]) => tags?.path_error), dashed: true, dotted: false },
+      {
+        ...line("Path, clean tags", "path", ([, { tags }]) => tags?.path_error),
+        dashed: true,
+        dotted: false,
+      },
       line("Path", "path", ([metrics]) => metrics.path_error),
       line("Distractor", "distractor", ([metrics]) => metrics.distractor_error),
     ];
@@ -166,12 +215,15 @@ export class StressPart extends Part {
     const pixels = found?.rows?.join("").replaceAll(".", "").length ?? 0;
     const outcome = () => {
       if (searching) return "Searching, and then shrinking…";
-      if (!found) return "It draws boards until one is answered wrongly, and takes pixels away while it stays wrong.";
+      if (!found)
+        return "It draws boards until one is answered wrongly, and takes pixels away while it stays wrong.";
       if (!found.rows) return `It got all of ${count(found.draws)} boards right.`;
       const size = `${plural(pixels, found.chase ? "barrier" : "on pixel")}.`;
       if (!prey) return `${size} ${pixels > 0 ? "Take any away, and it is right." : ""}`;
       const { decision, answer, race } = prey.overview;
-      return decision === answer ? `${size} Its range is wrong at the crosses.` : `${size} It says ${decision}, but ${describeRace(race)}`;
+      return decision === answer
+        ? `${size} Its range is wrong at the crosses.`
+        : `${size} It says ${decision}, but ${describeRace(race)}`;
     };
     return html`<section class="board" aria-label="A board that breaks it">
       <button ?disabled=${!ready} @click=${() => this.hunts++}>Find a board that breaks it</button>

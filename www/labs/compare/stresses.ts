@@ -20,23 +20,43 @@ const among = (own: number, levels: number[]) => ({
 });
 
 function generatorKinds({ experiment: { task } }: Description): StressKind[] {
-  const kind = (name: string, axis: string, fields: string[], own: number, levels: number[]): StressKind => ({
+  const kind = (
+    name: string,
+    axis: string,
+    fields: string[],
+    own: number,
+    levels: number[],
+  ): StressKind => ({
     name: `Other boards: ${name}`,
     axis,
     hint: "The generator's other settings stay as in training.",
     ...among(own, levels),
-    at: (level) => ({ set: Object.fromEntries(fields.map((field) => [`task.generator.${field}`, level])) }),
+    at: (level) => ({
+      set: Object.fromEntries(fields.map((field) => [`task.generator.${field}`, level])),
+    }),
   });
   if (task.kind === "images") return [];
   if (task.kind === "prey") {
     return [
       kind("predators", "Predators", ["predators"], task.generator.predators, [1, 2, 3, 5, 8]),
-      kind("barriers", "Chance that a barrier grows", ["growth"], task.generator.growth, [0, 0.05, 0.1, 0.2, 0.25]),
+      kind(
+        "barriers",
+        "Chance that a barrier grows",
+        ["growth"],
+        task.generator.growth,
+        [0, 0.05, 0.1, 0.2, 0.25],
+      ),
     ];
   }
   const { seed_rate, stop, left, cut } = task.generator;
   return [
-    kind("density", "Chance that a pixel starts a walk", ["seed_rate"], seed_rate, [0.01, 0.03, 0.08, 0.12, 0.16, 0.2]),
+    kind(
+      "density",
+      "Chance that a pixel starts a walk",
+      ["seed_rate"],
+      seed_rate,
+      [0.01, 0.03, 0.08, 0.12, 0.16, 0.2],
+    ),
     kind("walk length", "Chance that a walk stops", ["stop"], stop, [0.02, 0.2, 0.3, 0.4, 0.5]),
     kind("winding", "Chance of each turn", ["left", "right"], left, [0, 0.05, 0.2, 0.3, 0.4]),
     kind("cuts", "Chance that a link to the border is cut", ["cut"], cut, [0, 0.2, 0.4, 0.6, 1]),
@@ -50,14 +70,26 @@ export function stressKinds(network: Description): StressKind[] {
     name: "Larger boards",
     axis: "Side of the board, in pixels",
     hint: "It gets more steps in proportion.",
-    ...among(side, [1.5, 2, 3, 4].map((times) => Math.min(255, Math.round(times * side)))),
-    at: (level) => ({ set: { "task.size": level, "net.depth": Math.round((depth * level) / side), "eval.test": 256 } }),
+    ...among(
+      side,
+      [1.5, 2, 3, 4].map((times) => Math.min(255, Math.round(times * side))),
+    ),
+    at: (level) => ({
+      set: {
+        "task.size": level,
+        "net.depth": Math.round((depth * level) / side),
+        "eval.test": 256,
+      },
+    }),
   };
   const steps: StressKind = {
     name: "More steps",
     axis: "Steps",
     hint: "A network that has found the rule keeps improving; one that has not may drift.",
-    ...among(depth, [0.25, 0.5, 1.5, 2, 4, 8].map((times) => Math.min(1000, Math.ceil(times * depth)))),
+    ...among(
+      depth,
+      [0.25, 0.5, 1.5, 2, 4, 8].map((times) => Math.min(1000, Math.ceil(times * depth))),
+    ),
     at: (level) => ({ set: { "net.depth": level } }),
   };
   return [

@@ -302,8 +302,7 @@ export class ShannLab extends SettingsLab {
             >${control(SEEDS, this.seeds, (seeds) => (this.seeds = Number(seeds)))}</span
           >
         </div>
-        ${loadsHere ? this.dataState() : nothing}
-        ${runsStatus(runs, changed ? notice : undefined)}
+        ${loadsHere ? this.dataState() : nothing} ${runsStatus(runs, changed ? notice : undefined)}
       </div>
     </section>`;
   }
@@ -378,7 +377,8 @@ export class ShannLab extends SettingsLab {
     const save = (role: Role) => {
       const run = runs.get(family.members[role]);
       const saving = () =>
-        run && saveCheckpoint(run, role).then(
+        run &&
+        saveCheckpoint(run, role).then(
           () => undefined,
           (thrown: unknown) => `Not saved: ${String(thrown)}`,
         );
