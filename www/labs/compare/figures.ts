@@ -135,14 +135,12 @@ export class Figures {
       label: won ? "Winner" : undefined,
     }));
     const dots = shown.flatMap(({ won, points, values }) =>
-      points
-        .slice(-1)
-        .map(([x, y]): Dot => ({
-          x,
-          y,
-          tone: won ? "ink" : "on",
-          title: settingsText(values, this.experiment),
-        })),
+      points.slice(-1).map(([x, y]): Dot => ({
+        x,
+        y,
+        tone: won ? "ink" : "on",
+        title: settingsText(values, this.experiment),
+      })),
     );
     return metricChart(this.metric, this.samplesAxis(samples), { lines, dots });
   }

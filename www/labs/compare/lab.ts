@@ -6,25 +6,23 @@ import type { Experiment, Trial } from "../../runtime/core-types";
 import { asError } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
 import { probe } from "../../runtime/probe";
-import type { Chart } from "../../views/chart";
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
 import { bytes, duration, plural } from "../../views/format";
 import { tableStyles } from "../../views/table";
-import { pickFiles } from "../common/files";
 import { SettingsLab } from "../common/settings-lab";
 import { jobsDone, studyStatus, underWay } from "../common/study-status";
 import { labStyles } from "../common/styles";
-import { Figures, type TagReference } from "./figures";
-import { openFiles, saveJson, saveTable } from "./files";
+import { ChartPanels } from "./chart-panels";
+import type { TagReference } from "./figures";
+import { FilesBar } from "./files-bar";
 import "./hybrid";
-import { fieldName, metricName, settingsText } from "./names";
+import { metricName } from "./names";
 import "./network-dialog";
 import type { LabFor, NetworkDialog } from "./network-dialog";
 import "./perceptron";
 import "./pyramid";
 import { resultsTable } from "./results";
-import type { Arranged } from "./series";
 import { Session } from "./session";
 import {
   EXAMPLES,
@@ -69,12 +67,11 @@ export class CompareLab extends SettingsLab {
 
   /** The example that was last chosen, and what it gave. */
   @state() private example?: { preset: string; experiment: Experiment };
-  @state() private searchedCell = 0;
-  @state() private lengthDepth?: number;
-  @state() private fromFiles: Shelved[] = [];
-  @state() private problems: { file?: string; editor?: string } = {};
+  @state() private editorProblem?: string;
   protected readonly groups = GROUPS;
   private session!: Session;
+  private charts!: ChartPanels;
+  private files!: FilesBar;
 
   private readonly tags = new Task(this, {
     args: () => [this.tagQuestion] as const,
@@ -116,7 +113,11 @@ export class CompareLab extends SettingsLab {
 
   override willUpdate(): void {
     super.willUpdate();
-    if (!this.hasUpdated) this.session = new Session(this, this.settings);
+    if (!this.hasUpdated) {
+      this.session = new Session(this, this.settings);
+      this.charts = new ChartPanels(this, this.session, this.pick);
+      this.files = new FilesBar(this, this.session);
+    }
     this.session.update();
   }
 
@@ -165,51 +166,29 @@ export class CompareLab extends SettingsLab {
     try {
       const described = await viewer().call((api) => api.describe(source()));
       if (!described.experiment.study) throw new Error("study: is missing");
-      this.problems = {};
+      this.editorProblem = undefined;
       if (preset) this.example = { preset, experiment: described.experiment };
       this.settings.replace(described);
     } catch (thrown) {
-      this.problems = { editor: `Not changed: ${asError(thrown).message}.` };
+      this.editorProblem = `Not changed: ${asError(thrown).message}.`;
     }
   }
 
   override render() {
     const { shown } = this.session;
     const tags = this.tagReference;
-    const edge = this.settings.now.experiment.task.kind === "edge";
-    const second = shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
-    const images = shown?.result.experiment.task.kind === "images";
     return html`${this.grid(PANELS, {
         setup: () => this.setupPanel(),
-        error: () => this.errorPanel(),
-        path: () =>
-          edge
-            ? this.figure("path", "Path pixels missed", (figures) => figures.swept("path_error"))
-            : images
-              ? this.figure("path", metricName(second), (figures) => figures.swept(second))
-              : nothing,
-        distractor: () =>
-          edge
-            ? this.figure("distractor", "Distractors called connected", (figures) =>
-                figures.swept("distractor_error"),
-              )
-            : nothing,
-        neurons: () => this.figure("neurons", "By neurons", (figures) => figures.bySize("neurons")),
-        parameters: () =>
-          this.figure("parameters", "By parameters", (figures) => figures.bySize("parameters")),
-        curves: () => this.curvesPanel(),
-        halving: () =>
-          shown?.result.experiment.study?.search ? this.halvingPanel(shown) : nothing,
-        length: () => (edge && shown ? this.lengthPanel(shown) : nothing),
+        ...this.charts.panels(tags),
         table: () => this.tablePanel(),
-        files: () => this.filesPanel(),
+        files: () => this.files.render(),
         hybrid: () =>
           shown && tags
             ? html`<wirelab-hybrid .study=${shown} .tags=${tags}></wirelab-hybrid>`
             : nothing,
         stress: () =>
           html`<wirelab-stress
-            .networks=${guard([shown, tags, this.fromFiles], () => this.shelf)}
+            .networks=${guard([shown, tags, this.files.networks], () => this.shelf)}
           ></wirelab-stress>`,
         perceptron: () => html`<wirelab-perceptron></wirelab-perceptron>`,
         pyramid: () => html`<wirelab-pyramid></wirelab-pyramid>`,
@@ -231,7 +210,7 @@ export class CompareLab extends SettingsLab {
           },
         ]
       : [];
-    const loose = this.fromFiles.filter(({ key }) => !trained.some((own) => own.key === key));
+    const loose = this.files.networks.filter(({ key }) => !trained.some((own) => own.key === key));
     return shown?.result.status === "finished"
       ? [...loose, ...trained, ...byHand]
       : [...loose, ...byHand, ...trained];
@@ -248,7 +227,7 @@ export class CompareLab extends SettingsLab {
       choices: unchanged ? EXAMPLES : [["", "Your own"] as [string, string], ...EXAMPLES],
     };
     const choose = (preset: unknown) =>
-      preset && void this.replace(() => preset, String(preset as string));
+      preset && void this.replace(() => preset, preset as string);
     const option = (item: typeof SEEDS) =>
       html`<label class="row">${item.label} ${this.input(item)}</label>`;
     const begun = run.progress.done > 0 && run.state !== "finished";
@@ -273,7 +252,7 @@ export class CompareLab extends SettingsLab {
       ${
         this.moreSettings && !run.active
           ? html`<section class="editor">
-              ${advancedEditor(settings.now, (text) => void this.replace(() => JSON.parse(text)), this.problems.editor)}
+              ${advancedEditor(settings.now, (text) => void this.replace(() => JSON.parse(text)), this.editorProblem)}
             </section>`
           : nothing
       }`;
@@ -299,102 +278,6 @@ export class CompareLab extends SettingsLab {
     return `${jobsDone(run)}. It needs about ${duration(Math.max(1, seconds))} on ${plural(workers, "worker")}, with up to ${bytes(memory)} of memory and ${bytes(storage)} of storage.${advice}`;
   }
 
-  /** `inputs` are what the chart depends on, besides the study. */
-  private figure(
-    name: string,
-    title: unknown,
-    draw: (figures: Figures) => Chart,
-    more: { inputs?: unknown[]; action?: unknown; foot?: unknown } = {},
-  ) {
-    const [{ shown }, tags] = [this.session, this.tagReference];
-    const chart = guard(
-      [shown, tags, ...(more.inputs ?? [])],
-      () => shown && draw(new Figures(shown, tags, this.pick)),
-    );
-    return html`<section class="${name} wide">
-      <header class="row">
-        <h2>${title}</h2>
-        ${more.action}
-      </header>
-      <wirelab-chart .chart=${chart}></wirelab-chart>
-      ${more.foot ? html`<p class="hint">${more.foot}</p>` : nothing}
-    </section>`;
-  }
-
-  private errorPanel() {
-    const { along, entries = [], result } = this.session.shown ?? {};
-    const { experiment } = result ?? this.settings.now;
-    const title = `${result?.metric === "accuracy" ? "Accuracy" : "Error"} by ${along ? fieldName(along, experiment).toLowerCase() : "seed"}`;
-    const key = [
-      along ? "● best on validation; click to open" : "● a run; click to open",
-      ...(along ? ["line: median", "band: range"] : []),
-      ...(entries.some(({ cell }) => cell.more_supervised)
-        ? ["○ told more than the paper's networks"]
-        : []),
-      ...(along === "net.depth" && this.tagReference ? ["◇ the paper's"] : []),
-    ];
-    return this.figure(
-      "error",
-      html`${title} <span class="hint">on the test set</span>`,
-      (figures) => figures.swept(),
-      { foot: key.join(" · ") },
-    );
-  }
-
-  private curvesPanel() {
-    const running = [...this.session.run.running].flatMap(({ description, curve }) =>
-      description.until === null ? [curve] : [],
-    );
-    const points = running.reduce((sum, curve) => sum + curve.length, 0);
-    return this.figure(
-      "curves",
-      html`Every seed while training <span class="hint">on the validation set</span>`,
-      (figures) => figures.curves(running),
-      { inputs: [points] },
-    );
-  }
-
-  private halvingPanel(shown: Arranged) {
-    const { entries } = shown;
-    const index = Math.min(this.searchedCell, entries.length - 1);
-    const entry = entries[index];
-    if (!entry) return nothing;
-    const field = {
-      label: "Searched network",
-      hint: "",
-      choices: entries.map(({ name }, at): [number, string] => [at, name]),
-    };
-    const won = entry.cell.search[entry.cell.winner ?? -1]?.values;
-    return this.figure("halving", "Successive halving", (figures) => figures.halving(entry), {
-      inputs: [index],
-      action:
-        entries.length > 1
-          ? control(field, index, (at) => (this.searchedCell = Number(at)))
-          : nothing,
-      foot: won
-        ? `The winner has ${settingsText(won, shown.result.experiment)}.`
-        : "The worse half is dropped after each round.",
-    });
-  }
-
-  private lengthPanel({ entries }: Arranged) {
-    const all = entries.map(({ cell }) => cell.experiment.net.depth);
-    const depths = [...new Set(all)].sort((a, b) => a - b);
-    // The deepest of those that the most networks share.
-    const company = (depth: number) => all.filter((other) => other === depth).length;
-    const usual = depths.reduce((best, depth) => (company(depth) >= company(best) ? depth : best));
-    const depth = depths.find((depth) => depth === this.lengthDepth) ?? usual;
-    const field = {
-      label: "Depth shown",
-      hint: "",
-      choices: depths.map((at): [number, string] => [at, `Depth ${at}`]),
-    };
-    return this.figure("length", "By a board's length", (figures) => figures.byLength(depth), {
-      inputs: [depth],
-      action: control(field, depth, (at) => (this.lengthDepth = Number(at))),
-    });
-  }
-
   private tablePanel() {
     const { shown } = this.session;
     if (!shown) return nothing;
@@ -407,57 +290,5 @@ export class CompareLab extends SettingsLab {
       ${guard([shown], () => resultsTable(shown, this.pick))}
       ${notes.map((note) => html`<p class="hint">${note}</p>`)}
     </section>`;
-  }
-
-  private filesPanel() {
-    const { session } = this;
-    const result = session.shown?.result;
-    const action = (label: string, enabled: unknown, work: () => unknown, title = "") =>
-      html`<button
-        class="link"
-        title=${title}
-        ?disabled=${!enabled}
-        @click=${() => void this.withFiles(work)}
-      >
-        ${label}
-      </button>`;
-    const csv = (name: string, enabled: unknown) =>
-      action(`${name}.csv`, enabled, () => result && saveTable(result, `${name}.csv`));
-    const open = async (files: File[]) => {
-      const { result, networks } = await openFiles(files);
-      this.fromFiles = [
-        ...networks,
-        ...this.fromFiles.filter(({ name }) => !networks.some((other) => other.name === name)),
-      ];
-      if (result) await session.open(result);
-    };
-    return html`<section class="runs files hint" aria-label="Files">
-      <div class="grow">
-        <span>Save:</span>
-        ${action("study.json", true, () => saveJson("study.json", this.settings.now.experiment), "For wirelab run")}
-        ${action("result.json", result?.trials.length, () => saveJson("result.json", result))}
-        ${csv("trials", result?.trials.length)} ${csv("curves", result?.trials.length)}
-        ${
-          result?.experiment.study?.search
-            ? csv(
-                "search",
-                result.cells.some(({ search }) => search[0]?.scores.length),
-              )
-            : nothing
-        }
-      </div>
-      ${action("Open results or networks", !session.run.active, () => pickFiles((files) => void this.withFiles(() => open(files))), "A result.json, and any .safetensors files")}
-      ${action("Forget stored trials", !session.run.active, () => confirm("Delete every trial that this browser has stored?") && session.forget())}
-      ${this.problems.file ? html`<p class="problem" role="alert">${this.problems.file}</p>` : nothing}
-    </section>`;
-  }
-
-  private async withFiles(work: () => unknown): Promise<void> {
-    this.problems = {};
-    try {
-      await work();
-    } catch (thrown) {
-      this.problems = { file: `${asError(thrown).message}.` };
-    }
   }
 }

@@ -24,7 +24,7 @@ export class Session {
 
   constructor(
     private readonly host: ReactiveControllerHost & Element,
-    private readonly settings: Settings,
+    readonly settings: Settings,
   ) {
     this.memory = `last ${JSON.stringify(settings.now.experiment)}`;
     onRemoval(host, () => this.run.cancel());

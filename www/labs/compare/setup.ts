@@ -191,7 +191,7 @@ export function sweepFields(settings: Settings, cells: CellResult[]) {
     ]);
     const choices: [string, string][] = [["", field ? "Remove" : "Also sweep…"], ...names];
     const set = (...axes: SweepForm["axes"]) =>
-      write({ axes: form.axes.toSpliced(index, 1, ...axes) });
+      write({ axes: form.axes.flatMap((axis, at) => (at === index ? axes : [axis])) });
     const choose = (chosen: unknown) => {
       const name = String(chosen);
       if (name) set([name, suggestValues(name, valueOf({ ...SWEEP, field: name }, now))]);

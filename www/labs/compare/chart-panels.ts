@@ -1,0 +1,150 @@
+import { type ReactiveControllerHost, html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Trial } from "../../runtime/core-types";
+import type { Chart } from "../../views/chart";
+import { control } from "../../views/fields";
+import { Figures, type TagReference } from "./figures";
+import { fieldName, metricName, settingsText } from "./names";
+import type { Arranged } from "./series";
+import type { Session } from "./session";
+
+/** A study's charts, each with its title and what can be chosen in it. */
+export class ChartPanels {
+  private readonly chosen: { searchedCell?: number; lengthDepth?: number } = {};
+  private tags?: TagReference;
+
+  constructor(
+    private readonly host: ReactiveControllerHost,
+    private readonly session: Session,
+    private readonly pick: (trial: Trial) => void,
+  ) {}
+
+  panels(tags?: TagReference) {
+    this.tags = tags;
+    const { shown, settings } = this.session;
+    const edge = settings.now.experiment.task.kind === "edge";
+    const images = shown?.result.experiment.task.kind === "images";
+    const second = shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
+    return {
+      error: () => this.errorPanel(),
+      path: () =>
+        edge
+          ? this.figure("path", "Path pixels missed", (figures) => figures.swept("path_error"))
+          : images
+            ? this.figure("path", metricName(second), (figures) => figures.swept(second))
+            : nothing,
+      distractor: () =>
+        edge
+          ? this.figure("distractor", "Distractors called connected", (figures) =>
+              figures.swept("distractor_error"),
+            )
+          : nothing,
+      neurons: () => this.figure("neurons", "By neurons", (figures) => figures.bySize("neurons")),
+      parameters: () =>
+        this.figure("parameters", "By parameters", (figures) => figures.bySize("parameters")),
+      curves: () => this.curvesPanel(),
+      halving: () => (shown?.result.experiment.study?.search ? this.halvingPanel(shown) : nothing),
+      length: () => (edge && shown ? this.lengthPanel(shown) : nothing),
+    };
+  }
+
+  private setter(name: keyof ChartPanels["chosen"]) {
+    return (value: unknown) => {
+      this.chosen[name] = Number(value);
+      this.host.requestUpdate();
+    };
+  }
+
+  /** `inputs` are what the chart depends on, besides the study. */
+  private figure(
+    name: string,
+    title: unknown,
+    draw: (figures: Figures) => Chart,
+    more: { inputs?: unknown[]; action?: unknown; foot?: unknown } = {},
+  ) {
+    const [{ shown }, tags] = [this.session, this.tags];
+    const chart = guard(
+      [shown, tags, ...(more.inputs ?? [])],
+      () => shown && draw(new Figures(shown, tags, this.pick)),
+    );
+    return html`<section class="${name} wide">
+      <header class="row">
+        <h2>${title}</h2>
+        ${more.action}
+      </header>
+      <wirelab-chart .chart=${chart}></wirelab-chart>
+      ${more.foot ? html`<p class="hint">${more.foot}</p>` : nothing}
+    </section>`;
+  }
+
+  private errorPanel() {
+    const { along, entries = [], result } = this.session.shown ?? {};
+    const { experiment } = result ?? this.session.settings.now;
+    const title = `${result?.metric === "accuracy" ? "Accuracy" : "Error"} by ${along ? fieldName(along, experiment).toLowerCase() : "seed"}`;
+    const key = [
+      along ? "● best on validation; click to open" : "● a run; click to open",
+      ...(along ? ["line: median", "band: range"] : []),
+      ...(entries.some(({ cell }) => cell.more_supervised)
+        ? ["○ told more than the paper's networks"]
+        : []),
+      ...(along === "net.depth" && this.tags ? ["◇ the paper's"] : []),
+    ];
+    return this.figure(
+      "error",
+      html`${title} <span class="hint">on the test set</span>`,
+      (figures) => figures.swept(),
+      { foot: key.join(" · ") },
+    );
+  }
+
+  private curvesPanel() {
+    const running = [...this.session.run.running].flatMap(({ description, curve }) =>
+      description.until === null ? [curve] : [],
+    );
+    const points = running.reduce((sum, curve) => sum + curve.length, 0);
+    return this.figure(
+      "curves",
+      html`Every seed while training <span class="hint">on the validation set</span>`,
+      (figures) => figures.curves(running),
+      { inputs: [points] },
+    );
+  }
+
+  private halvingPanel(shown: Arranged) {
+    const { entries } = shown;
+    const index = Math.min(this.chosen.searchedCell ?? 0, entries.length - 1);
+    const entry = entries[index];
+    if (!entry) return nothing;
+    const field = {
+      label: "Searched network",
+      hint: "",
+      choices: entries.map(({ name }, at): [number, string] => [at, name]),
+    };
+    const won = entry.cell.search[entry.cell.winner ?? -1]?.values;
+    return this.figure("halving", "Successive halving", (figures) => figures.halving(entry), {
+      inputs: [index],
+      action: entries.length > 1 ? control(field, index, this.setter("searchedCell")) : nothing,
+      foot: won
+        ? `The winner has ${settingsText(won, shown.result.experiment)}.`
+        : "The worse half is dropped after each round.",
+    });
+  }
+
+  private lengthPanel({ entries }: Arranged) {
+    const all = entries.map(({ cell }) => cell.experiment.net.depth);
+    const depths = [...new Set(all)].sort((a, b) => a - b);
+    // The deepest of those that the most networks share.
+    const company = (depth: number) => all.filter((other) => other === depth).length;
+    const usual = depths.reduce((best, depth) => (company(depth) >= company(best) ? depth : best));
+    const depth = depths.find((depth) => depth === this.chosen.lengthDepth) ?? usual;
+    const field = {
+      label: "Depth shown",
+      hint: "",
+      choices: depths.map((at): [number, string] => [at, `Depth ${at}`]),
+    };
+    return this.figure("length", "By a board's length", (figures) => figures.byLength(depth), {
+      inputs: [depth],
+      action: control(field, depth, this.setter("lengthDepth")),
+    });
+  }
+}
