@@ -24,7 +24,7 @@ pub fn trade_off() -> Experiment {
             "seeds": 2,
             "sweep": [
                 { "net.kind": "deep", "net.depth": [2, 5] },
-                { "net.kind": "input-augmented", "net.depth": [2, 5, 10] },
+                { "net.kind": "input-augmented", "net.depth": [2, 5] },
                 {
                     "net.kind": "neighbours",
                     "net.depth": [2, 5, 10, 20, 30],

@@ -40,6 +40,14 @@ impl Speeds {
         Ok(Self { dense, local, pixel: block / (225 * BLOCK) as f64 })
     }
 
+    pub fn best_of(self, other: Self) -> Self {
+        Self {
+            dense: self.dense.min(other.dense),
+            local: self.local.min(other.local),
+            pixel: self.pixel.min(other.pixel),
+        }
+    }
+
     /// One sample's way forward.
     fn forward(self, wiring: &Wiring, depth: usize) -> f64 {
         let mut seconds = 0.0;
@@ -84,8 +92,12 @@ impl Speeds {
     fn sample(self, run: &Experiment) -> f64 {
         let (size, net) = (run.size(), &run.net);
         let ranges = |range: Net| 3.0 * self.forward(&range.wiring(size), net.depth as usize);
-        let share = if run.task.data().is_some() { 0.1 } else { 1.0 };
-        share * self.pixel * size.pixels() as f64
+        let effort = match run.task {
+            Task::Edge(_) => 1.0,
+            Task::Prey(_) => 4.0,
+            Task::Images(_) => 0.1,
+        };
+        effort * self.pixel * size.pixels() as f64
             + net.decision.map_or(0.0, |_| ranges(net.range_net()))
     }
 

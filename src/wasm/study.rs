@@ -6,11 +6,29 @@ use crate::experiment::Experiment;
 use crate::study::{self, Finding, Hybrid, Job, Shard, Speeds, StudyResult, Trial};
 use crate::train::Checkpoint;
 use crate::{Deadline, Error};
-use std::sync::OnceLock;
+use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 fn whole(source: JsValue) -> Result<Experiment> {
     experiment(source, JsValue::UNDEFINED)
+}
+
+thread_local! {
+    static SPEEDS: Cell<Option<Speeds>> = const { Cell::new(None) };
+}
+
+fn timed_again() -> Result<Speeds> {
+    let now = Speeds::measure()?;
+    let best = SPEEDS.get().map_or(now, |before| before.best_of(now));
+    SPEEDS.set(Some(best));
+    Ok(best)
+}
+
+/// Later planners go by the best timing. The first is slow, since a browser optimises code only
+/// once it has run.
+#[wasm_bindgen(js_name = timeMachine)]
+pub fn time_machine() -> Result<()> {
+    timed_again().map(drop)
 }
 
 #[wasm_bindgen]
@@ -20,8 +38,7 @@ pub struct Planner(study::Planner);
 impl Planner {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue) -> Result<Self> {
-        static SPEEDS: OnceLock<Result<Speeds>> = OnceLock::new();
-        let speeds = SPEEDS.get_or_init(Speeds::measure).clone()?;
+        let speeds = SPEEDS.get().map_or_else(timed_again, Ok)?;
         study::Planner::new(whole(source)?, Shard::WHOLE, speeds).map(Self)
     }
 

@@ -138,7 +138,7 @@ pageTest(
     }
     await see(page, "section.table", "more than the paper's networks were told");
 
-    await page.locator("section.error [role=button]").first().click();
+    await page.locator("section.error .pick circle").first().click();
     const dialog = page.getByRole("dialog");
     await dialog.locator("wirelab-connectedness .learned wirelab-board").waitFor();
     assert.doesNotMatch(await dialog.locator("header").first().textContent(), /not in this/);
@@ -149,7 +149,7 @@ pageTest(
     const deadline = page.getByRole("slider", { name: "Deadline" });
     await deadline.scrollIntoViewIfNeeded();
     await deadline.fill("2");
-    await see(page, "wirelab-hybrid", /Deep.* answers/);
+    await see(page, "wirelab-hybrid", "The answer is from Deep, 2 layers");
     await hear(page, "wirelab-hybrid", `At 2 steps the hybrid misses ${missed}%`);
     for (const steps of [1, 30]) {
       await deadline.fill(String(steps));

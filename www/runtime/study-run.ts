@@ -32,7 +32,7 @@ export class StudyRun {
   error?: Error;
   readonly running = new Set<TrialRun>();
   /** Settles once what was stored has been taken in. */
-  readonly opened: Promise<void>;
+  opened: Promise<void>;
 
   private readonly id = newId();
   private worker?: CoreWorker;
@@ -47,9 +47,7 @@ export class StudyRun {
     private readonly onChange: () => void,
     private readonly options: StudyOptions = {},
   ) {
-    this.opened = this.withPlanner().then(() => {
-      if (!this.active) this.rest();
-    });
+    this.opened = this.open();
   }
 
   get active(): boolean {
@@ -79,6 +77,12 @@ export class StudyRun {
     const pace =
       (seconds + 5) / (share * progress.work - clock.workAtStart + 5 * (estimate?.workers ?? 1));
     return (1 - share) * progress.work * pace;
+  }
+
+  /** Works out the estimate again. */
+  async refresh(): Promise<void> {
+    await this.opened;
+    if (this.state === "ready") await (this.opened = this.open());
   }
 
   /** Resolves when it has finished, failed or been cancelled. */
@@ -116,6 +120,11 @@ export class StudyRun {
     this.state = "stopping";
     for (const run of this.running) run.cancel();
     this.wake();
+  }
+
+  private async open(): Promise<void> {
+    await this.withPlanner();
+    if (!this.active) this.rest();
   }
 
   /** A planner lives only while it is used: the store holds all that a new one needs. */

@@ -17,7 +17,7 @@ export interface Line {
   band?: [x: number, low: number, high: number][];
   /** Whether each point is marked. */
   dotted?: boolean;
-  /** Whether the label leaves out the last value, as it should where that is not the outcome. */
+  /** For a line whose last value is not its outcome: the label is at its end, without that value. */
   bare?: boolean;
   dashed?: boolean;
 }
@@ -125,15 +125,17 @@ export class ChartView extends LitElement {
 
 function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number): Element {
   const { x, y, lines, levels, dots = [], cursor } = chart;
-  const labels = [
+  const labels: { tone: Tone; value: number; label: string; end?: number }[] = [
     ...lines.flatMap(({ label, tone, points, bare }) => {
-      const value = points.at(-1)?.[1];
-      return label && value !== undefined
-        ? [{ tone, value, label: bare ? label : `${label} ${y.format(value)}` }]
-        : [];
+      const [end, value] = points.at(-1) ?? [];
+      if (!label || value === undefined) return [];
+      return bare
+        ? { tone, value, label, end }
+        : { tone, value, label: `${label} ${y.format(value)}` };
     }),
     ...levels.map((level) => ({ ...level, label: `${level.label} ${y.format(level.value)}` })),
   ];
+  const empty = lines.length + levels.length + dots.length === 0;
   const figure = Plot.plot({
     width,
     height,
@@ -173,11 +175,10 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number)
             })
           : Plot.ruleY([value], { stroke: toneColour(tone), strokeDasharray: "4 4" }),
       ),
-      ...dots.flatMap((dot) => dotMarks(Plot, dot)),
       cursor === undefined ? undefined : Plot.ruleX([cursor], { strokeOpacity: 0.5 }),
-      ...spreadOut(labels, y, height).map(({ label, tone, top }) =>
+      ...spreadOut(labels, y, height).map(({ label, tone, top, end }) =>
         Plot.text([label], {
-          frameAnchor: "top-right",
+          ...(end === undefined ? { frameAnchor: "top-right" } : { frameAnchor: "top", x: end }),
           textAnchor: "start",
           lineAnchor: "middle",
           dx: 9,
@@ -185,8 +186,12 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number)
           lineWidth: 10,
           textOverflow: "ellipsis-middle",
           fill: toneColour(tone),
+          stroke: toneColour("paper"),
+          strokeWidth: 4,
         }),
       ),
+      ...dots.flatMap((dot) => dotMarks(Plot, dot)),
+      empty ? Plot.text(["Nothing is trained yet"], { frameAnchor: "middle" }) : undefined,
     ],
   });
   figure.setAttribute("aria-hidden", "true");

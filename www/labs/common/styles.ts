@@ -30,7 +30,7 @@ const layout = css`
     font-weight: 600;
     white-space: nowrap;
   }
-  h2 .hint {
+  :is(h2, h3) .hint {
     margin-left: 4px;
     font-weight: 400;
   }

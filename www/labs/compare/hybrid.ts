@@ -91,6 +91,13 @@ export class HybridPart extends Part {
     return this.offers.find(({ trial }) => trial.key === key);
   }
 
+  private get verdict(): string {
+    const steps = plural(this.deadline, "step");
+    return this.answerer
+      ? `The answer is from ${this.answerer.name}, which has finished by step ${this.deadline}.`
+      : `Tags answer, after ${steps}.`;
+  }
+
   override willUpdate(): void {
     const side = boardSide(this.tags.experiment);
     if (this.seen && side !== this.side) this.load("random", (this.side = side));
@@ -131,6 +138,7 @@ export class HybridPart extends Part {
             >${control(slider, deadline, (value) => (this.deadline = Number(value)))}
             <span class="reading">${plural(deadline, "step")}</span>
           </div>
+          <p role="status">${this.verdict}</p>
         </section>
       </div>`;
   }
@@ -146,8 +154,7 @@ export class HybridPart extends Part {
           .checked=${ticked}
           @change=${() => (this.ticks = new Map(this.ticks).set(name, !ticked))}
         />
-        ${swatch(tone)}<span class="grow">${name}</span
-        ><span class="hint">${used ? "in use" : ""}</span>
+        ${swatch(tone)}${used ? html`<b>${name}</b>` : name}
       </label>`;
     };
     const slider = {
@@ -164,22 +171,21 @@ export class HybridPart extends Part {
           >${control(slider, this.allowed / tags.neurons, (layers) => (this.budget = Number(layers) * tags.neurons))}</span
         >
       </label>
-      ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on those that help most.</p>` : nothing}
+      ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on tags and the networks in bold.</p>` : nothing}
       ${this.fault(plan)}
     </section>`;
   }
 
   private boardPanel() {
-    const { drawing, player, deadline, network } = this;
+    const { drawing, player, network, verdict } = this;
     const shown = network.error ? undefined : player.shown;
-    const answers = this.answerer
-      ? `${this.answerer.name} answers`
-      : `Tags answer, after ${plural(deadline, "step")}`;
     return html`<section class="board" aria-label="The hybrid's answer">
-      <header class="row"><h3 class="wraps">${answers}</h3></header>
+      <header class="row">
+        <h3>Its answer <span class="hint">draw on it</span></h3>
+      </header>
       <wirelab-board
         editable
-        label="${answers}. ${shown ? describeAnswer(shown) : ""}"
+        label="${verdict} ${shown ? describeAnswer(shown) : ""}"
         .picture=${guard([shown], () => shown && answerPicture(shown, true))}
         .describe=${guard([shown], () => shown && ((pixel: number) => describePixel(shown, pixel)))}
         @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}

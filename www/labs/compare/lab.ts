@@ -226,8 +226,7 @@ export class CompareLab extends SettingsLab {
       hint: "A study to start from.",
       choices: unchanged ? EXAMPLES : [["", "Your own"] as [string, string], ...EXAMPLES],
     };
-    const choose = (preset: unknown) =>
-      preset && void this.replace(() => preset, preset as string);
+    const choose = (preset: unknown) => preset && void this.replace(() => preset, preset as string);
     const option = (item: typeof SEEDS) =>
       html`<label class="row">${item.label} ${this.input(item)}</label>`;
     const begun = run.progress.done > 0 && run.state !== "finished";
@@ -263,14 +262,14 @@ export class CompareLab extends SettingsLab {
   }
 
   private statusText(): string {
-    const { run, opened } = this.session;
+    const { run, opened, timed } = this.session;
     if (run.active) return underWay(run);
     if (opened) return `Showing ${plural(opened.trials.length, "trial")} from a file.`;
     if (run.state === "finished")
       return run.seconds > 0.5
         ? `Finished in ${duration(run.seconds)}.`
         : "Finished: this browser has all of its trials.";
-    if (run.error || !run.estimate)
+    if (run.error || !run.estimate || !timed)
       return run.error ? "The study stopped." : "Working out its cost…";
     const { seconds, memory, storage, workers } = run.estimate;
     const advice =

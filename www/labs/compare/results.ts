@@ -15,7 +15,7 @@ export function resultsTable({ entries, result }: Arranged, onPick: (trial: Tria
       ? [
           format(spread.best),
           format(spread.median),
-          `${format(spread.min)} – ${format(spread.max)}`,
+          [...new Set([spread.min, spread.max].map(format))].join(" – "),
         ]
       : ["–", "–", "–"];
     return html`<tr>

@@ -9,6 +9,9 @@ import type { Settings } from "../common/settings";
 import { Arranged } from "./series";
 import { store } from "./shelf";
 
+/** The waits before each timing, in which the page settles and the browser optimises the core. */
+const TIMING_WAITS_MS = [400, 300, 300];
+
 /** The study that a lab's settings describe, with whatever of it this browser has already run. */
 export class Session {
   run!: StudyRun;
@@ -17,6 +20,8 @@ export class Session {
   /** A result from a file, which is shown in place of the run's. */
   opened?: StudyResult;
   notice?: string;
+  /** Whether the run's estimate is from a timing that can be trusted. */
+  timed = false;
   private described?: Description;
   private options: StudyOptions = {};
   /** Where the study that was last run from this lab's starting point is noted. */
@@ -29,6 +34,7 @@ export class Session {
     this.memory = `last ${JSON.stringify(settings.now.experiment)}`;
     onRemoval(host, () => this.run.cancel());
     void this.recall(settings.now);
+    void this.timeMachine();
   }
 
   /** Call before each render. A study under way is never replaced. */
@@ -76,6 +82,19 @@ export class Session {
   async forget(): Promise<void> {
     await store.clear();
     this.described = undefined;
+    this.host.requestUpdate();
+  }
+
+  private async timeMachine(): Promise<void> {
+    for (const wait of TIMING_WAITS_MS) {
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      // If the worker has failed, the run says so.
+      await viewer()
+        .call((api) => api.timeMachine())
+        .catch(() => undefined);
+    }
+    await this.run.refresh();
+    this.timed = true;
     this.host.requestUpdate();
   }
 

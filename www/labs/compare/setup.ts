@@ -101,9 +101,22 @@ export const setupStyles = css`
   }
   .sweep {
     display: grid;
-    grid-template-columns: minmax(132px, 1fr) minmax(0, 1.5fr) minmax(84px, 0.7fr);
+    grid-template-columns: minmax(132px, max-content) minmax(0, 1fr) 112px;
     align-items: center;
     gap: 4px 8px;
+  }
+  @container (width < 480px) {
+    .sweep {
+      grid-template-columns: max-content minmax(0, 1fr) 72px;
+      column-gap: 6px;
+      font-size: 13px;
+    }
+    .sweep input[type="number"] {
+      appearance: textfield;
+    }
+    .sweep ::-webkit-inner-spin-button {
+      display: none;
+    }
   }
   .sweep .rest {
     grid-column: 2 / -1;

@@ -14,6 +14,8 @@ function planner(id: number): wasm_bindgen.Planner {
   return found;
 }
 
+export const timeMachine = () => wasm_bindgen.timeMachine();
+
 export function openStudy(id: number, experiment: core.Experiment): void {
   closeStudy(id);
   planners.set(id, new wasm_bindgen.Planner(experiment));
