@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/toolchain.sh
 
-usage="usage: ./build.sh [serve [PORT] | test | bench]"
+usage="usage: ./build.sh [serve [PORT] | test | bench [PART…]]"
 
 # wasm_module NAME PROFILE [CARGO FLAGS…] leaves the module and its glue in .build/NAME.
 wasm_module() {
@@ -12,9 +12,14 @@ wasm_module() {
   shift 2
   local built=target/$WASM/$profile/wirelab.wasm out=.build/$name
   cargo rustc --locked --lib --crate-type cdylib --target "$WASM" --profile "$profile" "$@"
-  [[ $out/optimised.wasm -nt $built ]] && return
-  wasm-bindgen "$built" --target no-modules --out-dir "$out"
-  npx wasm-opt "$out/wirelab_bg.wasm" -O2 --strip-debug -o "$out/optimised.wasm"
+  [[ $out/module.wasm -nt $built ]] && return
+  wasm-bindgen "$built" --target no-modules --remove-name-section --out-dir "$out"
+  if [[ $name == core ]]; then
+    npx wasm-opt "$out/wirelab_bg.wasm" -O2 -o "$out/module.wasm"
+  else
+    # On candle, wasm-opt takes minutes, and gains neither speed nor gzipped size.
+    cp "$out/wirelab_bg.wasm" "$out/module.wasm"
+  fi
 }
 
 site() {
@@ -26,32 +31,43 @@ site() {
   node scripts/bundle.js
 }
 
+# site_beside CARGO COMMAND… also builds natively. Each has long stretches on one core.
+site_beside() {
+  need_rust
+  cargo "$@" --locked --release --quiet &
+  local native=$!
+  # shellcheck disable=SC2064
+  trap "kill $native 2>/dev/null" EXIT
+  site
+  wait "$native"
+  trap - EXIT
+}
+
 case ${1:-build} in
   build)
-    site
-    cargo build --locked --release
+    site_beside build
     ;;
   serve)
     site
     exec npx vite preview --port "${2:-8000}"
     ;;
   test)
-    site
+    site_beside test --no-run
     need_chromium
     cargo fmt --check
     npx prettier --check --log-level warn .
     npx eslint .
     npx tsc
     cargo clippy --locked --release --all-targets -- -D warnings
-    cargo clippy --locked --release --lib --target "$WASM" --no-default-features -- -D warnings
+    cargo clippy --locked --profile wasm --lib --target "$WASM" --no-default-features -- -D warnings
     # This also builds the command that the browser tests compare with.
     cargo test --locked --release
     node --test --test-concurrency=1 tests/browser/*.test.js
     ;;
   bench)
-    site
+    site_beside build
     need_chromium
-    node scripts/bench.js
+    node scripts/bench.js "${@:2}"
     ;;
   -h | --help) echo "$usage" ;;
   *)

@@ -51,7 +51,7 @@ export async function timeSteps(page, workload) {
     Object.entries(MODULES).map(async ([engine, name]) => ({
       engine,
       glue: await readFile(`.build/${name}/wirelab.js`, "utf8"),
-      wasm: await readFile(`.build/${name}/optimised.wasm`, "base64"),
+      wasm: await readFile(`.build/${name}/module.wasm`, "base64"),
     })),
   );
   const source = `onmessage = ({ data }) => (${measure})(data).then(postMessage, reportError);`;

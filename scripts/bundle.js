@@ -18,7 +18,7 @@ async function bundle(entry, define = {}) {
 /** A worker's whole source, and its wasm as text. */
 async function wasmModule(name, worker) {
   const glue = await readFile(`.build/${name}/wirelab.js`, "utf8");
-  const wasm = gzipSync(await readFile(`.build/${name}/optimised.wasm`), { level: 9 });
+  const wasm = gzipSync(await readFile(`.build/${name}/module.wasm`), { level: 9 });
   return JSON.stringify({ source: `${glue}\n${worker}`, wasm: wasm.toString("base64") });
 }
 

@@ -35,7 +35,7 @@ need_wasm_bindgen() {
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
   # A debug build compiles much sooner, and still runs in a second or two.
   CARGO_PROFILE_DEV_DEBUG=0 cargo install wasm-bindgen-cli --version "$version" --debug --bin wasm-bindgen \
-    --root .tools/wasm-bindgen
+    --no-default-features --root .tools/wasm-bindgen
 }
 
 need_node_packages() {
@@ -55,7 +55,7 @@ need_chromium() {
   done
   if [[ $EUID == 0 ]] && has apt-get; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
     export CHROMIUM=/usr/bin/chromium
   else
     # With CHROMIUM unset, the tests use Playwright's own copy.
