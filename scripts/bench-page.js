@@ -1,6 +1,6 @@
 // Times what a visitor waits for: whole runs, and the page's answers while it trains.
 
-import { readFile } from "node:fs/promises";
+import { pageMegabytes, peakDuring } from "./bench-memory.js";
 
 /** Presets, and how often each is run. */
 export const RUNS = [
@@ -69,22 +69,6 @@ export async function timeResponses(page, url) {
   return page.locator("wirelab-connectedness").evaluate(measure);
 }
 
-/** The proportional set size of the page's process, which holds its workers too. Linux only. */
-async function megabytes(browser) {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  await session.detach();
-  const sizes = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) =>
-      readFile(`/proc/${id}/smaps_rollup`, "utf8").then(
-        (text) => text.match(/^Pss: +(\d+)/m)[1] / 1000,
-        () => 0,
-      ),
-    );
-  return Math.max(...(await Promise.all(sizes)));
-}
-
 /** Trains the three autoencoders side by side, in a page of its own, to the end. */
 export async function measureShann(browser, url) {
   const page = await browser.newPage();
@@ -100,11 +84,8 @@ export async function measureShann(browser, url) {
   while ((await errors()).reduce((sum, error) => sum + error) / 7 > 0.04)
     await page.waitForTimeout(100);
   const legible = (performance.now() - start) / 1000;
-  let peak = 0;
-  while (!(await page.getByText("Trained 3 networks").count())) {
-    peak = Math.max(peak, await megabytes(browser));
-    await page.waitForTimeout(1000);
-  }
+  const finished = page.getByText("Trained 3 networks").waitFor({ timeout: 0 });
+  const peak = await peakDuring(finished, () => pageMegabytes(browser), 1000);
   const whole = (performance.now() - start) / 1000;
   await page.close();
   return [

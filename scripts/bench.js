@@ -1,7 +1,8 @@
-// `./build.sh bench`: prints speeds and their ratios, all from one run of one browser.
+// `./build.sh bench [PART…]`: prints speeds and their ratios, all from one run of one browser.
 import { cpus } from "node:os";
 import { RUNS, measureShann, timeResponses, timeRun } from "./bench-page.js";
 import { WORKLOADS, timeSteps } from "./bench-steps.js";
+import { CANDIDATES, measureSearches, timeDefaultStudy, timeWorkers } from "./bench-studies.js";
 import { launch, serve } from "./chromium.js";
 
 const sorted = (values) => [...values].sort((a, b) => a - b);
@@ -19,28 +20,67 @@ function heading(...cells) {
   row(...cells.map(() => "---"));
 }
 
+const ratios = (above, below) => above.map((value, round) => value / below[round]);
+
+async function newPage(browser, url) {
+  const page = await browser.newPage({ reducedMotion: "reduce" });
+  await page.goto(url);
+  return page;
+}
+
+const PARTS = {
+  async steps(browser, url) {
+    const page = await newPage(browser, url);
+    heading("training step", "simd, samples/s", "candle, samples/s", "ratio");
+    for (const workload of WORKLOADS) {
+      const { simd, candle } = await timeSteps(page, workload);
+      row(workload.name, spread(simd), spread(candle), spread(ratios(simd, candle)));
+    }
+    await page.close();
+  },
+
+  async runs(browser, url) {
+    const page = await newPage(browser, url);
+    heading("whole run, with its tests", "seconds");
+    for (const [preset, repeats] of RUNS) row(preset, spread(await timeRun(page, preset, repeats)));
+
+    heading("while training 30 dense layers", "milliseconds");
+    for (const [name, times] of await timeResponses(page, url)) row(name, spread(times));
+    await page.close();
+  },
+
+  async shann(browser, url) {
+    heading("SNN, DNN and SHANN side by side", "measured");
+    for (const [name, value] of await measureShann(browser, url)) row(name, figure(value));
+  },
+
+  async studies(browser, url) {
+    heading("8 seeds of edge/discover", "one worker, s", "two workers, s", "ratio");
+    for (const { place, one, two } of await timeWorkers(browser, url))
+      row(place, spread(one), spread(two), spread(ratios(one, two)));
+
+    heading("peak memory of a search", ...CANDIDATES.map((count) => `${count} candidates, MB`));
+    for (const [place, peaks] of await measureSearches(browser, url))
+      row(place, ...peaks.map(figure));
+
+    heading("in the Compare page", "estimate", "seconds");
+    const { estimate, taken } = await timeDefaultStudy(browser, url);
+    row("study/trade-off", estimate, figure(taken));
+  },
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`bench: no part is named ${unknown}; there are ${Object.keys(PARTS).join(", ")}`);
+  process.exit(2);
+}
+
 const [browser, server] = await Promise.all([launch(), serve()]);
 try {
   console.log(`Chromium ${browser.version()}, ${cpus()[0].model}. Medians, with their ranges.`);
-  const page = await browser.newPage({ reducedMotion: "reduce" });
-  await page.goto(server.url);
-
-  heading("training step", "simd, samples/s", "candle, samples/s", "ratio");
-  for (const workload of WORKLOADS) {
-    const { simd, candle } = await timeSteps(page, workload);
-    const ratios = simd.map((rate, round) => rate / candle[round]);
-    row(workload.name, spread(simd), spread(candle), spread(ratios));
-  }
-
-  heading("whole run, with its tests", "seconds");
-  for (const [preset, repeats] of RUNS) row(preset, spread(await timeRun(page, preset, repeats)));
-
-  heading("while training 30 dense layers", "milliseconds");
-  for (const [name, times] of await timeResponses(page, server.url)) row(name, spread(times));
-  await page.close();
-
-  heading("SNN, DNN and SHANN side by side", "measured");
-  for (const [name, value] of await measureShann(browser, server.url)) row(name, figure(value));
+  for (const name of asked.length ? asked : Object.keys(PARTS))
+    await PARTS[name](browser, server.url);
 } finally {
   await Promise.all([browser.close(), server.close()]);
 }

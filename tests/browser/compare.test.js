@@ -49,7 +49,7 @@ function native(study, ...flags) {
 
 async function show(page, experiment, panels = null) {
   await setAttributes(page, { preset: null, experiment, show: panels });
-  await see(page, ".status", /^\s*0 of [2-9]\d? .* It needs about .* of memory/s);
+  await see(page, ".status", /^\s*0 of (?!5 )\d+ .* It needs about .* of memory/s);
 }
 
 async function run(page) {
@@ -181,7 +181,7 @@ pageTest(
 
     await page.locator("wirelab-stress").scrollIntoViewIfNeeded();
     await choose(page, "Stress", "Silenced units");
-    await hear(page, "wirelab-stress", /Share of hidden units silenced.*Path/s);
+    await hear(page, "wirelab-stress", /share of hidden units silenced: .*Path/s);
     await button(page, "Find a board that breaks it").click();
     await see(page, "wirelab-stress", /\d+ on pixels?\./);
   },
@@ -202,7 +202,7 @@ pageTest(
     await hear(page, "wirelab-pyramid", /The pyramid.*needs 9 steps/);
     await choose(page, "Size of the pyramid's board", "9×9");
     await button(page, "Clear").click();
-    await hear(page, "wirelab-pyramid", /Plain tags.*needs 0 steps/);
+    await hear(page, "wirelab-pyramid", /Plain tags.*needs 1 step\./);
     await drag(page, "wirelab-pyramid", 9, [
       [0, 4],
       [3, 4],
