@@ -4,6 +4,11 @@ use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+/// A dotted field's value.
+pub(crate) fn get<'a>(document: &'a Value, field: &str) -> Option<&'a Value> {
+    field.split('.').try_fold(document, |group, name| group.get(name))
+}
+
 /// Sets a dotted field. An object is merged into the one that is there.
 pub(crate) fn set(document: &mut Value, field: &str, value: Value) -> Result<()> {
     let mut place = document;

@@ -5,6 +5,16 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use wirelab::Error;
 
+/// A single run's checkpoint.
+pub const MODEL: &str = "model.safetensors";
+
+/// A run and a study both write result.json and curves.csv, so they cannot share a folder.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Run,
+    Study,
+}
+
 pub struct Folder {
     pub path: PathBuf,
     _lock: File,
@@ -12,10 +22,17 @@ pub struct Folder {
 
 impl Folder {
     /// Makes it if need be. Any fault is found now, not after hours of training.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path, contents: Contents) -> Result<Self, Error> {
         let fault = |cause: String| {
             Error::invalid("--out", format!("cannot write in {}: {cause}", path.display()))
         };
+        let (signs, other): (&[&str], _) = match contents {
+            Contents::Run => (&["trials", "trials.csv"], "a study"),
+            Contents::Study => (&[MODEL], "a single run"),
+        };
+        if signs.iter().any(|sign| path.join(sign).exists()) {
+            return Err(fault(format!("it holds {other}; choose another folder")));
+        }
         let lock =
             std::fs::create_dir_all(path).and_then(|()| File::create(path.join(".wirelab-lock")));
         let lock = lock.map_err(|cause| fault(cause.to_string()))?;

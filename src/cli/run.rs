@@ -1,6 +1,6 @@
 //! The `run` command.
 
-use super::folder::Folder;
+use super::folder::{Contents, Folder, MODEL};
 use super::interrupt::{self, SAVE_EVERY, SLICE};
 use super::{
     Failure, Outcome, as_text, data, name_of, parse_edits, pretty, print_json, read_bytes, study,
@@ -15,8 +15,6 @@ use wirelab::study::Shard;
 use wirelab::tasks::images::Dataset;
 use wirelab::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
 use wirelab::{Deadline, Error};
-
-const MODEL: &str = "model.safetensors";
 
 #[derive(clap::Args)]
 pub struct RunOptions {
@@ -51,6 +49,7 @@ pub fn run(options: &RunOptions) -> Outcome {
     let (start, data) = open(&options.source, &options.set, &options.data)?;
     let checkpoint = match start {
         Start::Fresh(experiment) if experiment.study.is_some() => {
+            study::warn_of_replaced(&experiment, &parse_edits(&options.set)?)?;
             return study::run(*experiment, data, options);
         }
         _ if options.shard.is_some() || options.workers.is_some() || options.estimate => {
@@ -64,7 +63,7 @@ pub fn run(options: &RunOptions) -> Outcome {
     if let Some(samples) = options.stop_after {
         run.stop_after(samples);
     }
-    let out = options.out.as_deref().map(Folder::open).transpose()?;
+    let out = options.out.as_deref().map(|out| Folder::open(out, Contents::Run)).transpose()?;
     if out.is_some() {
         interrupt::catch()?;
     }

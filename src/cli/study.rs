@@ -1,6 +1,6 @@
 //! The `run` command on a study, and `merge`.
 
-use super::folder::Folder;
+use super::folder::{Contents, Folder};
 use super::pool::{self, finding_file, model_file};
 use super::{
     Failure, Outcome, RunOptions, as_text, interrupt, name_of, pretty, print_json, read_bytes,
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use wirelab::Error;
-use wirelab::experiment::Experiment;
+use wirelab::experiment::{Edits, Experiment};
 use wirelab::study::{Estimate, Finding, Planner, Shard, Speeds, StudyResult};
 use wirelab::tasks::images::Dataset;
 
@@ -28,11 +28,12 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let workers = options.workers.map_or_else(cores, usize::from);
     if options.estimate {
+        options.out.iter().for_each(|out| _ = restore(&mut planner, out));
         return print_json(&planner.estimate(workers));
     }
     // Waiting trials go to disk even if nothing is to be kept.
     let scratch;
-    let folder = Folder::open(match &options.out {
+    let path = match &options.out {
         Some(out) => out,
         None => {
             let failed =
@@ -40,9 +41,10 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
             scratch = tempfile::tempdir().map_err(failed)?;
             scratch.path()
         }
-    })?;
+    };
+    let folder = Folder::open(path, Contents::Study)?;
     interrupt::catch()?;
-    restore(&mut planner, &folder);
+    restore(&mut planner, path).iter().for_each(|trial| folder.remove(&model_file(trial)));
     let estimate = planner.estimate(workers);
     announce(&planner, estimate);
     if !planner.is_finished() {
@@ -59,22 +61,49 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
     }
     let result = planner.result();
     save(&result, &folder)?;
+    let keys = result.trials.iter().map(|trial| trial.key.as_str());
+    warn_of_missing(keys, &folder, "delete its file in trials/ to train one again");
     print_json(&result)
 }
 
-/// Takes in what earlier runs have left. A damaged finding is simply found again.
-fn restore(planner: &mut Planner, folder: &Folder) {
+pub fn warn_of_replaced(study: &Experiment, edits: &Edits) -> Outcome {
+    let cells = study.cells()?.len();
+    for (field, _) in edits {
+        let replaced = study.cells_that_replace(field)?;
+        if replaced > 0 {
+            eprintln!(
+                "warning: --set {field} has no effect in {replaced} of {cells} cells, where \
+                 study.sweep or study.search sets it"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn warn_of_missing<'a>(keys: impl Iterator<Item = &'a str>, folder: &Folder, advice: &str) {
+    let missing: Vec<_> = keys.filter(|key| !folder.path.join(model_file(key)).exists()).collect();
+    if let [first, others @ ..] = &missing[..] {
+        let more = if others.is_empty() { "" } else { &format!(" and {} more", others.len()) };
+        eprintln!("warning: models/ lacks the checkpoint of trial {first}{more}; {advice}");
+    }
+}
+
+/// Takes in what earlier runs have left, and gives the trials that searches have dropped.
+/// A damaged finding is simply found again.
+fn restore(planner: &mut Planner, folder: &Path) -> Vec<String> {
     let stored = |key: &str| {
-        Finding::read(serde_json::from_slice(&folder.read(&finding_file(key))?).ok()?).ok()
+        let bytes = std::fs::read(folder.join(finding_file(key))).ok()?;
+        Finding::read(serde_json::from_slice(&bytes).ok()?).ok()
     };
-    let mut tried = 0;
+    let (mut tried, mut dropped) = (0, Vec::new());
     while tried != planner.progress().done + 1 {
         tried = planner.progress().done + 1;
         for key in planner.waiting() {
-            let dropped = stored(&key).and_then(|finding| planner.record(&key, finding).ok());
-            dropped.iter().flatten().for_each(|trial| folder.remove(&model_file(trial)));
+            let recorded = stored(&key).and_then(|finding| planner.record(&key, finding).ok());
+            dropped.extend(recorded.unwrap_or_default());
         }
     }
+    dropped
 }
 
 fn announce(planner: &Planner, Estimate { workers, seconds, memory, storage }: Estimate) {
@@ -120,14 +149,22 @@ pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Outcome {
         return Err(Failure::BadInput(faults.join("; ")));
     };
     if let Some(out) = out {
-        let folder = Folder::open(out)?;
-        for name in result.cells.iter().filter_map(|cell| cell.best.as_deref()).map(model_file) {
+        let target = out.join(RESULT).canonicalize().ok();
+        let mut files = shards.iter().filter_map(|shard| file_of(shard).canonicalize().ok());
+        if target.is_some_and(|target| files.any(|file| file == target)) {
+            let reason = "is one of the shards, whose result would be lost; choose another folder";
+            return Err(Error::invalid("--out", reason).into());
+        }
+        let folder = Folder::open(out, Contents::Study)?;
+        let best = result.cells.iter().filter_map(|cell| cell.best.as_deref());
+        for name in best.clone().map(model_file) {
             let weights = shards.iter().find_map(|shard| {
                 std::fs::read(file_of(shard).with_file_name("").join(&name)).ok()
             });
             weights.map_or(Ok(()), |weights| folder.write(&name, &weights))?;
         }
         save(&result, &folder)?;
+        warn_of_missing(best, &folder, "keep each shard's models/ beside its result.json");
     }
     print_json(&result)
 }

@@ -1,6 +1,6 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
-use super::{Experiment, Recipe, Task, VERSION, presets};
+use super::{Experiment, NUMERICS, Recipe, Task, VERSION, presets};
 use crate::document::{parse, set};
 use crate::error::{Error, Result, require};
 
@@ -10,6 +10,17 @@ use serde_json::{Map, Value};
 pub type Edits = Vec<(String, Value)>;
 
 impl Experiment {
+    /// What its result must say if it was made by a wirelab that gave other bits.
+    pub(crate) fn numerics_note(&self) -> Option<String> {
+        (self.numerics != NUMERICS).then(|| {
+            format!(
+                "The experiment was made with numerics {} and ran with {NUMERICS}, so its last \
+                 digits may differ.",
+                self.numerics
+            )
+        })
+    }
+
     /// A validated experiment from a preset's name, a complete document, or a partial one with a
     /// `preset` field. An edit named `recipe` is applied first, so that the others refine it.
     pub fn resolve(source: &Value, edits: &[(String, Value)]) -> Result<Self> {

@@ -2,11 +2,12 @@
 
 use super::sweep::{Cell, Fields};
 use super::{Experiment, NetKind};
+use crate::document::get;
 use crate::error::{Result, require, require_within};
 use crate::random::{Purpose, Random};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The paper's whole protocol for its dense networks is 3,600.
 const MAX_TRIALS: u64 = 20_000;
@@ -107,7 +108,8 @@ impl SearchRange {
     fn validate(&self) -> Result<()> {
         let Self { field, from, to, scale } = self;
         let place = format!("study.search.ranges: {field}");
-        let fixed = ["seed", "train.samples", "study", "recipe"].contains(&field.as_str());
+        let fixed =
+            ["seed", "numerics", "train.samples", "study", "recipe"].contains(&field.as_str());
         let held_out = field.starts_with("eval") || field.starts_with("task");
         let reason = "cannot be searched: trials must be compared on equal terms";
         require(!fixed && !held_out, &place, reason)?;
@@ -152,7 +154,12 @@ impl Search {
         require_within("study.search.rounds", self.rounds, 1..=MAX_ROUNDS)?;
         let count = self.ranges.len();
         require((1..=32).contains(&count), "study.search.ranges", "must have from 1 to 32 ranges")?;
-        self.ranges.iter().try_for_each(SearchRange::validate)
+        let mut seen = HashSet::new();
+        self.ranges.iter().try_for_each(|range| {
+            let place = format!("study.search.ranges: {}", range.field);
+            require(seen.insert(&range.field), &place, "has two ranges")?;
+            range.validate()
+        })
     }
 }
 
@@ -200,12 +207,17 @@ impl Experiment {
         let same = run.task.kind() == self.task.kind() && run.task.data() == self.task.data();
         require(same, "task", "every cell must have the study's task and images")?;
         require(run.seed == self.seed, "seed", "cannot be swept; set study.seeds")?;
+        require(run.numerics == self.numerics, "numerics", "cannot be swept")?;
         let (metric, known) = (self.ranking_metric(), run.net.kind.metrics());
         let reason = format_args!("is {metric:?}, and this network has {}", known.join(", "));
         require(known.contains(&metric), "study.metric", reason)?;
         let Some(search) = search else { return Ok(run.clone()) };
-        for SearchRange { field, .. } in &search.ranges {
+        let document = run.to_value();
+        for SearchRange { field, scale, .. } in &search.ranges {
             require(!cell.values.contains_key(field), field, "is both swept and searched")?;
+            let is_count = get(&document, field).is_some_and(Value::is_u64);
+            let reason = r#"is a whole number, so its range needs the scale "whole""#;
+            require(!is_count || *scale == Scale::Whole, field, reason)?;
         }
         search.extremes(run)?;
         Ok(search.trial(run, 0)?.1)

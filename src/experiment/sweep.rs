@@ -1,7 +1,7 @@
 //! A study's grids, and the cells that they stand for.
 
 use super::{Edits, Experiment, Recipe};
-use crate::document::differences;
+use crate::document::{differences, get};
 use crate::error::{Error, Result, require};
 use serde_json::{Map, Value};
 
@@ -148,6 +148,15 @@ impl Experiment {
         Ok(cells)
     }
 
+    /// In how many cells the study's own sweep or search replaces this experiment's `field`.
+    pub fn cells_that_replace(&self, field: &str) -> Result<usize> {
+        let search = self.study.iter().flat_map(|study| &study.search);
+        let searched = search.flat_map(|search| &search.ranges).any(|range| range.field == field);
+        let value = |run: &Self| get(&run.to_value(), field).cloned();
+        let own = value(&Self { study: None, ..self.clone() });
+        Ok(self.cells()?.iter().filter(|cell| searched || value(&cell.experiment) != own).count())
+    }
+
     /// Writes out what a recipe means for each cell, so that a stored study does not change with
     /// it. Every grid then has a `with`, and is left alone the next time.
     pub(super) fn spell_out_sweep(&mut self) -> Result<()> {
@@ -177,7 +186,9 @@ impl Experiment {
     fn spell_out(&self, grid: &Grid, swept: &Fields) -> Result<Fields> {
         let mut changes = grid.with.clone().unwrap_or_default();
         let other_network = swept.contains_key("net.kind") || swept.contains_key("net.depth");
-        if let (None, true, Some(recipe)) = (&grid.with, other_network, Recipe::of(self)) {
+        if grid.with.is_none() && other_network {
+            let (recipe, departures) = Recipe::nearest(self);
+            changes = departures;
             changes.insert("recipe".into(), serde_json::json!(recipe));
         }
         if !changes.contains_key("recipe") {

@@ -3,12 +3,12 @@
 use super::StudyProgress;
 use crate::engine::{EngineKind, LANES, Optimiser};
 use crate::error::Result;
-use crate::experiment::{Experiment, Growth, Net, Search, Study, Task};
+use crate::experiment::{Classifier, Experiment, Growth, Net, Search, Study, Task};
 use crate::net::{Layout, Link, Role, Source, Wiring};
 use crate::random::Purpose;
 use crate::tasks::edge::EdgeSampler;
 use crate::tasks::{BLOCK, BoardStream};
-use crate::train::StepBench;
+use crate::train::{Converging, StepBench};
 use serde::Serialize;
 use serde_json::json;
 use std::time::Duration;
@@ -119,6 +119,20 @@ impl Speeds {
         };
         slowness(run) * each * samples as f64
     }
+
+    /// Gathering every image's features, and training a classifier on them to convergence.
+    fn converging(self, run: &Experiment) -> f64 {
+        let (Task::Images(task), Some(classifier @ Classifier { converging_steps: 1.., .. })) =
+            (&run.task, run.eval.classifier)
+        else {
+            return 0.0;
+        };
+        let width = run.net.shann.unwrap_or_default().width as f64;
+        let each = width * (3.0 * self.dense * task.data.classes.len() as f64 + 8.0 * self.local);
+        let gathering = self.forward(&run.wiring(), run.net.depth as usize);
+        slowness(run) * gathering * task.training_images() as f64
+            + each * classifier.converging_steps as f64 * Converging::BATCH as f64
+    }
 }
 
 /// Candle is about 3 times slower on dense networks, and 10 to 30 times on masked ones.
@@ -143,6 +157,10 @@ fn fastest(mut work: impl FnMut()) -> f64 {
     (0..4).map(|_| spell()).fold(f64::INFINITY, f64::min)
 }
 
+/// Above what a job, and a point of its curve, take up in findings, results and tables.
+const JOB_BYTES: u64 = 32 << 10;
+const POINT_BYTES: u64 = 3 << 10;
+
 /// In seconds of one worker, and bytes.
 pub(super) struct CellCost {
     pub run: f64,
@@ -152,7 +170,7 @@ pub(super) struct CellCost {
     /// The jobs that must follow one another.
     chain: f64,
     memory: u64,
-    /// The weights that stay, and the checkpoints of a search under way.
+    /// The weights and findings that stay, and the checkpoints of a search under way.
     storage: u64,
 }
 
@@ -174,20 +192,23 @@ impl CellCost {
         let validation = speeds.exam(cell, cell.eval.validation);
         let run = training
             + (cell.eval.points + 1) as f64 * validation
-            + speeds.exam(cell, cell.eval.test);
+            + speeds.exam(cell, cell.eval.test)
+            + speeds.converging(cell);
         let search = study.search.as_ref();
         let round = search.map_or(0.0, |search| training / search.rounds as f64 + 1.5 * validation);
         let sizes: Vec<_> = search.into_iter().flat_map(Search::round_sizes).collect();
         let extremes = search.map(|search| search.extremes(cell)).transpose()?;
         let memory = extremes.iter().flatten().map(Experiment::memory).max();
         let weights = 4 * Layout::total_of(&cell.wiring());
+        let jobs = study.seeds + sizes.iter().sum::<u64>();
+        let text = jobs * JOB_BYTES + study.seeds * (cell.eval.points + 1) * POINT_BYTES;
         Ok(Self {
             run,
             round,
             total: study.seeds as f64 * run + sizes.iter().sum::<u64>() as f64 * round,
             chain: run + sizes.len() as f64 * round,
             memory: memory.unwrap_or_else(|| cell.memory()),
-            storage: weights * (study.seeds + 4 * candidates.len() as u64),
+            storage: weights * (study.seeds + 4 * candidates.len() as u64) + text,
         })
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::document::parse;
 use crate::error::Result;
-use crate::experiment::{Experiment, NUMERICS};
+use crate::experiment::Experiment;
 use crate::tasks::Metrics;
 use crate::tasks::edge::LengthError;
 use crate::tasks::images::Dataset;
@@ -49,8 +49,7 @@ impl Job {
     }
 
     pub fn key_of(experiment: &Experiment) -> String {
-        let run = Experiment { numerics: NUMERICS, ..experiment.clone() };
-        hex::encode(&Sha256::digest(run.to_value().to_string())[..12])
+        hex::encode(&Sha256::digest(experiment.to_value().to_string())[..12])
     }
 
     /// `saved` is the trial's stored checkpoint, if there is one.

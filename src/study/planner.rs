@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, HashMap};
 
 pub struct Planner {
     experiment: Experiment,
+    numerics_note: Option<String>,
     study: Study,
     shard: Shard,
     cells: Vec<CellState>,
@@ -59,6 +60,7 @@ pub struct StudyProgress {
 impl Planner {
     pub fn new(experiment: Experiment, shard: Shard, speeds: Speeds) -> Result<Self> {
         experiment.validate()?;
+        let numerics_note = experiment.numerics_note();
         let experiment = Experiment { numerics: NUMERICS, ..experiment };
         let missing = || {
             Error::invalid("study", "is missing; start from a study/ preset, or set study.seeds")
@@ -74,7 +76,8 @@ impl Planner {
             ..Default::default()
         };
         let (open, waiting) = Default::default();
-        let mut planner = Self { experiment, study, shard, cells, open, waiting, progress };
+        let mut planner =
+            Self { experiment, numerics_note, study, shard, cells, open, waiting, progress };
         for cell in 0..planner.cells.len() {
             planner.begin_stage(cell)?;
         }
@@ -160,7 +163,10 @@ impl Planner {
             CellResult::new(state.index, &state.cell, state.candidates.clone(), state.winner)
         });
         let trials = self.cells.iter().flat_map(|state| state.trials.clone()).collect();
-        StudyResult::new(self.experiment.clone(), self.shard, cells.collect(), trials)
+        let mut result =
+            StudyResult::new(self.experiment.clone(), self.shard, cells.collect(), trials);
+        result.notes.extend(self.numerics_note.clone());
+        result
     }
 }
 

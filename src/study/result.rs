@@ -159,7 +159,19 @@ impl StudyResult {
 fn notes(experiment: &Experiment, cells: &[CellResult], trials: &[Trial]) -> Vec<String> {
     let diverged = trials.len() - sound(trials).count();
     let supervised = cells.iter().filter(|cell| cell.more_supervised).count();
+    let searched = cells.iter().any(|cell| !cell.search.is_empty());
+    let fell = |cell: &&CellResult| {
+        cell.winner.is_some_and(|winner| cell.search[winner].scores.last() == Some(&None))
+    };
+    let winnerless = cells.iter().filter(fell).count();
     let notes = [
+        (winnerless > 0).then(|| {
+            format!(
+                "In {winnerless} of {} cells, every candidate left in the search diverged, so the \
+                 winner is arbitrary. Try lower rates.",
+                cells.len()
+            )
+        }),
         (diverged > 0).then(|| {
             format!(
                 "{diverged} of {} trials diverged. They are left out of best, median and spread.",
@@ -174,9 +186,13 @@ fn notes(experiment: &Experiment, cells: &[CellResult], trials: &[Trial]) -> Vec
             )
         }),
         experiment.task.data().map(|_| {
-            "The paper's protocol holds out no validation images, so the best trial is chosen on \
-             the test images, and its figures lean high. The median does not."
-                .to_owned()
+            let chosen = if searched {
+                "the search's winners are chosen on the test images, and all figures lean high."
+            } else {
+                "the best trial is chosen on the test images, and its figures lean high. The \
+                 median does not."
+            };
+            format!("The paper's protocol holds out no validation images, so {chosen}")
         }),
     ];
     notes.into_iter().flatten().collect()

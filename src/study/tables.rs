@@ -1,6 +1,7 @@
 //! A study's result as tidy CSV: a row an observation, and a column a variable.
 
 use super::{CellResult, StudyResult, Trial};
+use crate::document::{differences, get};
 use crate::experiment::Experiment;
 use crate::tasks::Metrics;
 use serde_json::{Value, json};
@@ -24,21 +25,26 @@ impl StudyResult {
             .collect()
     }
 
-    /// The cell's index, and every field that is swept or searched anywhere.
+    /// The cell's index, and every field that is swept, is searched, or differs between cells.
     fn identify(&self) -> impl Fn(&CellResult, &Experiment) -> Row {
         let swept = self.cells.iter().flat_map(|cell| cell.values.keys());
         let searched =
             self.cells.iter().flat_map(|cell| cell.search.first()).flat_map(|c| c.values.keys());
-        let fields = distinct(swept.chain(searched));
+        let documents: Vec<_> = self.cells.iter().map(|cell| cell.experiment.to_value()).collect();
+        let changes: Vec<_> =
+            documents.windows(2).map(|two| differences(&two[0], &two[1])).collect();
+        let differing = changes.iter().flat_map(|fields| fields.keys());
+        let fields: Vec<String> =
+            distinct(swept.chain(searched).chain(differing)).into_iter().cloned().collect();
         move |cell, run| {
             let document = run.to_value();
             let value = |field: &String| {
-                let own = document.pointer(&format!("/{}", field.replace('.', "/")));
+                let own = get(&document, field);
                 (field.to_string(), cell.values.get(field).or(own).cloned().unwrap_or_default())
             };
             [("cell".into(), cell.index.into())]
                 .into_iter()
-                .chain(fields.iter().map(|f| value(f)))
+                .chain(fields.iter().map(value))
                 .collect()
         }
     }
@@ -81,7 +87,13 @@ impl StudyResult {
             let run = &trial.finding.result.experiment;
             let identity = identify(cell, run);
             rows.extend(trial.finding.curve.iter().map(|point| {
-                let at = json!({ "seed": run.seed, "samples": point.samples, "loss": point.loss });
+                let at = json!({
+                    "seed": run.seed,
+                    "key": trial.key,
+                    "samples": point.samples,
+                    "depth": point.depth,
+                    "loss": point.loss,
+                });
                 identity
                     .iter()
                     .cloned()

@@ -78,7 +78,7 @@ pub struct Converging {
 }
 
 impl Converging {
-    const BATCH: usize = 256;
+    pub const BATCH: usize = 256;
     const RATE: f64 = 0.1;
 
     pub fn new(features: Vec<f32>, labels: Vec<u8>, classes: usize, steps: u64, seed: u64) -> Self {

@@ -13,7 +13,7 @@ mod schedule;
 
 pub use bench::StepBench;
 pub use checkpoint::Checkpoint;
-pub(crate) use classifier::LinearClassifier;
+pub(crate) use classifier::{Converging, LinearClassifier};
 pub(crate) use exam::{Exam, exam};
 pub use feed::pixel_values;
 pub(crate) use feed::{Supply, decision_inputs, range_inputs};

@@ -297,7 +297,6 @@ impl Run {
     }
 
     fn notes(&self, samples: u64) -> Vec<String> {
-        let numerics = self.experiment.numerics;
         let notes = [
             self.history.diverged.then(|| {
                 format!(
@@ -316,12 +315,7 @@ impl Run {
                  networks were told."
                     .to_owned()
             }),
-            (numerics != NUMERICS).then(|| {
-                format!(
-                    "The experiment was made with numerics {numerics} and ran with {NUMERICS}, so \
-                     its last digits may differ."
-                )
-            }),
+            self.experiment.numerics_note(),
         ];
         notes.into_iter().flatten().collect()
     }

@@ -48,8 +48,20 @@ fn each_network_follows_the_studys_recipe_which_is_stored_spelled_out() {
 }
 
 #[test]
+fn a_change_to_the_recipe_is_made_on_top_of_each_networks_own() {
+    let sweep = json!({ "net.kind": ["deep", "neighbours"], "net.depth": [2, 5] });
+    let cells = |edits| experiment("edge/input-augmented", edits).cells().unwrap();
+    let changed = cells(json!({ "study.sweep": sweep, "train.rate": 0.0007 }));
+    for (mut plain, changed) in cells(json!({ "study.sweep": sweep })).into_iter().zip(changed) {
+        plain.experiment.train.rate = 0.0007;
+        assert_eq!(plain, changed);
+    }
+}
+
+#[test]
 fn a_bad_study_is_refused_by_name() {
     let range = |field: &str, from: f64, to: f64| json!({ "search": { "ranges": [{ "field": field, "from": from, "to": to, "scale": "log" }] } });
+    let rate = json!({ "field": "train.rate", "from": 0, "to": 1, "scale": "linear" });
     let wide: Vec<_> = (1..=40).collect();
     let faults = [
         (json!({ "seeds": 0 }), "study.seeds: must be from 1"),
@@ -69,6 +81,9 @@ fn a_bad_study_is_refused_by_name() {
         (range("train.rate", 2.0, 1.0), "is above"),
         (range("train.fall", 0.5, 2.0), "study.search.ranges: train.fall: must be from 0 to 1"),
         (range("train.samples", 1.0, 2.0), "cannot be searched"),
+        (range("train.batch", 8.0, 64.0), r#"needs the scale "whole""#),
+        (json!({ "search": { "ranges": [rate, rate] } }), "train.rate: has two ranges"),
+        (json!({ "sweep": { "numerics": [0, 1] } }), "numerics: cannot be swept"),
     ];
     for (study, expected) in faults {
         let message =
@@ -197,6 +212,15 @@ fn a_diverged_trial_is_recorded_and_the_study_goes_on() {
 }
 
 #[test]
+fn a_search_with_no_sound_candidate_and_other_numerics_are_noted() {
+    let ranges = json!([{ "field": "train.rate", "from": 2e38, "to": 3e38, "scale": "log" }]);
+    let search = json!({ "search": { "trials": 2, "rounds": 1, "ranges": ranges } });
+    let notes = whole(&Experiment { numerics: 0, ..study("edge/neighbours", 320, search) }).notes;
+    assert!(notes[0].contains("the winner is arbitrary"), "{notes:?}");
+    assert!(notes.last().unwrap().contains("made with numerics 0"), "{notes:?}");
+}
+
+#[test]
 fn every_task_can_be_studied() {
     let tasks = [
         ("prey/range", "net.depth", "error"),
@@ -220,7 +244,8 @@ fn every_task_can_be_studied() {
 
 #[test]
 fn the_tables_are_tidy_and_keep_a_name_as_text() {
-    let sweep = json!([{ "name": "=1+1, \"x\"", "net.depth": [2, 3] }, { "train.clip": 1 }]);
+    let sweep =
+        json!([{ "name": "=1+1, \"x\"", "net.depth": [2, 3] }, { "with": { "train.clip": 1 } }]);
     let result = whole(&study(
         "edge/discover",
         128,
@@ -240,6 +265,8 @@ fn the_tables_are_tidy_and_keep_a_name_as_text() {
         [&trials[0]["name"], &trials[5]["name"], &trials[5]["net.depth"]],
         ["'=1+1, \"x\"", "", "30"]
     );
+    assert_eq!([&trials[0]["train.clip"], &trials[5]["train.clip"]], ["0.1", "1.0"]);
+    assert_eq!(curves[0]["key"], trials[0]["key"]);
     for (row, trial) in trials.iter().zip(&result.trials) {
         assert_eq!(row["error"].parse(), Ok(trial.finding.result.metrics["error"]));
         assert_eq!(row["train.rate"].parse(), Ok(trial.finding.result.experiment.train.rate));

@@ -131,6 +131,48 @@ fn merge_names_missing_repeated_and_foreign_shards() {
 }
 
 #[test]
+fn a_folder_with_other_work_is_left_alone() {
+    let folder = with_study(64);
+    let here = folder.path();
+    let single = "run edge/tags --set eval.test=10";
+    for arguments in ["run study.json --out study", &format!("{single} --out single")] {
+        stdout(here, arguments, "");
+    }
+    assert!(refusal(here, "run study.json --out single").contains("it holds a single run"));
+    assert!(refusal(here, "merge study --out single").contains("it holds a single run"));
+    assert!(refusal(here, &format!("{single} --out study")).contains("it holds a study"));
+    assert!(refusal(here, "merge study --out ./study").contains("is one of the shards"));
+    assert!(["single", "study"].iter().all(|name| here.join(name).join("result.json").exists()));
+}
+
+#[test]
+fn lost_checkpoints_and_settings_with_no_effect_are_warned_of() {
+    let folder = with_study(64);
+    let here = folder.path();
+    let warnings = |arguments| String::from_utf8(wirelab(here, arguments, "").stderr).unwrap();
+    assert!(!warnings("run study.json --out out --set train.clip=0.1").contains("warning"));
+    std::fs::remove_dir_all(here.join("out/models")).unwrap();
+    assert!(warnings("run study.json --out out").contains("and 5 more"));
+    assert!(warnings("merge out --out all").contains("and 2 more"));
+    let replaced = warnings("run study.json --estimate --set net.depth=4 --set train.rate=1");
+    assert!(replaced.contains("net.depth has no effect in 2 of 3 cells"), "{replaced}");
+    assert!(replaced.contains("train.rate has no effect in 3 of 3 cells"), "{replaced}");
+}
+
+#[test]
+fn the_estimate_covers_the_disk_used_and_leaves_out_finished_work() {
+    let folder = with_study(64);
+    let here = folder.path();
+    let estimate = || values(&stdout(here, "run study.json --estimate --out out", "")).remove(0);
+    let before = estimate();
+    stdout(here, "run study.json --out out", "");
+    let files = ["out", "out/trials", "out/models"].map(|name| here.join(name).read_dir().unwrap());
+    let used: u64 = files.into_iter().flatten().map(|f| f.unwrap().metadata().unwrap().len()).sum();
+    assert!(used <= before["storage"].as_u64().unwrap());
+    assert!(estimate()["seconds"].as_f64().unwrap() < 1e-9 * before["seconds"].as_f64().unwrap());
+}
+
+#[test]
 fn a_studys_flags_are_checked_and_its_cost_is_told_first() {
     let here = Path::new(".");
     assert!(refusal(here, "run study/seeds --shard 0/2").contains("K must be from 1 to N"));

@@ -3,7 +3,8 @@
 mod edge;
 mod prey;
 
-use super::{Experiment, Growth, Net, Schedule, Target, TaskKind, Training};
+use super::{Experiment, Fields, Growth, Net, Schedule, Target, TaskKind, Training};
+use crate::document::differences;
 use crate::engine::{Loss, Optimiser};
 use serde::{Deserialize, Serialize};
 
@@ -69,11 +70,18 @@ impl Recipe {
 
     /// The recipe that an experiment follows, however long it trains for.
     pub fn of(experiment: &Experiment) -> Option<Self> {
-        [Self::Quick, Self::Paper].into_iter().find(|recipe| {
+        let (recipe, departures) = Self::nearest(experiment);
+        departures.is_empty().then_some(recipe)
+    }
+
+    /// The recipe that an experiment departs from in the fewest fields, and those fields.
+    pub(super) fn nearest(experiment: &Experiment) -> (Self, Fields) {
+        let [quick, paper] = [Self::Quick, Self::Paper].map(|recipe| {
             let mut followed = experiment.clone();
             recipe.apply(&mut followed);
             followed.train.samples = experiment.train.samples;
-            followed == *experiment
-        })
+            (recipe, differences(&followed.to_value(), &experiment.to_value()))
+        });
+        if quick.1.len() <= paper.1.len() { quick } else { paper }
     }
 }
