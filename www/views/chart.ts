@@ -74,7 +74,12 @@ const LABEL_HEIGHT = 13;
 /** Lines with direct labels, and levels to compare them with. */
 @define("wirelab-chart")
 export class ChartView extends LitElement {
-  @property({ attribute: false }) chart?: Chart;
+  /** A run reports far more often than its charts change, and a drawing leaves much garbage. */
+  @property({
+    attribute: false,
+    hasChanged: (now, before) => JSON.stringify(now) !== JSON.stringify(before),
+  })
+  chart?: Chart;
   @state() private library?: Assets["plot"] | Error;
 
   static override styles = [
@@ -117,8 +122,13 @@ export class ChartView extends LitElement {
         <button @click=${this.load}>Try again</button>`;
     }
     if (!library || !chart || clientWidth === 0) return undefined;
+    // A later chart that looks the same is not drawn, but its handlers are the ones to call.
+    const dots = chart.dots?.map((dot, index) => ({
+      ...dot,
+      onPick: dot.onPick && (() => this.chart?.dots?.[index]?.onPick?.()),
+    }));
     return html`<div role="img" aria-label=${chart.summary}>
-      ${draw(library, chart, clientWidth, clientHeight)}
+      ${draw(library, { ...chart, dots }, clientWidth, clientHeight)}
     </div>`;
   }
 }
@@ -135,6 +145,9 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number)
     }),
     ...levels.map((level) => ({ ...level, label: `${level.label} ${y.format(level.value)}` })),
   ];
+  // Labels well inside the frame cannot run into those beside it.
+  const inside = labels.filter(({ end }) => end !== undefined && shareOf(end, x) < 0.6);
+  const columns = [inside, labels.filter((label) => !inside.includes(label))];
   const empty = lines.length + levels.length + dots.length === 0;
   const figure = Plot.plot({
     width,
@@ -176,20 +189,22 @@ function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number)
           : Plot.ruleY([value], { stroke: toneColour(tone), strokeDasharray: "4 4" }),
       ),
       cursor === undefined ? undefined : Plot.ruleX([cursor], { strokeOpacity: 0.5 }),
-      ...spreadOut(labels, y, height).map(({ label, tone, top, end }) =>
-        Plot.text([label], {
-          ...(end === undefined ? { frameAnchor: "top-right" } : { frameAnchor: "top", x: end }),
-          textAnchor: "start",
-          lineAnchor: "middle",
-          dx: 9,
-          dy: top,
-          lineWidth: 10,
-          textOverflow: "ellipsis-middle",
-          fill: toneColour(tone),
-          stroke: toneColour("paper"),
-          strokeWidth: 4,
-        }),
-      ),
+      ...columns
+        .flatMap((column) => spreadOut(column, y, height))
+        .map(({ label, tone, top, end }) =>
+          Plot.text([label], {
+            ...(end === undefined ? { frameAnchor: "top-right" } : { frameAnchor: "top", x: end }),
+            textAnchor: "start",
+            lineAnchor: "middle",
+            dx: 9,
+            dy: top,
+            lineWidth: 10,
+            textOverflow: "ellipsis-middle",
+            fill: toneColour(tone),
+            stroke: toneColour("paper"),
+            strokeWidth: 4,
+          }),
+        ),
       ...dots.flatMap((dot) => dotMarks(Plot, dot)),
       empty ? Plot.text(["Nothing is trained yet"], { frameAnchor: "middle" }) : undefined,
     ],
@@ -233,21 +248,22 @@ function scale({ label, domain: [low, high], format, linearBelow, log }: Axis) {
   } as const;
 }
 
+/** How far along an axis a value lies. */
+function shareOf(value: number, { domain: [low, high], linearBelow, log }: Axis): number {
+  const scaled = (at: number) =>
+    log ? Math.log(at) : linearBelow ? Math.log1p(at / linearBelow) : at;
+  return (scaled(value) - scaled(low)) / (scaled(high) - scaled(low));
+}
+
 /** Gives each label a place in the frame, as near its value as overlap allows. */
-function spreadOut<T extends { value: number }>(
-  labels: T[],
-  { domain, linearBelow }: Axis,
-  height: number,
-) {
+function spreadOut<T extends { value: number }>(labels: T[], y: Axis, height: number) {
   const frame = height - MARGINS.marginTop - MARGINS.marginBottom;
-  const scaled = (value: number) => (linearBelow ? Math.log1p(value / linearBelow) : value);
-  const [low, high] = [scaled(domain[0]), scaled(domain[1])];
   let above = -LABEL_HEIGHT;
   return [...labels]
     .sort((a, b) => b.value - a.value)
     .map((label, index) => {
       const lowest = frame - (labels.length - 1 - index) * LABEL_HEIGHT;
-      const wanted = (frame * (high - scaled(label.value))) / (high - low);
+      const wanted = frame * (1 - shareOf(label.value, y));
       above = Math.min(lowest, Math.max(above + LABEL_HEIGHT, wanted));
       return { ...label, top: above };
     });
