@@ -48,7 +48,7 @@ export class CoreWorker {
     this.onStop.add(onStop);
     return () => {
       if (this.onStop.delete(onStop) && --this.load === 0) {
-        this.idleTimer = setTimeout(() => this.stop(new Error("The worker was idle.")), IDLE_MS);
+        this.idleTimer = setTimeout(() => this.stop(), IDLE_MS);
       }
     };
   }
@@ -74,7 +74,7 @@ export class CoreWorker {
     return this.stopped ?? error;
   }
 
-  private stop(cause: Error): void {
+  stop(cause = new Error("The worker is no longer needed.")): void {
     this.stopped ??= cause;
     this.worker.terminate();
     for (const listener of [...this.onStop]) listener(this.stopped);

@@ -3,7 +3,7 @@ import { createStore, get, set } from "idb-keyval";
 import { addScript } from "../assets/load";
 import type { DataInfo } from "./core-types";
 import { type PackedImages, asError } from "./messages";
-import { withTrainer } from "./pool";
+import { withOwnWorker, withTrainer } from "./pool";
 
 export interface ImageSet extends PackedImages {
   /** Image after image, for the page to show. */
@@ -67,7 +67,7 @@ async function download(info: DataInfo): Promise<ImageSet> {
     return text;
   };
   const chunks = await Promise.all(Array.from({ length: MNIST_CHUNKS }, chunk));
-  const packed = await withTrainer("simd", (worker) =>
+  const packed = await withOwnWorker((worker) =>
     worker
       .call((api) => api.inflate(chunks))
       .catch((cause: unknown) => {

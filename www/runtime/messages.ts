@@ -62,8 +62,10 @@ export interface Report {
 export interface RunOptions {
   /** Resume from here, and not from the start. */
   checkpoint?: Uint8Array;
-  /** Makes the run one of a study's. Its checkpoint is then used only if it fits. */
+  /** Makes the run one of a study's. */
   job?: core.Job;
+  /** The job's stored checkpoint, which is used only if it fits. */
+  saved?: Blob;
   data?: PackedImages;
   /** Whether reports carry the weights: those just measured, or also a few times a second. */
   weights?: "measured" | "live";

@@ -22,6 +22,12 @@ export function viewer(): CoreWorker {
   return viewerWorker;
 }
 
+/** For a job that leaves much garbage, which then goes with its worker. */
+export function withOwnWorker<T>(use: (worker: CoreWorker) => Promise<T>): Promise<T> {
+  const worker = new CoreWorker(core);
+  return use(worker).finally(() => worker.stop());
+}
+
 /** Gives `use` the least busy trainer for an engine; it must take its hold before it returns. */
 export async function withTrainer<T>(
   engine: EngineKind,

@@ -33,7 +33,7 @@ export class RemoteRun {
   }
 
   async checkpoint(): Promise<Blob> {
-    return new Blob([await (await this.opened).call((api) => api.checkpoint(this.id))]);
+    return (await this.opened).call((api) => api.checkpoint(this.id));
   }
 
   /** Resolves once the worker is free of it. */

@@ -197,12 +197,9 @@ export class StudyRun {
 
   private async work(job: Job): Promise<void> {
     const saved = await this.store.get<Blob>(modelKey(job.trial));
-    // A stored blob can be lost apart from its entry.
-    const bytes = await saved?.arrayBuffer().catch(() => undefined);
     if (this.state !== "running") return;
     const { data, weights, onTrial } = this.options;
-    const checkpoint = bytes && new Uint8Array(bytes);
-    const run = new LabRun(job, this.onChange, { job, checkpoint, data, weights });
+    const run = new LabRun(job, this.onChange, { job, saved, data, weights });
     this.running.add(run);
     onTrial?.(run);
     if (this.paused) void run.setPaused(true);

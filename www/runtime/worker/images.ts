@@ -2,6 +2,7 @@
 import { transfer } from "comlink";
 import type { DataInfo, ImportanceMaps } from "../core-types";
 import type { Network, PackedImages } from "../messages";
+import { intoBlob, withBytes } from "./bytes";
 
 /** The last data set used, which this worker's runs share. */
 let kept: { key: string; images: wasm_bindgen.Dataset } | undefined;
@@ -10,17 +11,16 @@ const importances = new Map<number, wasm_bindgen.Importance>();
 /** Gives a handle for the caller to pass on or free. */
 export async function dataset({ info, packed }: PackedImages): Promise<wasm_bindgen.Dataset> {
   const key = JSON.stringify(info);
-  const bytes = kept?.key === key ? undefined : await packed.arrayBuffer();
-  // Another run may have loaded it during that wait.
-  if (kept?.key !== key) {
-    kept?.images.free();
-    kept = undefined;
-    kept = {
-      key,
-      images: new wasm_bindgen.Dataset(info, new Uint8Array(bytes ?? [])),
-    };
-  }
-  return kept.images.share();
+  if (kept?.key === key) return kept.images.share();
+  return withBytes(packed, (bytes) => {
+    // Another run may have loaded it during that wait.
+    if (kept?.key !== key) {
+      kept?.images.free();
+      kept = undefined;
+      kept = { key, images: new wasm_bindgen.Dataset(info, bytes) };
+    }
+    return kept.images.share();
+  });
 }
 
 /** This also checks the data's hash. */
@@ -41,7 +41,7 @@ export async function packFiles(files: File[]): Promise<PackedImages> {
     DataInfo,
     Uint8Array<ArrayBuffer>,
   ];
-  return { info, packed: new Blob([packed]) };
+  return { info, packed: intoBlob(packed) };
 }
 
 export function openImportance(id: number, { experiment, weights }: Network): void {

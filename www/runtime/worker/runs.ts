@@ -2,12 +2,13 @@
 import { type Remote, releaseProxy, transfer } from "comlink";
 import type { CurvePoint, Experiment, Finding, Progress, RunResult } from "../core-types";
 import { type Report, type RunListener, type RunOptions, asError } from "../messages";
+import { intoBlob, withBytes } from "./bytes";
 import { dataset } from "./images";
 
 const SLICE_MS = 10;
 const REPORT_EVERY_MS = 100;
-/** Live weights cost the page a redraw. */
-const LIVE_REPORT_EVERY_MS = 400;
+/** Live weights cost the page a redraw, and change less as a run ages. */
+const liveReportEveryMs = ({ seconds }: Progress) => Math.min(1500, 400 + 100 * seconds);
 
 interface Entry {
   run: wasm_bindgen.Run;
@@ -53,11 +54,8 @@ function report(entry: Entry, progress: Progress): void {
   const points = run.curve(entry.pointsSent) as CurvePoint[];
   const measured = points.length > 0 || progress.done;
   const live = entry.weights === "live";
-  if (
-    !measured &&
-    performance.now() - entry.reportedAt < (live ? LIVE_REPORT_EVERY_MS : REPORT_EVERY_MS)
-  )
-    return;
+  const gap = live ? liveReportEveryMs(progress) : REPORT_EVERY_MS;
+  if (!measured && performance.now() - entry.reportedAt < gap) return;
   entry.pointsSent += points.length;
   entry.reportedAt = performance.now();
   const news: Report = { progress, points };
@@ -73,13 +71,19 @@ function report(entry: Entry, progress: Progress): void {
 export async function openRun(
   id: number,
   experiment: Experiment,
-  { checkpoint, job, data, weights }: RunOptions,
+  { checkpoint, job, saved, data, weights }: RunOptions,
   listener: RunListener,
 ): Promise<void> {
   const { Run } = wasm_bindgen;
   const images = data && (await dataset(data));
   const single = () => (checkpoint ? Run.resume(checkpoint, images) : new Run(experiment, images));
-  const run = job ? Run.job(job, checkpoint, images) : single();
+  const start = (bytes?: Uint8Array) => (job ? Run.job(job, bytes, images) : single());
+  // A stored blob can be lost apart from its entry.
+  const lost = (thrown: unknown) => {
+    if (thrown instanceof DOMException) return start();
+    throw thrown;
+  };
+  const run = saved ? await withBytes(saved, start).catch(lost) : start();
   const remote = listener as unknown as Remote<RunListener>;
   entries.set(id, { run, listener: remote, weights, pointsSent: 0, reportedAt: 0 });
   setPaused(id, false);
@@ -93,10 +97,10 @@ export function setPaused(id: number, paused: boolean): void {
   schedule();
 }
 
-export function checkpoint(id: number): Uint8Array<ArrayBuffer> {
+export function checkpoint(id: number): Blob {
   const bytes = entries.get(id)?.run.checkpoint() as Uint8Array<ArrayBuffer> | undefined;
   if (!bytes) throw new Error("This run has been closed.");
-  return transfer(bytes, [bytes.buffer]);
+  return intoBlob(bytes);
 }
 
 export function closeRun(id: number): void {

@@ -2,6 +2,7 @@
 import { transfer } from "comlink";
 import type { Unit } from "../core-types";
 import type { Board, Network, Scenes } from "../messages";
+import { free } from "./bytes";
 
 /** A long seek comes back this often with what it has, so that newer requests get in. */
 const SEEK_MS = 25;
@@ -45,7 +46,9 @@ export function openScene(
   board: unknown,
   network?: Network,
 ): unknown {
-  network ??= entries.get(id)?.network;
+  const earlier = entries.get(id)?.network;
+  if (network && earlier?.weights) free(earlier.weights);
+  network ??= earlier;
   closeScene(id);
   // The network is kept even if it refuses this board, ready for the next.
   entries.set(id, { network });
