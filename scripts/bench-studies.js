@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { pageMegabytes, peakDuring, processMegabytes } from "./bench-memory.js";
 
-const SEEDS = 8;
+export const SEEDS = 32;
 const ROUNDS = 3;
 const RUN = { preset: "edge/discover" };
 const SEEDED = { ...RUN, study: { seeds: SEEDS } };

@@ -2,7 +2,13 @@
 import { cpus } from "node:os";
 import { RUNS, measureShann, timeResponses, timeRun } from "./bench-page.js";
 import { WORKLOADS, timeSteps } from "./bench-steps.js";
-import { CANDIDATES, measureSearches, timeDefaultStudy, timeWorkers } from "./bench-studies.js";
+import {
+  CANDIDATES,
+  SEEDS,
+  measureSearches,
+  timeDefaultStudy,
+  timeWorkers,
+} from "./bench-studies.js";
 import { launch, serve } from "./chromium.js";
 
 const sorted = (values) => [...values].sort((a, b) => a - b);
@@ -55,7 +61,7 @@ const PARTS = {
   },
 
   async studies(browser, url) {
-    heading("8 seeds of edge/discover", "one worker, s", "two workers, s", "ratio");
+    heading(`${SEEDS} seeds of edge/discover`, "one worker, s", "two workers, s", "ratio");
     for (const { place, one, two } of await timeWorkers(browser, url))
       row(place, spread(one), spread(two), spread(ratios(one, two)));
 
