@@ -1,3 +1,4 @@
+import { transfer } from "comlink";
 import type { ReactiveControllerHost } from "lit";
 import type { Unit } from "../../runtime/core-types";
 import type { CoreWorker } from "../../runtime/core-worker";
@@ -157,7 +158,7 @@ export class Player<Kind extends keyof Scenes> {
     const core = this.connect();
     let { opened } = this;
     if (opened?.board !== board || opened.network !== network) {
-      const changed = opened?.network === network ? undefined : network;
+      const changed = opened?.network === network ? undefined : network && movableCopy(network);
       const overview = await core.call((api) => api.openScene(this.id, this.kind, board, changed));
       opened = { network, board, overview: overview as Scenes[Kind]["overview"] };
       if (this.worker?.core === core) this.opened = opened;
@@ -183,6 +184,12 @@ export class Player<Kind extends keyof Scenes> {
     }
     return this.worker.core;
   }
+}
+
+/** The worker can free weights that were moved to it, but not the message that held a clone. */
+function movableCopy(network: Network): Network {
+  const weights = network.weights?.slice();
+  return transfer({ ...network, weights }, weights ? [weights.buffer] : []);
 }
 
 /** Only a connectedness network can take too long to reach a step in one request. */

@@ -2,9 +2,12 @@
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
+const { port1: drain, port2: nowhere } = new MessageChannel();
+nowhere.close();
+
 export function free({ buffer }: ArrayBufferView): void {
-  // The oldest supported browsers have no `transfer`, and wait for the collector.
-  (buffer as Partial<ArrayBuffer>).transfer?.(0);
+  // After `buffer.transfer(0)`, Chromium still holds a buffer that has met any web API.
+  drain.postMessage(null, [buffer]);
 }
 
 /** Lends `use` a blob's bytes, which it must not keep. */
