@@ -67,7 +67,7 @@ export interface RunOptions {
   /** The job's stored checkpoint, which is used only if it fits. */
   saved?: Blob;
   data?: PackedImages;
-  /** Whether reports carry the weights: those just measured, or also a few times a second. */
+  /** Whether reports carry the weights: those just measured, or also about once a second. */
   weights?: "measured" | "live";
 }
 

@@ -1,6 +1,6 @@
 // Drives this worker's runs in turns. The worker keeps the clock, so a hidden tab goes on training.
 import { type Remote, releaseProxy, transfer } from "comlink";
-import type { CurvePoint, Experiment, Finding, Progress, RunResult } from "../core-types";
+import type { CurvePoint, Experiment, Finding, Job, Progress, RunResult } from "../core-types";
 import { type Report, type RunListener, type RunOptions, asError } from "../messages";
 import { intoBlob, withBytes } from "./bytes";
 import { dataset } from "./images";
@@ -67,6 +67,16 @@ function report(entry: Entry, progress: Progress): void {
   void entry.listener(transfer(news, news.weights ? [news.weights.buffer] : []));
 }
 
+async function startJob(job: Job, saved?: Blob, images?: wasm_bindgen.Dataset) {
+  const start = (bytes?: Uint8Array) => wasm_bindgen.Run.job(job, bytes, images);
+  if (!saved) return start();
+  return withBytes(saved, start).catch((thrown: unknown) => {
+    // A stored blob can be lost apart from its entry.
+    if (thrown instanceof DOMException) return start();
+    throw thrown;
+  });
+}
+
 /** Starts an experiment, or resumes a checkpoint. */
 export async function openRun(
   id: number,
@@ -77,13 +87,7 @@ export async function openRun(
   const { Run } = wasm_bindgen;
   const images = data && (await dataset(data));
   const single = () => (checkpoint ? Run.resume(checkpoint, images) : new Run(experiment, images));
-  const start = (bytes?: Uint8Array) => (job ? Run.job(job, bytes, images) : single());
-  // A stored blob can be lost apart from its entry.
-  const lost = (thrown: unknown) => {
-    if (thrown instanceof DOMException) return start();
-    throw thrown;
-  };
-  const run = saved ? await withBytes(saved, start).catch(lost) : start();
+  const run = job ? await startJob(job, saved, images) : single();
   const remote = listener as unknown as Remote<RunListener>;
   entries.set(id, { run, listener: remote, weights, pointsSent: 0, reportedAt: 0 });
   setPaused(id, false);
