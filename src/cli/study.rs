@@ -67,13 +67,14 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
 }
 
 pub fn warn_of_replaced(study: &Experiment, edits: &Edits) -> Outcome {
-    let cells = study.cells()?.len();
+    let cells = study.cells()?;
     for (field, _) in edits {
-        let replaced = study.cells_that_replace(field)?;
+        let replaced = study.cells_that_replace(&cells, field);
         if replaced > 0 {
             eprintln!(
-                "warning: --set {field} has no effect in {replaced} of {cells} cells, where \
-                 study.sweep or study.search sets it"
+                "warning: --set {field} has no effect in {replaced} of {} cells, where \
+                 study.sweep or study.search sets it",
+                cells.len()
             );
         }
     }

@@ -148,13 +148,13 @@ impl Experiment {
         Ok(cells)
     }
 
-    /// In how many cells the study's own sweep or search replaces this experiment's `field`.
-    pub fn cells_that_replace(&self, field: &str) -> Result<usize> {
+    /// In how many of its `cells` the study's own sweep or search replaces its `field`.
+    pub fn cells_that_replace(&self, cells: &[Cell], field: &str) -> usize {
         let search = self.study.iter().flat_map(|study| &study.search);
         let searched = search.flat_map(|search| &search.ranges).any(|range| range.field == field);
         let value = |run: &Self| get(&run.to_value(), field).cloned();
         let own = value(&Self { study: None, ..self.clone() });
-        Ok(self.cells()?.iter().filter(|cell| searched || value(&cell.experiment) != own).count())
+        cells.iter().filter(|cell| searched || value(&cell.experiment) != own).count()
     }
 
     /// Writes out what a recipe means for each cell, so that a stored study does not change with
