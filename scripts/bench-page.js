@@ -11,6 +11,21 @@ export const RUNS = [
   ["shann/shann", 1],
 ];
 
+/** A page of its own has storage of its own, so no trial is already there. */
+export async function inNewPage(browser, url, use) {
+  const page = await browser.newPage({ reducedMotion: "reduce" });
+  try {
+    // The pool then has two trainers, on any machine.
+    await page.addInitScript(() =>
+      Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }),
+    );
+    await page.goto(url);
+    return await use(page);
+  } finally {
+    await page.close();
+  }
+}
+
 export function timeRun(page, preset, repeats) {
   return page.evaluate(
     async ([preset, repeats]) => {

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { pageMegabytes, peakDuring, processMegabytes } from "./bench-memory.js";
+import { inNewPage } from "./bench-page.js";
 
 export const SEEDS = 32;
 const ROUNDS = 3;
@@ -27,21 +28,6 @@ async function seconds(work) {
   const start = performance.now();
   await work();
   return (performance.now() - start) / 1000;
-}
-
-/** A page of its own has storage of its own, so no trial is already there. */
-async function inNewPage(browser, url, use) {
-  const page = await browser.newPage({ reducedMotion: "reduce" });
-  try {
-    // The pool then has two trainers, on any machine.
-    await page.addInitScript(() =>
-      Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }),
-    );
-    await page.goto(url);
-    return await use(page);
-  } finally {
-    await page.close();
-  }
 }
 
 const runInPage = (page, experiment) =>

@@ -1,6 +1,6 @@
 // `./build.sh bench [PART…]`: prints speeds and their ratios, all from one run of one browser.
 import { cpus } from "node:os";
-import { RUNS, measureShann, timeResponses, timeRun } from "./bench-page.js";
+import { RUNS, inNewPage, measureShann, timeResponses, timeRun } from "./bench-page.js";
 import { WORKLOADS, timeSteps } from "./bench-steps.js";
 import {
   CANDIDATES,
@@ -28,32 +28,25 @@ function heading(...cells) {
 
 const ratios = (above, below) => above.map((value, round) => value / below[round]);
 
-async function newPage(browser, url) {
-  const page = await browser.newPage({ reducedMotion: "reduce" });
-  await page.goto(url);
-  return page;
-}
-
 const PARTS = {
-  async steps(browser, url) {
-    const page = await newPage(browser, url);
-    heading("training step", "simd, samples/s", "candle, samples/s", "ratio");
-    for (const workload of WORKLOADS) {
-      const { simd, candle } = await timeSteps(page, workload);
-      row(workload.name, spread(simd), spread(candle), spread(ratios(simd, candle)));
-    }
-    await page.close();
-  },
+  steps: (browser, url) =>
+    inNewPage(browser, url, async (page) => {
+      heading("training step", "simd, samples/s", "candle, samples/s", "ratio");
+      for (const workload of WORKLOADS) {
+        const { simd, candle } = await timeSteps(page, workload);
+        row(workload.name, spread(simd), spread(candle), spread(ratios(simd, candle)));
+      }
+    }),
 
-  async runs(browser, url) {
-    const page = await newPage(browser, url);
-    heading("whole run, with its tests", "seconds");
-    for (const [preset, repeats] of RUNS) row(preset, spread(await timeRun(page, preset, repeats)));
+  runs: (browser, url) =>
+    inNewPage(browser, url, async (page) => {
+      heading("whole run, with its tests", "seconds");
+      for (const [preset, repeats] of RUNS)
+        row(preset, spread(await timeRun(page, preset, repeats)));
 
-    heading("while training 30 dense layers", "milliseconds");
-    for (const [name, times] of await timeResponses(page, url)) row(name, spread(times));
-    await page.close();
-  },
+      heading("while training 30 dense layers", "milliseconds");
+      for (const [name, times] of await timeResponses(page, url)) row(name, spread(times));
+    }),
 
   async shann(browser, url) {
     heading("SNN, DNN and SHANN side by side", "measured");
