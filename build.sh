@@ -3,115 +3,102 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/toolchain.sh
+source scripts/modules.sh
 
-usage="usage: ./build.sh [site | serve [PORT] | test | bench [PART…] | results [STUDY…] | fuzz [READER…]]"
+usage="usage: ./build.sh [site | serve [PORT] | test [BROWSER_TEST…] | bench [PART…] | results [STUDY…] | fuzz [READER…]]"
 
-# CARGO_CONFIG names a file of further settings for every build.
-cargo() { command cargo ${CARGO_CONFIG:+--config "$CARGO_CONFIG"} "$@"; }
-
-# The first folds constants into addresses. The second keeps kernels apart, so that a browser
-# optimises each soon and gives it all the registers.
-FAST_KERNELS="-O2 --low-memory-unused --one-caller-inline-max-function-size 100"
-
-# wasm_module NAME PROFILE FEATURES WASM_OPT_FLAGS leaves the module and its glue in .build/NAME.
-wasm_module() {
-  local out=.build/$1 profile=$2 features=$3 tuning=$4 recipe="$* ${CARGO_CONFIG:-}"
-  # Cargo keeps one file for all of a profile's modules, so it would build each one every time.
-  # One that was linted also serves a build that does not ask for that.
-  recipe+=${CLIPPY_ARGS:+ linted}
-  if [[ $(cat "$out/recipe" 2>/dev/null) =~ ^"$recipe"( linted)?$ ]]; then
-    [[ -z $(find src Cargo.toml Cargo.lock .cargo -newer "$out/recipe") ]] && return
-  fi
-  rm -rf "$out"
-  cargo rustc --locked --lib --crate-type cdylib --target "$WASM" --profile "$profile" \
-    --no-default-features --features "$features"
-  wasm-bindgen "target/$WASM/$profile/wirelab.wasm" --target no-modules --remove-name-section \
-    --out-dir "$out"
-  if [[ $tuning ]]; then
-    # shellcheck disable=SC2086
-    npx wasm-opt "$out/wirelab_bg.wasm" $tuning -o "$out/module.wasm"
-  else
-    cp "$out/wirelab_bg.wasm" "$out/module.wasm"
-  fi
-  echo "$recipe" >"$out/recipe"
+# Runs each command line at the same time as the others. It fails once all have ended, if any did.
+together() {
+  local line job jobs=() failed=0
+  for line; do
+    (eval "$line") &
+    jobs+=($!)
+  done
+  for job in "${jobs[@]}"; do wait "$job" || failed=1; done
+  return $failed
 }
 
+# site [COMMAND_LINE…] runs those beside it, since each build has long stretches on one core.
 site() {
-  need_node_packages
   need_rust
-  need_wasm_bindgen
-  # The first picture waits for this one, so it is built small.
-  wasm_module viewer wasm-small "" -Oz
-  if [[ ${ONE_TRAINER:-} ]]; then
-    # One module with every engine stands in for the three, which saves minutes.
-    wasm_module candle wasm-candle candle,image-files,webgpu ""
-    rm -rf .build/simd .build/webgpu
-    cp -r .build/candle .build/simd
-    cp -r .build/candle .build/webgpu
-  else
-    wasm_module simd wasm training "$FAST_KERNELS"
-    wasm_module webgpu wasm webgpu "$FAST_KERNELS"
-    # On candle, wasm-opt takes minutes, and gains neither speed nor gzipped size.
-    wasm_module candle wasm-candle candle,image-files ""
-  fi
+  together need_node_packages build_bindgen
+  together viewer_module trainer_modules list_crate_licences "$@"
   node scripts/bundle.js
 }
 
-# site_beside CARGO COMMAND… also builds natively. Each has long stretches on one core.
-site_beside() {
+build_command() { cargo build --locked --release --quiet; }
+
+# Enough to train, with one module that is not yet tuned.
+draft_site() {
   need_rust
-  cargo "$@" --locked --release --quiet &
-  local native=$!
-  # shellcheck disable=SC2064
-  trap "kill $native 2>/dev/null" EXIT
-  site
-  wait "$native"
-  trap - EXIT
+  together need_node_packages build_bindgen compile_simd
+  node scripts/bundle.js --draft
+}
+
+test_all() {
+  # Downloads overlap with the build. What fails there is tried again after it, and says why.
+  (need_test_tools) &>/dev/null &
+  local downloads=$!
+  # Clippy stands in for rustc on wirelab's own code, which spares it a pass over the libraries.
+  need_rust
+  RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) || fail "Clippy is needed."
+  export RUSTC_WORKSPACE_WRAPPER CLIPPY_ARGS=-Dwarnings
+  rm -f .build/*/compiled
+  site "cargo test --locked --release --quiet --all-targets --no-run"
+  wait "$downloads" || true
+  need_test_tools
+  cargo fmt --all --check
+  local skips=
+  is_skipped vulkan && skips+=" --skip gpu:: --skip the_device_is_lost"
+  is_skipped pytorch && skips+=" --skip pytorch_"
+  # The Rust tests also build the command that the browser tests compare with.
+  together "cargo test --locked --release --tests -- $skips" \
+    "npx prettier --check --log-level warn . && npx eslint . && npx tsc" \
+    "cargo clippy --locked --quiet --package wirelab-fuzz -- -Dwarnings"
+  test_in_browsers tests/browser/*.test.js
+}
+
+test_in_browsers() {
+  is_skipped chromium || node --test --test-concurrency=2 "$@"
+  [[ ! $WIRELAB_SKIP ]] || echo "Skipped the tests that need:$WIRELAB_SKIP. The reasons are above." >&2
 }
 
 case ${1:-build} in
   build)
-    site_beside build
+    site build_command
     ;;
   site)
     site
     ;;
   serve)
-    site
-    exec npx vite preview --port "${2:-8000}"
+    if [[ -e .build/candle/module.wasm ]]; then site; else draft_site; fi
+    node_modules/.bin/vite preview --clearScreen false --port "${2:-8000}" &
+    server=$!
+    trap 'kill $server 2>/dev/null' EXIT
+    if [[ ! -e .build/candle/module.wasm ]]; then
+      echo "The site works now. Candle and the offline file follow in a few minutes." >&2
+      CARGO_TERM_QUIET=true site
+      echo "The whole site is built." >&2
+    fi
+    wait "$server"
     ;;
   test)
-    # Downloads overlap with the build. What fails there is tried again after it, and says why.
-    (need_vulkan; need_pytorch; need_other_browsers) &>/dev/null &
-    downloads=$!
-    # Clippy stands in for rustc on wirelab's own code, which spares it a pass over the libraries.
-    need_rust
-    RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) || fail "Clippy is needed."
-    export RUSTC_WORKSPACE_WRAPPER CLIPPY_ARGS=-Dwarnings
-    site_beside test --all-targets --no-run
-    wait "$downloads" || true
-    need_chromium
-    need_vulkan
-    need_pytorch
-    need_other_browsers
-    cargo fmt --check
-    rustfmt --check --edition 2024 fuzz/read.rs
-    npx prettier --check --log-level warn . && npx eslint . && npx tsc &
-    web_checks=$!
-    # This also builds the command that the browser tests compare with.
-    cargo test --locked --release --tests
-    wait "$web_checks"
-    node --test --test-concurrency=2 tests/browser/*.test.js
+    if (($# == 1)); then
+      test_all
+    else
+      site build_command
+      need_browsers
+      test_in_browsers "${@:2}"
+    fi
     ;;
   bench)
-    site_beside build
-    need_chromium
+    site build_command
+    need_chromium || fail "$CHROMIUM_ADVICE"
     need_peers
     cargo build --locked --release --example products
-    cargo build --locked --example candle_peer --target "$WASM" --profile wasm-candle \
-      --no-default-features --features candle,image-files
-    wasm-bindgen "target/$WASM/wasm-candle/examples/candle_peer.wasm" --target no-modules \
-      --out-dir .build/candle_peer
+    cargo build --locked --release --example candle_peer --target "$WASM" \
+      --no-default-features --features candle
+    bindgen "target/$WASM/release/examples/candle_peer.wasm" .build/candle_peer
     node scripts/bench/main.js "${@:2}"
     ;;
   results)
@@ -129,14 +116,14 @@ case ${1:-build} in
     ;;
   fuzz)
     need_rust
-    need_cargo_fuzz
-    [[ -x target/release/wirelab ]] || cargo build --locked --release
+    need_cargo_tool cargo-fuzz
+    [[ -x target/release/wirelab ]] || build_command
     node fuzz/seeds.js .build/fuzz
     readers=("${@:2}")
     [[ ${readers[*]:-} ]] || readers=(link experiment checkpoint boards images result)
     # Stable Rust has no address sanitiser, and the readers have no unsafe code for one to check.
     for reader in "${readers[@]}"; do
-      READER=$reader command cargo fuzz run --sanitizer none --codegen-units 16 read ".build/fuzz/$reader" \
+      READER=$reader cargo fuzz run --sanitizer none --codegen-units 16 --features link read ".build/fuzz/$reader" \
         -- -max_total_time="${SECONDS_EACH:-120}" -timeout=20 -rss_limit_mb=1024 -max_len=32768
     done
     ;;

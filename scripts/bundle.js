@@ -1,13 +1,27 @@
 // Turns www/ and the wasm modules in .build/ into dist/. The scripts are classic ones, since only
 // those load from file:// and from other origins with no server set-up. The ES module imports them.
-import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { gzipSync } from "node:zlib";
+// With --draft, the untuned simd module also stands in for the viewer, and candle is left for later.
+import { cp, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 import { build, minify } from "vite";
 import { mnistChunks } from "./mnist.js";
+import { notices } from "./notices.js";
 import { recordedAssets } from "./recorded.js";
 
 const REGISTRY = `(globalThis[Symbol.for("wirelab")] ??= { entries: {} })`;
+const draft = process.argv.includes("--draft");
 const mnist = await mnistChunks();
+
+const slides = JSON.parse(await readFile("node_modules/reveal.js/package.json"));
+/** The npm packages that went into a script, and the one that is copied. */
+const packages = [
+  {
+    ...slides,
+    identifier: slides.license,
+    text: await readFile("node_modules/reveal.js/LICENSE", "utf8"),
+  },
+];
 
 /** Gives its chunks, the entry first. A classic script leaves its exports in `exported`. */
 async function chunks(entry, format) {
@@ -17,12 +31,14 @@ async function chunks(entry, format) {
     define: { MNIST_CHUNKS: mnist.length },
     build: {
       write: false,
+      license: { fileName: "licences.json" },
       target: "es2022",
       lib: { entry, formats: [format], name: "exported" },
       rolldownOptions: { external: [/^node:/], preserveEntrySignatures: "allow-extension" },
     },
   });
-  return output.map(({ code }) => code.replace(/\bREGISTRY\b/g, REGISTRY));
+  packages.push(...JSON.parse(output.find(({ type }) => type === "asset").source));
+  return output.flatMap(({ code }) => code?.replace(/\bREGISTRY\b/g, REGISTRY) ?? []);
 }
 
 const bundle = async (entry, format = "iife") => (await chunks(entry, format))[0];
@@ -42,10 +58,12 @@ const worker = await bundle("www/runtime/worker/main.ts");
 
 /** A worker's whole source, and its wasm as text. */
 async function wasmModule(name) {
-  const file = `.build/${name}/wirelab.js`;
-  const { code: glue } = await minify(file, await readFile(file, "utf8"));
-  const wasm = gzipSync(await readFile(`.build/${name}/module.wasm`), { level: 9 });
-  return JSON.stringify({ source: `${glue}\n${worker}`, wasm: wasm.toString("base64") });
+  const [folder, file] = draft ? ["simd", "wirelab_bg.wasm"] : [name, "module.wasm"];
+  const [glue, wasm] = [`.build/${folder}/wirelab.js`, `.build/${folder}/${file}`];
+  const { code } = await minify(glue, await readFile(glue, "utf8"));
+  // The last levels take several times as long, which is worth it only for the first picture.
+  const zipped = await promisify(gzip)(await readFile(wasm), { level: name === "viewer" ? 9 : 6 });
+  return JSON.stringify({ source: `${code}\n${worker}`, wasm: zipped.toString("base64") });
 }
 
 /** A script that runs `code` and registers `asset`; see www/assets/registry.ts. */
@@ -55,14 +73,16 @@ const delivering = (name, asset, code = "") =>
 const lazy = {
   labs: [labs],
   simd: [await wasmModule("simd")],
-  candle: [await wasmModule("candle")],
-  webgpu: [await wasmModule("webgpu")],
+  candle: !draft && [await wasmModule("candle")],
   embed: ["exported", await bundle("www/site/embed/page.ts")],
   results: ["null", await bundle("www/results/page.ts")],
   ...(await recordedAssets()),
   plot: ["exported", await bundle("www/assets/plot.ts")],
   ...Object.fromEntries(mnist.map((chunk, index) => [`mnist-${index}`, [`"${chunk}"`]])),
 };
+const [site, node] = [await bundle("www/site/main.ts"), await bundle("www/node.ts", "es")];
+const licences = !draft && (await notices(packages));
+lazy.notices = licences && [JSON.stringify(licences)];
 const viewer = delivering("viewer", await wasmModule("viewer"));
 // Each name is spelt out, so that a user's bundler finds it.
 const imports = Object.keys(lazy).map((name) => `"${name}": () => import("./wirelab-${name}.js")`);
@@ -70,12 +90,14 @@ const importing = `${REGISTRY}.imports ??= {\n  ${imports.join(",\n  ")},\n};\n`
 
 const scripts = {
   "wirelab.js": `${viewer}\n${delivering("page", "null", page)}`,
-  "site.js": await bundle("www/site/main.ts"),
+  "site.js": site,
   "module.js": `import "./wirelab.js";\n${importing}export const { run } = globalThis.Wirelab;\n`,
-  "node.js": `${viewer}\n${importing}${await bundle("www/node.ts", "es")}`,
+  "node.js": `${viewer}\n${importing}${node}`,
 };
 for (const [name, parts] of Object.entries(lazy)) {
-  scripts[`wirelab-${name}.js`] = delivering(name, ...parts);
+  scripts[`wirelab-${name}.js`] = parts
+    ? delivering(name, ...parts)
+    : `${REGISTRY}.unbuilt = true;`;
 }
 
 const copies = {
@@ -88,15 +110,19 @@ const copies = {
   lessons: "www/lessons",
   "lessons/reveal.js": "node_modules/reveal.js/dist/reveal.js",
   "lessons/reveal.css": "node_modules/reveal.js/dist/reveal.css",
-  "lessons/reveal-LICENSE": "node_modules/reveal.js/LICENSE",
 };
 
-await rm("dist", { recursive: true, force: true });
-await mkdir("dist");
+// The site may be being served, so it is replaced in one moment.
+const NEXT = ".build/dist";
+await rm(NEXT, { recursive: true, force: true });
+await mkdir(NEXT);
 for (const [name, code] of Object.entries(scripts)) {
   // A host page in another encoding would otherwise misread the Greek letters.
-  await writeFile(`dist/${name}`, `\ufeff${code}`);
+  await writeFile(`${NEXT}/${name}`, `\ufeff${code}`);
 }
+if (licences) await writeFile(`${NEXT}/THIRD-PARTY-NOTICES.txt`, licences);
 for (const [name, from] of Object.entries(copies)) {
-  await cp(from, `dist/${name}`, { recursive: true });
+  await cp(from, `${NEXT}/${name}`, { recursive: true });
 }
+await rm("dist", { recursive: true, force: true });
+await rename(NEXT, "dist");

@@ -16,6 +16,11 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# conda_install FOLDER PACKAGE…
+conda_install() {
+  has micromamba && micromamba create --yes --quiet --prefix "$PWD/.tools/$1" --channel conda-forge "${@:2}"
+}
+
 has_wasm_target() {
   has rustc && [[ -d $(rustc --print target-libdir --target "$WASM" 2>/dev/null) ]]
 }
@@ -27,25 +32,25 @@ need_rust() {
     has micromamba || fail "Rust with the $WASM target is needed, and rustup could not add it." \
       "Install rustup (https://rustup.rs) or micromamba, and run this again."
     echo "Installing Rust $CONDA_RUST in .tools/rust" >&2
-    micromamba create --yes --quiet --prefix "$PWD/.tools/rust" --channel conda-forge \
-      "rust=$CONDA_RUST" "rust-std-$WASM=$CONDA_RUST"
+    conda_install rust "rust=$CONDA_RUST" "rust-std-$WASM=$CONDA_RUST"
   fi
   PATH=$PWD/.tools/rust/bin:$PATH
 }
 
-need_wasm_bindgen() {
-  local version
-  version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
-  PATH=$PWD/.tools/wasm-bindgen/bin:$PATH
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
-  # A debug build compiles much sooner, and still runs in a second or two.
-  CARGO_PROFILE_DEV_DEBUG=0 cargo install wasm-bindgen-cli --version "$version" --debug --bin wasm-bindgen \
-    --no-default-features --root .tools/wasm-bindgen
+# Tools are built without optimisation: they compile much sooner, and still run in seconds.
+# This one has a folder of its own, or it would wait for the modules' builds to end.
+build_bindgen() { cargo build --locked --quiet --package wirelab-bindgen --target-dir .tools/bindgen; }
+
+bindgen() {
+  build_bindgen
+  .tools/bindgen/debug/bindgen "$@"
 }
 
-need_cargo_fuzz() {
-  PATH=$PWD/.tools/cargo-fuzz/bin:$PATH
-  has cargo-fuzz || cargo install cargo-fuzz --locked --debug --root .tools/cargo-fuzz
+# need_cargo_tool NAME [VERSION]
+need_cargo_tool() {
+  PATH=$PWD/.tools/$1/bin:$PATH
+  [[ -x .tools/$1/bin/$1 ]] ||
+    CARGO_PROFILE_DEV_DEBUG=0 cargo install "$1${2:+@$2}" --locked --quiet --debug --root ".tools/$1"
 }
 
 need_node_packages() {
@@ -58,72 +63,82 @@ has_pytorch() { "$1/bin/python" -c 'import torch, safetensors' 2>/dev/null; }
 # PyTorch as pip has it, which takes several gigabytes.
 need_pip_pytorch() {
   has_pytorch .tools/torch && return
-  has python3 || fail "Python 3 is needed, for PyTorch."
-  python3 -m venv .tools/torch
-  .tools/torch/bin/pip install --quiet torch numpy safetensors packaging
+  has python3 && python3 -m venv .tools/torch &&
+    .tools/torch/bin/pip install --quiet torch numpy safetensors packaging
 }
 
 # For the tests of exported networks. conda-forge has a small build, without CUDA or MKL.
 need_pytorch() {
   [[ ${PYTHON:-} ]] && return
-  local prefix=$PWD/.tools/torch-cpu
-  if ! has micromamba; then
-    need_pip_pytorch
-    prefix=$PWD/.tools/torch
-  elif ! has_pytorch "$prefix"; then
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
-      'pytorch=*=cpu_generic*' safetensors numpy packaging
+  if has_pytorch .tools/torch-cpu ||
+    conda_install torch-cpu 'pytorch=*=cpu_generic*' safetensors numpy packaging; then
+    export PYTHON=$PWD/.tools/torch-cpu/bin/python
+  else
+    need_pip_pytorch && export PYTHON=$PWD/.tools/torch/bin/python
   fi
-  export PYTHON=$prefix/bin/python
 }
 
 # The libraries that the benchmark compares with.
 need_peers() {
   local peers=scripts/bench/peers
   [[ $peers/node_modules/.package-lock.json -nt $peers/package-lock.json ]] || npm ci --prefix $peers
-  need_pip_pytorch
+  need_pip_pytorch || fail "Python 3 is needed, for PyTorch."
 }
 
 # Without a GPU, the tests run the webgpu engine on lavapipe, Mesa's Vulkan for CPUs.
 need_vulkan() {
-  [[ $(uname) == Linux ]] || return 0
-  compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null && return
-  apt_install mesa-vulkan-drivers ||
-    fail "The tests need a Vulkan driver. On Debian or Ubuntu, install mesa-vulkan-drivers."
+  [[ $(uname) != Linux ]] || compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null ||
+    apt_install mesa-vulkan-drivers
 }
+
+# find_program VARIABLE NAME… exports the path of the first of them that is there.
+find_program() {
+  local name
+  for name in "${!1:-}" "${@:2}"; do
+    has "$name" && export "$1=$(command -v "$name")" && return
+  done
+  return 1
+}
+
+CHROMIUM_ADVICE="Install Chromium, or set CHROMIUM to the path of a Chrome."
 
 need_chromium() {
-  local name
-  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome \
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
-    if has "$name"; then
-      CHROMIUM=$(command -v "$name")
-      export CHROMIUM
-      return
-    fi
-  done
-  if apt_install chromium; then
-    export CHROMIUM=/usr/bin/chromium
-  else
-    # With CHROMIUM unset, the tests use Playwright's own copy.
-    unset CHROMIUM
-    npx playwright-core install chromium ||
-      fail "Chromium is needed. Install it, or set CHROMIUM to the path of a Chrome."
-  fi
+  find_program CHROMIUM chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" && return
+  apt_install chromium && find_program CHROMIUM chromium && return
+  # With CHROMIUM unset, the tests use Playwright's own copy.
+  unset CHROMIUM
+  npx playwright-core install chromium
 }
 
-# For the tests in three browsers. WebKit's is skipped off Linux.
-need_other_browsers() {
-  local packages=() name
-  for name in "${FIREFOX:-}" firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox; do
-    has "$name" && break
-  done
-  has "$name" || { name=firefox-esr && packages+=("$name"); }
-  if [[ $(uname) == Linux ]]; then
-    has WebKitWebDriver && has xvfb-run || packages+=(webkit2gtk-driver xvfb xauth)
-  fi
-  [[ ! ${packages[*]:-} ]] || apt_install "${packages[@]}" ||
-    fail "The tests need Firefox, and on Linux WebKit. On Debian, install ${packages[*]}."
-  FIREFOX=$(command -v "$name")
-  export FIREFOX
+need_firefox() {
+  local names=(firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox)
+  find_program FIREFOX "${names[@]}" || { apt_install firefox-esr && find_program FIREFOX firefox-esr; }
+}
+
+need_webkit() { { has WebKitWebDriver && has xvfb-run; } || apt_install webkit2gtk-driver xvfb xauth; }
+
+# The tools that could not be had, each after a space. The tests that need one read this.
+export WIRELAB_SKIP=
+
+is_skipped() { [[ "$WIRELAB_SKIP " == *" $1 "* ]]; }
+
+# need_or_skip TOOL ADVICE
+need_or_skip() {
+  "need_$1" && return
+  [[ ! ${CI:-} ]] || fail "The tests need $1. $2"
+  echo "build.sh: the tests that need $1 will be skipped. $2" >&2
+  WIRELAB_SKIP+=" $1"
+}
+
+need_browsers() {
+  need_or_skip chromium "$CHROMIUM_ADVICE"
+  need_or_skip firefox "Install Firefox, or set FIREFOX to its path."
+  need_or_skip webkit "It is tested on Linux; on Debian, install webkit2gtk-driver, xvfb and xauth."
+}
+
+need_test_tools() {
+  need_or_skip vulkan "On Debian or Ubuntu, install mesa-vulkan-drivers."
+  need_or_skip pytorch "Install Python 3, or set PYTHON to one that has torch and safetensors."
+  need_browsers
 }

@@ -43,7 +43,6 @@ impl Dataset {
 }
 
 /// Gives `[info, packed]`.
-#[cfg(feature = "image-files")]
 #[wasm_bindgen(js_name = packImages)]
 pub fn pack_images(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<JsValue>> {
     let files = names

@@ -52,7 +52,6 @@ pub fn curves_csv(curve: JsValue, title: Option<String>) -> Result<Vec<u8>> {
 }
 
 /// The first board in a file, and whether others follow it.
-#[cfg(feature = "image-files")]
 #[wasm_bindgen(js_name = readBoard)]
 pub fn read_board(bytes: &[u8]) -> Result<Vec<JsValue>> {
     let mut boards = crate::grid::read_boards(bytes);

@@ -62,8 +62,7 @@ function nativeHash(experiment) {
 }
 
 for (const [name, start] of Object.entries(BROWSERS)) {
-  // Only Linux has a WebKit that this driver runs.
-  const skip = name === "WebKit" && process.platform !== "linux";
+  const skip = process.env.WIRELAB_SKIP?.includes(name.toLowerCase());
   describe(name, { skip }, () => {
     let browser;
     before(async () => (browser = await start()));

@@ -120,6 +120,7 @@ pageTest(
     const snippet = (name) => page.getByLabel(`The ${name}'s HTML`).inputValue();
     const [tag, iframe] = [await snippet("tag"), await snippet("iframe")];
     const file = await lab.downloaded(page, button(page, "Download HTML"));
+    assert.match(readFileSync(file, "utf8"), /Third-party notices[^]*lit-html[^]*fearless_simd/);
 
     const isTheFigure = async (host) => {
       await see(host, ".question", TITLE);

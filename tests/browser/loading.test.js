@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { hosted, script, subfolder } from "./host.js";
-import { button, hear, pageTest, see, site } from "./support.js";
+import { button, hear, openFiles, pageTest, see, site } from "./support.js";
 
 const SHOW = "learned wiring chart";
 const FIGURE = `<wire-lab show="${SHOW}"></wire-lab>`;
@@ -96,6 +96,35 @@ pageTest(
   },
   { route: "about:blank" },
 );
+
+pageTest("a board and a file of images open without candle", async (page) => {
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await openFiles(page, { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("#.\n..") });
+  await hear(page, ".tags", /\b1 pixel connected/);
+  await page.evaluate(async () => {
+    const rows = Array.from({ length: 12 }, (_, row) => `${row % 2},0,${row},255,0\n`);
+    const data = [new File(["label,a,b,c,d\n", ...rows], "own.csv")];
+    await Wirelab.run("shann/snn", { data, set: { "train.samples": 64, "eval.points": 1 } });
+  });
+  assert.ok(!asked.some((url) => url.includes("candle")), String(asked));
+});
+
+pageTest("a part that a first build has yet to make says so, and then loads", async (page) => {
+  const run = () =>
+    page.evaluate(() =>
+      Wirelab.run("edge/tags", {
+        set: { engine: "candle", "eval.test": 1, "eval.validation": 1 },
+      }).then(
+        ({ engine }) => engine,
+        ({ message }) => message,
+      ),
+    );
+  const body = `globalThis[Symbol.for("wirelab")].unbuilt = true;`;
+  await page.route("**/wirelab-candle.js", (route) => route.fulfill({ body }), { times: 1 });
+  assert.match(await run(), /wirelab-candle.js is still being built/);
+  assert.equal(await run(), "candle");
+});
 
 function withResolvers() {
   let resolve;

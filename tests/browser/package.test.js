@@ -1,7 +1,7 @@
 // The npm package, installed outside the checkout.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { before, test } from "node:test";
 import { build, preview } from "vite";
@@ -30,6 +30,19 @@ test("the module trains under Node to the native bits, and lets the process end"
   );
   const native = wirelab("run", "edge/discover", "--set", "seed=3").weights_sha256;
   assert.deepEqual(JSON.parse(inProject("node", "main.js")), [native, 5, "InvalidInput"]);
+});
+
+test("it carries the licences of what it bundles, and of nothing else", () => {
+  const notices = readFileSync(
+    join(project, "node_modules/wirelab/dist/THIRD-PARTY-NOTICES.txt"),
+    "utf8",
+  );
+  const named = new Set(notices.match(/^\S+(?= \S+ \((npm package|Rust crate),)/gm));
+  const fromNpm = ["lit-html", "comlink", "idb-keyval", "@observablehq/plot", "d3-scale"];
+  for (const name of [...fromNpm, "reveal.js", "serde_json", "candle-core", "wgpu", "png"])
+    assert.ok(named.has(name), name);
+  for (const name of ["vite", "clap", "proptest", "ash"]) assert.ok(!named.has(name), name);
+  assert.match(notices, /Permission is hereby granted/);
 });
 
 test("its types describe it", () => {

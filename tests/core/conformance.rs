@@ -1,6 +1,6 @@
 //! The `simd` and `webgpu` engines against candle's autograd, on every kind of wiring.
 
-use crate::support::{ENGINES, assert_close, by_sample, largest, random_batch, seeded};
+use crate::support::{assert_close, by_sample, engines, largest, random_batch, seeded};
 use fearless_simd::Level;
 use proptest::prelude::*;
 use wirelab::engine::conformance::wirings;
@@ -31,7 +31,7 @@ proptest! {
             let batch = random_batch(&wiring, count, depth, seed);
             for loss in [Loss::Mse, Loss::CrossEntropy] {
                 let learning = learning(loss, Optimiser::Adam, count, depth);
-                let mut engines = ENGINES.map(|kind| kind.start(&wiring, Some(learning), &start(&wiring, seed)).unwrap());
+                let mut engines = engines().map(|kind| kind.start(&wiring, Some(learning), &start(&wiring, seed)).unwrap());
                 for read in [Read::Output, Read::Layers, Read::OutputEachStep] {
                     let [simd, gpu, candle] = engines.each_mut().map(|engine| {
                         engine.run(Job::Forward { depth, read }, &batch).unwrap();
@@ -72,7 +72,7 @@ fn both_optimisers_follow_the_same_path_on_every_engine() {
     for (name, wiring) in wirings(Size::square(4), 2) {
         for (optimiser, steps) in [(Optimiser::Adam, 30), (Optimiser::Muon, 4)] {
             let (learning, state) = (learning(Loss::Mse, optimiser, 37, 3), start(&wiring, 1));
-            let [simd, gpu, candle] = ENGINES.map(|kind| {
+            let [simd, gpu, candle] = engines().map(|kind| {
                 trained(&mut *kind.start(&wiring, Some(learning), &state).unwrap(), &wiring, steps)
             });
             assert_close(&simd, &candle, 1e-4, &format!("{name} on simd: {optimiser:?}"));
@@ -105,7 +105,7 @@ fn the_vector_width_changes_no_bit() {
 #[test]
 fn adam_follows_its_definition_for_hundreds_of_steps() {
     let wiring = catalogue::deep(Size::square(3), 1);
-    for kind in ENGINES {
+    for kind in engines() {
         let learning = Learning { clip: None, ..learning(Loss::Mse, Optimiser::Adam, 8, 1) };
         let mut engine = kind.start(&wiring, Some(learning), &start(&wiring, 1)).unwrap();
         let mut state: Vec<_> =
@@ -152,7 +152,7 @@ fn cross_entropy_stays_exact_when_the_network_saturates() {
     let mut wiring = catalogue::neighbours(Size::square(5), Groups::EachPixel);
     wiring.blocks[0].parts[0].gain = Gain::Learned(500.0);
     let learning = Learning { clip: None, ..learning(Loss::CrossEntropy, Optimiser::Adam, 9, 1) };
-    let [simd, gpu, candle] = ENGINES.map(|kind| {
+    let [simd, gpu, candle] = engines().map(|kind| {
         let mut engine = kind.start(&wiring, Some(learning), &start(&wiring, 1)).unwrap();
         let outcome = engine
             .run(Job::Train { depth: 1, step: 0, rates: RATES }, &random_batch(&wiring, 9, 1, 0));

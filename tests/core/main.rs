@@ -18,6 +18,7 @@ mod prey_networks;
 mod prey_task;
 mod readers;
 mod reference_networks;
+mod released;
 mod runs;
 mod sandbox;
 mod shann;

@@ -1,6 +1,6 @@
 //! The example in `docs/architecture.md`, which a test of the docs holds to this text.
 
-use crate::support::{ENGINES, assert_close, random_batch};
+use crate::support::{assert_close, engines, random_batch};
 use wirelab::engine::{Job, Learning, Loss, Optimiser, Outcome, Rates, State};
 use wirelab::grid::Size;
 use wirelab::net::catalogue::{IMAGE, on_image};
@@ -30,7 +30,7 @@ fn it_is_counted_and_trains_alike_on_every_engine() {
     let learning = Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch, depth };
     let state = State::fresh(Layout::of(&wiring).initial_weights(1));
     let samples = random_batch(&wiring, batch, depth, 1);
-    let [simd, gpu, candle] = ENGINES.map(|kind| {
+    let [simd, gpu, candle] = engines().map(|kind| {
         let mut engine = kind.start(&wiring, Some(learning), &state).unwrap();
         let rates = Rates { adam: 0.005, muon: 0.0 };
         let loss = |step| match engine.run(Job::Train { depth, step, rates }, &samples).unwrap() {

@@ -1,6 +1,6 @@
 //! Both engines against what the authors' PyTorch classes computed.
 
-use crate::support::{ENGINES, assert_close, by_sample, fixture, largest};
+use crate::support::{assert_close, by_sample, engines, fixture, largest};
 use safetensors::SafeTensors;
 use std::collections::HashMap;
 use wirelab::engine::{
@@ -80,7 +80,7 @@ impl Recorded {
         };
         let rates = Rates { adam: self.number("learning_rate"), muon: 0.0 };
 
-        for kind in ENGINES {
+        for kind in engines() {
             let mut engine =
                 kind.start(wiring, Some(learning), &State::fresh(weights.clone())).unwrap();
             engine.run(Job::Forward { depth, read: Read::Output }, batch).unwrap();

@@ -13,7 +13,12 @@ use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
 use wirelab::tasks::images::{Dataset, ImageFile, read_images};
 use wirelab::train::{Checkpoint, Run, RunResult};
 
-pub const ENGINES: [EngineKind; 3] = [EngineKind::Simd, EngineKind::Webgpu, EngineKind::Candle];
+/// Where `./build.sh test` has said that it skips the GPU, `simd` takes its place.
+pub fn engines() -> [EngineKind; 3] {
+    let skipped = std::env::var("WIRELAB_SKIP").is_ok_and(|tools| tools.contains("vulkan"));
+    let gpu = if skipped { EngineKind::Simd } else { EngineKind::Webgpu };
+    [EngineKind::Simd, gpu, EngineKind::Candle]
+}
 
 pub fn fixture(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/fixtures", name].iter().collect()

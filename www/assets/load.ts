@@ -17,8 +17,11 @@ export async function loadEntry<Name extends AssetName>(name: Name): Promise<Ent
     await attempt.finally(() => loading.delete(name));
   }
   const entry = registry.entries[name];
-  if (!entry) throw new Error(`wirelab-${name}.js is cut off, or is not wirelab's file.`);
-  return entry;
+  if (entry) return entry;
+  const cause = registry.unbuilt
+    ? "is still being built. Try again in a few minutes"
+    : "is cut off, or is not wirelab's file";
+  throw new Error(`wirelab-${name}.js ${cause}.`);
 }
 
 export async function loadAsset<Name extends AssetName>(name: Name): Promise<Assets[Name]> {

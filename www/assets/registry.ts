@@ -11,7 +11,7 @@ interface WasmModule {
   wasm: string;
 }
 
-export type ModuleName = "viewer" | "simd" | "candle" | "webgpu";
+export type ModuleName = "viewer" | "simd" | "candle";
 
 /** `wirelab.js` brings the viewer and the page. Each of the rest is in `wirelab-NAME.js`. */
 export interface Assets extends Record<ModuleName, WasmModule> {
@@ -24,6 +24,8 @@ export interface Assets extends Record<ModuleName, WasmModule> {
   /** The site's Results page, which only needs to be run. */
   results: null;
   report: Report;
+  /** The licences of all that is bundled. */
+  notices: string;
   [study: `run-${string}`]: StudyResult;
   /** A checkpoint, gzipped and in base64. */
   [network: `gallery-${string}`]: string;
@@ -42,6 +44,8 @@ export interface Entry<Name extends AssetName> {
 
 interface Registry {
   entries: { [Name in AssetName]?: Entry<Name> };
+  /** Set by a script that stands in for a part which a first build has yet to make. */
+  unbuilt?: true;
   /** Under the ES module, how each asset is fetched. */
   imports?: Partial<Record<AssetName, () => Promise<unknown>>>;
 }

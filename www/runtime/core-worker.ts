@@ -46,7 +46,7 @@ export class CoreWorker {
       throw new Error(BLOCKED_WORKER, { cause });
     }
     const remote = wrap<WorkerApi>(this.thread.endpoint);
-    await remote.start(this.module, wasm).catch((thrown: unknown) => {
+    await remote.start(wasm).catch((thrown: unknown) => {
       throw unsupported(asError(thrown));
     });
     started = true;

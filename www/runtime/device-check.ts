@@ -47,7 +47,7 @@ export class DeviceCheck {
   }
 
   private async run(): Promise<void> {
-    const worker = (this.worker = new CoreWorker("webgpu"));
+    const worker = (this.worker = new CoreWorker("simd"));
     this.adapter = await worker.call((api) => api.connectGpu());
     this.cases = await worker.call((api) => api.conformanceCases());
     this.workloads = this.adapter.software ? LIGHT : [...LIGHT, ...HEAVY];

@@ -36,9 +36,7 @@ export function loadMnist(
 export async function openImageFiles(files: File[]): Promise<ImageSet> {
   const large = files.find(({ size }) => size > LARGEST_FILE);
   if (large) throw new Error(`${large.name}: is larger than the limit of 512 MiB`);
-  return checked(
-    await withTrainer("candle", (worker) => worker.call((api) => api.packFiles(files))),
-  );
+  return checked(await withTrainer("simd", (worker) => worker.call((api) => api.packFiles(files))));
 }
 
 /** A trainer does the checking, and then already has the images for its first run. */

@@ -35,22 +35,12 @@ export function withOwnWorker<T>(use: (worker: CoreWorker) => Promise<T>): Promi
   return use(worker).finally(() => worker.stop());
 }
 
-/** Without its module, a run that asked for the GPU is on `simd`, and says so. */
-async function moduleFor(engine: EngineKind): Promise<ModuleName> {
-  if (engine === "candle") return "candle";
-  if (engine === "simd" || !("navigator" in globalThis && "gpu" in navigator)) return "simd";
-  const adapter = await navigator.gpu.requestAdapter().catch(() => null);
-  // The module needs `info`, which Chrome lacks before 127.
-  if (!adapter?.info || (engine === "auto" && adapter.info.isFallbackAdapter)) return "simd";
-  return "webgpu";
-}
-
 /** Gives `use` the least busy trainer for an engine; it must take its hold before it returns. */
-export async function withTrainer<T>(
+export function withTrainer<T>(
   engine: EngineKind,
   use: (worker: CoreWorker) => Promise<T>,
 ): Promise<T> {
-  const module = await moduleFor(engine);
+  const module = engine === "candle" ? "candle" : "simd";
   trainers = trainers.filter((worker) => !worker.stopped);
   const able = trainers
     .filter((worker) => worker.module === module)

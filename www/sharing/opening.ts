@@ -1,6 +1,6 @@
 // Telling what a file holds, and having the core read it.
 import { type BoardText, asError, invalid } from "../runtime/messages";
-import { analyst, withTrainer } from "../runtime/pool";
+import { analyst } from "../runtime/pool";
 import { type Saved, untitled } from "./work";
 
 export interface Opened {
@@ -69,9 +69,7 @@ export async function readFiles(files: File[]): Promise<Opened> {
       throw invalid(`it is a second ${document ? "experiment" : "board"}; open one at a time`);
     if (document) return void (opened.document = document);
     checkSize(file);
-    [opened.board, opened.moreBoards] = await withTrainer("candle", (worker) =>
-      worker.call((api) => api.readBoard(file)),
-    );
+    [opened.board, opened.moreBoards] = await analyst().call((api) => api.readBoard(file));
   });
   return opened;
 }

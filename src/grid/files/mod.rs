@@ -1,7 +1,7 @@
 //! Reading boards from files: JSON Lines, PNG, and grids as CSV or text.
 
 mod jsonl;
-#[cfg(feature = "image-files")]
+#[cfg(feature = "training")]
 mod picture;
 mod text;
 
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 /// The boards in a file, whose kind is told from what it holds. A picture or a grid is one board.
 pub fn read_boards(bytes: &[u8]) -> Box<dyn Iterator<Item = Result<Record>> + '_> {
     let one = |record| Box::new(std::iter::once(record));
-    #[cfg(feature = "image-files")]
+    #[cfg(feature = "training")]
     if bytes.starts_with(b"\x89PNG") {
         return one(picture::read(bytes));
     }

@@ -72,7 +72,7 @@ impl Dataset {
 }
 
 /// Appends one image in its packed form.
-#[cfg(feature = "image-files")]
+#[cfg(feature = "training")]
 pub(super) fn pack(packed: &mut Vec<u8>, label: u8, pixels: &[u8]) {
     let bits =
         |eight: &[u8]| eight.iter().rev().fold(0, |bits, &value| bits << 1 | u8::from(value != 0));

@@ -2,13 +2,13 @@
 
 mod centring;
 mod dataset;
-#[cfg(feature = "image-files")]
+#[cfg(feature = "training")]
 mod files;
 mod order;
 
 pub use centring::centred;
 pub use dataset::Dataset;
-#[cfg(feature = "image-files")]
+#[cfg(feature = "training")]
 pub use files::{ImageFile, read_images};
 pub use order::Order;
 

@@ -36,6 +36,5 @@ export const pytorch = (experiment: Experiment) => wasm_bindgen.pytorch(experime
 export const curvesCsv = (curve: CurvePoint[], title?: string) =>
   intoBlob(wasm_bindgen.curvesCsv(curve, title) as Uint8Array<ArrayBuffer>);
 
-/** Only candle's module has this. */
 export const readBoard = (file: Blob) =>
   withBytes(file, (bytes) => wasm_bindgen.readBoard(bytes) as [board: BoardText, more: boolean]);

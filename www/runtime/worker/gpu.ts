@@ -1,5 +1,5 @@
-// What only the GPU's module can do.
-import type { Agreement, Speed } from "../core-types";
+// Finding the GPU, and checking it.
+import type { Agreement, EngineKind, Speed } from "../core-types";
 import type { Adapter, Edits } from "../messages";
 
 // wgpu asks for every limit that it knows, and a browser refuses a name that is newer than itself.
@@ -29,13 +29,7 @@ export const compareEngines = (index: number) =>
 export const timeEngines = (preset: string, edits: Edits) =>
   wasm_bindgen.timeEngines(preset, Object.entries(edits)) as Promise<Speed>;
 
-let connects = false;
-
-export function connectBeforeRuns(): void {
-  connects = true;
-}
-
 /** Before a run that may use the GPU. If there is none, the run itself says so. */
-export async function prepareGpu(): Promise<void> {
-  if (connects) await connectGpu().catch(() => undefined);
+export async function prepareGpu(engine: EngineKind): Promise<void> {
+  if (engine === "webgpu" || engine === "auto") await connectGpu().catch(() => undefined);
 }

@@ -31,7 +31,6 @@ export async function testSet(data: PackedImages) {
   return transfer(test, [test.images.buffer]);
 }
 
-/** Only candle's module has this, and the functions below. */
 export async function packFiles(files: File[]): Promise<PackedImages> {
   const contents = await Promise.all(
     files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
@@ -44,6 +43,7 @@ export async function packFiles(files: File[]): Promise<PackedImages> {
   return { info, packed: intoBlob(packed) };
 }
 
+/** Only candle's module has this, and the functions below. */
 export function openImportance(id: number, { experiment, weights }: Network): void {
   importances.set(id, new wasm_bindgen.Importance(experiment, weights));
 }

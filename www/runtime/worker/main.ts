@@ -1,6 +1,5 @@
 // A worker's entry. The bundler puts wasm-bindgen's glue, which defines `wasm_bindgen`, before it.
 import { expose } from "comlink";
-import type { ModuleName } from "../../assets/registry";
 import type {
   ChaseText,
   Description,
@@ -19,8 +18,7 @@ import * as scenes from "./scenes";
 import * as studies from "./studies";
 
 const api = {
-  async start(module: ModuleName, base64: string): Promise<void> {
-    if (module === "webgpu") gpu.connectBeforeRuns();
+  async start(base64: string): Promise<void> {
     await wasm_bindgen({ module_or_path: await (await inflate([base64])).arrayBuffer() });
   },
 

@@ -101,7 +101,7 @@ export async function openRun(
 ): Promise<void> {
   const { Run } = wasm_bindgen;
   const images = data && (await dataset(data));
-  await prepareGpu();
+  await prepareGpu(experiment.engine);
   const single = () =>
     checkpoint
       ? withBytes(checkpoint, (bytes) => Run.resume(bytes, images))

@@ -1,11 +1,11 @@
 // One HTML file that holds a figure and every script that it can need.
-import { takeEntry } from "../../assets/load";
+import { loadAsset, takeEntry } from "../../assets/load";
 import type { AssetName } from "../../assets/registry";
 import { fillScreen } from "./fill-screen";
 import { type Attributes, tag } from "./snippets";
 
 /** The page comes last, since it starts the figure. */
-const SCRIPTS: AssetName[] = ["viewer", "simd", "candle", "webgpu", "plot", "labs", "page"];
+const SCRIPTS: AssetName[] = ["viewer", "simd", "candle", "plot", "labs", "page"];
 
 interface Contents {
   figure: Attributes;
@@ -27,7 +27,8 @@ ${tag("title", {}, title)}
 ${tag("wire-lab", { ...figure, checkpoint })}
 <script>(${String(fillScreen)})();</script>
 `;
-  return new Blob([head, ...scripts], { type: "text/html" });
+  const notices = tag("div", { id: "third-party-notices", hidden: "" }, await loadAsset("notices"));
+  return new Blob([head, ...scripts, notices], { type: "text/html" });
 }
 
 async function inline(name: AssetName): Promise<string> {
