@@ -1,6 +1,6 @@
 // Writes sound inputs for the fuzzer to start from, in the folder that it is given.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { crc32, deflateSync, gzipSync } from "node:zlib";
 
 const [folder] = process.argv.slice(2);
@@ -74,12 +74,18 @@ const png = Buffer.concat([
   chunk("IDAT", deflateSync(Buffer.from([0, 0, 255, 0, 255, 0]), { level: 0 })),
   chunk("IEND"),
 ]);
+const saved = (kind) =>
+  readdirSync(`tests/fixtures/files/${kind}`, { withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => readFileSync(`tests/fixtures/files/${kind}/${name}`));
 write("boards", [
   edge,
   prey,
   png,
   "A maze\n,a,b,c\n0,1,0,1\n1,0,0,1\n2,1,1,0\n",
   "P.#\n.H.\n#.S\n",
+  "array([[1, 0],\n       [0, 1]])",
+  ...saved("boards").filter((file) => file.length < 1000),
 ]);
 
 const idx = (type, lengths, values) =>
@@ -91,4 +97,7 @@ write("images", [
   Buffer.concat([idx(0x0d, [6, 1, 1], Array(24).fill(0x3f)), CUT, gzipSync(labels, { level: 0 })]),
   table,
   `${table}${CUT}3;0;0,5;1;0\n`,
+  `train.csv:\n${table}${CUT}test.csv:\n${table}${CUT}labels.txt:\n1\n2\n`,
+  Buffer.concat(["a/x/1.png:\n", png, CUT, "a/y/2.png:\n", png].map((part) => Buffer.from(part))),
+  ...saved("images"),
 ]);

@@ -74,6 +74,16 @@ pub(crate) fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result
     })
 }
 
+/// What is wrong with text that did not parse.
+pub(crate) fn describe_json_fault(cause: &serde_json::Error) -> String {
+    match cause.to_string() {
+        cause if cause.starts_with("recursion limit") => {
+            "nests deeper than the limit of 127 levels".into()
+        }
+        cause => format!("is not valid JSON ({cause})"),
+    }
+}
+
 /// Lets a count be written `1e6` or `30.0`.
 fn make_whole_numbers_integers(value: &mut Value) {
     match value {

@@ -9,6 +9,8 @@ pub mod engine;
 mod error;
 pub mod experiment;
 pub mod export;
+#[cfg(feature = "training")]
+pub mod files;
 pub mod grid;
 pub mod inspect;
 pub mod net;

@@ -1,5 +1,13 @@
 //! The command line. Only this file and `cli/` know the terminal.
 
+/// Writes a line to standard error. That may be closed or full, which is no reason to stop.
+macro_rules! tell {
+    ($($line:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($line)*);
+    }};
+}
+
 mod cli;
 
 use clap::{Parser, Subcommand, ValueEnum};
@@ -40,7 +48,7 @@ enum Command {
     },
     /// Answer each board with the hand-derived network
     Solve {
-        /// Boards as JSON Lines, or one as a PNG, CSV or text grid; labels are ignored
+        /// Boards as JSON Lines or .npy, or one as a PNG, CSV or text grid; labels are ignored
         file: PathBuf,
         /// Take exactly this many steps [default: until it settles]
         #[arg(long, value_name = "T")]
@@ -61,7 +69,7 @@ enum Command {
     Predict {
         /// A checkpoint
         model: PathBuf,
-        /// Boards as JSON Lines, or one as a PNG, CSV or text grid; labels are ignored
+        /// Boards as JSON Lines or .npy, or one as a PNG, CSV or text grid; labels are ignored
         file: PathBuf,
         /// Take exactly this many steps [default: until it settles, or a dense network's depth]
         #[arg(long, value_name = "T")]
@@ -109,6 +117,6 @@ fn main() -> ExitCode {
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::Interrupted(message)) => (130, message),
     };
-    eprintln!("wirelab: {message}");
+    tell!("wirelab: {message}");
     ExitCode::from(code)
 }

@@ -2,11 +2,13 @@
 
 use super::{Failure, Outcome};
 use std::fs::{File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use wirelab::Error;
 
 /// A single run's checkpoint.
 pub const MODEL: &str = "model.safetensors";
+pub const RESULT: &str = "result.json";
 
 /// A run and a study both write result.json and curves.csv, so they cannot share a folder.
 #[derive(Clone, Copy)]
@@ -47,15 +49,40 @@ impl Folder {
         std::fs::read(self.path.join(name)).ok()
     }
 
-    /// Through a rename, so that a killed process never leaves half a file.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Outcome {
+        self.write_with(name, |mut file| file.write_all(bytes))
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Outcome {
+        self.write_with(name, |file| super::write_json(file, value))
+    }
+
+    /// Through a rename, so that a killed process or a full disk never leaves half a file.
+    fn write_with(&self, name: &str, write: impl FnOnce(File) -> io::Result<()>) -> Outcome {
         let path = self.path.join(name);
         let partial = self.path.join(format!("{name}.partial"));
         let written = std::fs::create_dir_all(path.parent().unwrap_or(&self.path))
-            .and_then(|()| std::fs::write(&partial, bytes))
+            .and_then(|()| write(File::create(&partial)?))
             .and_then(|()| std::fs::rename(&partial, &path));
-        written
-            .map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", path.display())))
+        written.map_err(|cause| {
+            let _ = std::fs::remove_file(&partial);
+            Failure::Failed(format!("cannot write {}: {cause}", path.display()))
+        })
+    }
+
+    /// Moves those of `names` that are there into the next folder under `earlier/`, and gives it.
+    pub fn set_aside(&self, names: &[&str]) -> Outcome<PathBuf> {
+        let numbered = |number: u64| self.path.join("earlier").join(number.to_string());
+        let aside = (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default();
+        let mut present = names.iter().filter(|name| self.path.join(name).exists());
+        std::fs::create_dir_all(&aside)
+            .and_then(|()| {
+                present.try_for_each(|name| std::fs::rename(self.path.join(name), aside.join(name)))
+            })
+            .map_err(|cause| {
+                Failure::Failed(format!("cannot write in {}: {cause}", aside.display()))
+            })?;
+        Ok(aside)
     }
 
     /// It need not be there.

@@ -1,15 +1,18 @@
 //! The commands, and the input and output that they share.
 
-mod boards;
+mod answer;
 mod data;
 mod folder;
+mod generate;
 mod interrupt;
+mod memory;
 mod pool;
 mod run;
 mod source;
 mod study;
 
-pub use boards::{generate, predict, solve};
+pub use answer::{predict, solve};
+pub use generate::generate;
 pub use run::{RunOptions, run};
 pub use study::merge;
 
@@ -62,40 +65,51 @@ pub fn export(source: &Path, settings: &[String]) -> Outcome {
     Ok(io::stdout().write_all(wirelab::export::pytorch(start.experiment())?.as_bytes())?)
 }
 
-fn pretty(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("results are plain data") + "\n"
+fn write_json(to: impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut to = io::BufWriter::new(to);
+    serde_json::to_writer_pretty(&mut to, value)?;
+    writeln!(to).and_then(|()| to.flush())
 }
 
 fn print_json(value: &impl serde::Serialize) -> Outcome {
-    Ok(io::stdout().write_all(pretty(value).as_bytes())?)
+    Ok(write_json(io::stdout().lock(), value)?)
 }
 
 fn name_of(file: &Path) -> String {
     if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() }
 }
 
-fn read_bytes(file: &Path) -> Result<Vec<u8>, Error> {
-    let read = || -> io::Result<Vec<u8>> {
-        let source: Box<dyn Read> = if file == Path::new("-") {
-            Box::new(io::stdin())
-        } else {
-            Box::new(std::fs::File::open(file)?)
-        };
-        let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    match read() {
-        Ok(bytes) if bytes.len() as u64 <= MAX_FILE_BYTES => Ok(bytes),
-        Ok(_) => Err(Error::invalid(name_of(file), "is larger than the limit of 4 GiB")),
-        Err(cause) => Err(Error::invalid(name_of(file), format!("cannot be read: {cause}"))),
+fn unreadable(file: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::invalid(name_of(file), format!("cannot be read: {cause}"))
+}
+
+fn open_file(file: &Path) -> Result<Box<dyn Read + Send>, Error> {
+    if file == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
     }
+    Ok(Box::new(std::fs::File::open(file).map_err(|cause| unreadable(file, cause))?))
+}
+
+fn read_bytes(file: &Path) -> Result<Vec<u8>, Error> {
+    read_at_most(file, MAX_FILE_BYTES)
+}
+
+fn read_at_most(file: &Path, most: u64) -> Result<Vec<u8>, Error> {
+    let (mut bytes, length) = (Vec::new(), file.metadata().map_or(0, |about| about.len()));
+    if length <= most {
+        let read = open_file(file)?.take(most + 1).read_to_end(&mut bytes);
+        read.map_err(|cause| unreadable(file, cause))?;
+    }
+    if length.max(bytes.len() as u64) > most {
+        let reason =
+            format!("is larger than the limit of {} GiB", most as f64 / f64::from(1 << 30));
+        return Err(Error::invalid(name_of(file), reason));
+    }
+    Ok(bytes)
 }
 
 fn as_text(bytes: Vec<u8>, file: &Path) -> Result<String, Error> {
-    String::from_utf8(bytes).map_err(|cause| {
-        Error::invalid(name_of(file), format!("is not UTF-8 text ({cause}); save it as UTF-8"))
-    })
+    wirelab::files::text(&name_of(file), &bytes).map(Into::into)
 }
 
 /// A value that is not JSON is text, so that `engine=candle` needs no quotes.

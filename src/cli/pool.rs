@@ -1,7 +1,7 @@
 //! A study's jobs on several threads. Each holds one run; all else is on disk.
 
 use super::folder::Folder;
-use super::{Outcome, interrupt};
+use super::{Failure, Outcome, interrupt};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
@@ -113,7 +113,12 @@ impl Pool<'_> {
             self.bar.inc(reached - std::mem::replace(&mut shown, reached));
             let ends = progress.done || self.must_stop();
             if ends || saved.elapsed() >= interrupt::SAVE_EVERY {
-                self.folder.write(&model, &Job::checkpoint(&mut run)?)?;
+                match self.folder.write(&model, &Job::checkpoint(&mut run)?) {
+                    Err(Failure::Failed(cause)) if !ends => {
+                        tell!("warning: {cause}; the trial goes on")
+                    }
+                    outcome => outcome?,
+                }
                 saved = Instant::now();
             }
             if ends {

@@ -1,16 +1,16 @@
 //! The `run` command.
 
-use super::folder::{Contents, Folder, MODEL};
+use super::folder::{Contents, Folder, MODEL, RESULT};
 use super::interrupt::{self, SAVE_EVERY, SLICE};
 use super::source::{Start, read_source};
-use super::{Failure, Outcome, data, parse_edits, pretty, print_json, study};
+use super::{Failure, Outcome, data, memory, parse_edits, print_json, study};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 use wirelab::experiment::Task;
-use wirelab::study::Shard;
-use wirelab::tasks::images::Dataset;
+use wirelab::study::{Job, Shard};
+use wirelab::tasks::images::{Dataset, Reading};
 use wirelab::train::{Checkpoint, Run, RunResult, Status};
 use wirelab::{Deadline, Error, export};
 
@@ -22,13 +22,16 @@ pub struct RunOptions {
     /// Change a field, as in seed=3, train.samples=64000, recipe=paper or study.seeds=5
     #[arg(long, value_name = "FIELD=VALUE")]
     set: Vec<String>,
-    /// Images to use in place of MNIST: IDX or CSV files, gzipped or not, or a folder of them
+    /// Images to use in place of MNIST: CSV, IDX, .npy or .npz files, or a folder of them or of PNGs
     #[arg(long, value_name = "PATH", num_args = 1..)]
     data: Vec<PathBuf>,
     /// Write result.json, CSV tables and the weights here. Work is also saved every minute and on
-    /// Ctrl-C, and a study goes on from what it finds here
+    /// Ctrl-C, and the same command goes on from what it finds here
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
+    /// Start a single run afresh, and write over whatever run is in the --out folder
+    #[arg(long, requires = "out")]
+    pub(super) replace: bool,
     /// Stop a single run after this many samples; the checkpoint resumes into the whole run
     #[arg(long, value_name = "SAMPLES")]
     pub(super) stop_after: Option<u64>,
@@ -45,7 +48,10 @@ pub struct RunOptions {
 
 pub fn run(options: &RunOptions) -> Outcome {
     let (start, data) = open(&options.source, &options.set, &options.data)?;
-    let checkpoint = match start {
+    if start.experiment().study.is_none() {
+        memory::check(start.experiment().memory(), "lower train.batch, net.depth or task.size")?;
+    }
+    let mut checkpoint = match start {
         Start::Fresh(experiment) if experiment.study.is_some() => {
             study::warn_of_replaced(&experiment, &parse_edits(&options.set)?)?;
             return study::run(*experiment, data, options);
@@ -57,24 +63,55 @@ pub fn run(options: &RunOptions) -> Outcome {
         Start::Fresh(experiment) => Checkpoint::untrained(*experiment)?,
         Start::Saved(checkpoint) => *checkpoint,
     };
+    let out = options.out.as_deref().map(|out| Folder::open(out, Contents::Run)).transpose()?;
+    if let Some(out) = &out {
+        interrupt::catch()?;
+        if !options.replace {
+            checkpoint = go_on_in(out, checkpoint, options.stop_after)?;
+        }
+    }
     let mut run = Run::on_data(checkpoint, data)?;
     if let Some(samples) = options.stop_after {
         run.stop_after(samples);
     }
-    let out = options.out.as_deref().map(|out| Folder::open(out, Contents::Run)).transpose()?;
-    if out.is_some() {
-        interrupt::catch()?;
-    }
     let result = train(&mut run, out.as_ref(), &options.data)?;
-    if let Some(out) = &out {
-        save(&mut run, out)?;
-        out.write("result.json", pretty(&result).as_bytes())?;
-    }
-    print_json(&result)?;
+    // Neither a full disk nor a closed output may cost the other its copy of the result.
+    let saved = out
+        .map_or(Ok(()), |out| save(&mut run, &out).and_then(|()| out.write_json(RESULT, &result)));
+    let printed = print_json(&result);
+    saved.and(printed)?;
     match result.status {
         Status::Diverged => Err(Failure::Failed(format!("diverged: {}", result.notes[0]))),
         Status::Finished | Status::Unfinished => Ok(()),
     }
+}
+
+/// What the folder holds, if that is the same run and has come further. Any other run is refused.
+fn go_on_in(out: &Folder, start: Checkpoint, stop_after: Option<u64>) -> Result<Checkpoint, Error> {
+    let refuse = |what: &str| {
+        let advice = "choose another folder, or add --replace to write over it";
+        Err(Error::invalid("--out", format!("{} holds {what}; {advice}", out.path.display())))
+    };
+    let held = match out.read(MODEL).map(|bytes| Checkpoint::from_bytes(&bytes)) {
+        Some(Ok(held)) => held,
+        Some(Err(error)) => return refuse(&format!("a run that does not open ({error})")),
+        None if out.read(RESULT).is_some() => return refuse("the result of another run"),
+        None => return Ok(start),
+    };
+    let is_imported = held.is_imported() || start.is_imported();
+    if Job::key_of_checkpoint(&held) != Job::key_of_checkpoint(&start) {
+        return refuse("another run");
+    }
+    if is_imported || held.samples() <= start.samples() && start.samples() > 0 {
+        return Ok(start);
+    }
+    if stop_after.is_some_and(|samples| !held.is_before(samples)) {
+        return refuse(&format!("this run at {} samples, past --stop-after", held.samples()));
+    }
+    tell!("Going on from the {} samples that {} holds.", held.samples(), out.path.display());
+    let mut held = held;
+    held.experiment.title = start.experiment.title;
+    Ok(held)
 }
 
 fn open(
@@ -87,7 +124,11 @@ fn open(
         (None, []) => None,
         (None, _) => return Err(Error::invalid("--data", "this task generates its own boards")),
         (Some(wanted), []) => Some(data::find(wanted)?),
-        (Some(_), files) => Some(data::read(files)?),
+        (Some(_), files) => {
+            let Reading { data, summary } = data::read(files)?;
+            tell!("{summary}");
+            Some(data)
+        }
     };
     // MNIST is only the default. An experiment that names other images must get those.
     if let (Start::Fresh(experiment), Some(data)) = (&mut start, &data)
@@ -119,9 +160,13 @@ fn train(run: &mut Run, out: Option<&Folder>, data: &[PathBuf]) -> Outcome<RunRe
         }
         let interrupted = interrupt::happened();
         if let Some(out) = out.filter(|_| interrupted || saved.elapsed() >= SAVE_EVERY) {
-            save(run, out)?;
-            // One left by an earlier run would describe other weights.
-            out.remove("result.json");
+            match save(run, out) {
+                // The disk may have room again by the next save.
+                Err(Failure::Failed(cause)) if !interrupted => {
+                    tell!("warning: {cause}; the run goes on")
+                }
+                outcome => outcome?,
+            }
             saved = Instant::now();
             if interrupted {
                 let (model, out) = (out.path.join(MODEL), out.path.display());
@@ -138,5 +183,7 @@ fn train(run: &mut Run, out: Option<&Folder>, data: &[PathBuf]) -> Outcome<RunRe
 
 fn save(run: &mut Run, out: &Folder) -> Outcome {
     out.write(MODEL, &run.checkpoint()?.to_bytes())?;
+    // One that is left from before would describe other weights.
+    out.remove(RESULT);
     out.write("curves.csv", &export::curves_csv(run.curve(), run.experiment().title.as_deref()))
 }

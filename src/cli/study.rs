@@ -1,9 +1,9 @@
 //! The `run` command on a study, and `merge`.
 
-use super::folder::{Contents, Folder};
+use super::folder::{Contents, Folder, RESULT};
 use super::pool::{self, finding_file, model_file};
 use super::{
-    Failure, Outcome, RunOptions, as_text, interrupt, name_of, pretty, print_json, read_bytes,
+    Failure, Outcome, RunOptions, as_text, interrupt, memory, name_of, print_json, read_bytes,
 };
 use indicatif::{HumanBytes, HumanDuration};
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ use wirelab::Error;
 use wirelab::experiment::{Edits, Experiment};
 use wirelab::study::{Estimate, Finding, Planner, Shard, Speeds, StudyResult};
 use wirelab::tasks::images::Dataset;
+use wirelab::train::{Checkpoint, hash_of_weights};
 
-const RESULT: &str = "result.json";
 const TABLES: [&str; 3] = ["trials.csv", "curves.csv", "search.csv"];
 
 pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOptions) -> Outcome {
@@ -23,8 +23,8 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
             Error::invalid("--stop-after", "is for a single run; a study stops on Ctrl-C").into()
         );
     }
-    let mut planner =
-        Planner::new(experiment, options.shard.unwrap_or(Shard::WHOLE), Speeds::measure()?)?;
+    let shard = options.shard.unwrap_or(Shard::WHOLE);
+    let mut planner = Planner::new(experiment.clone(), shard, Speeds::measure()?)?;
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let workers = options.workers.map_or_else(cores, usize::from);
     if options.estimate {
@@ -46,9 +46,12 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
     interrupt::catch()?;
     restore(&mut planner, path).iter().for_each(|trial| folder.remove(&model_file(trial)));
     let estimate = planner.estimate(workers);
+    memory::check(estimate.memory, "lower --workers, or run it in shards")?;
     announce(&planner, estimate);
+    if !options.replace {
+        keep_other_result(&folder, &experiment, shard)?;
+    }
     if !planner.is_finished() {
-        // These would describe another study.
         [RESULT].iter().chain(&TABLES).for_each(|name| folder.remove(name));
     }
     let planner = pool::work(planner, &folder, data, estimate.workers)?;
@@ -59,11 +62,28 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
         };
         return Err(Failure::Interrupted(format!("interrupted {advice}")));
     }
-    let result = planner.result();
-    save(&result, &folder)?;
+    let result = planner.into_result();
+    let saved = save(&result, &folder);
     let keys = result.trials.iter().map(|trial| trial.key.as_str());
     warn_of_missing(keys, &folder, "delete its file in trials/ to train one again");
-    print_json(&result)
+    let printed = print_json(&result);
+    saved.and(printed)
+}
+
+/// Studies share a folder so that they can share trials, but each one's result is its own.
+fn keep_other_result(folder: &Folder, experiment: &Experiment, shard: Shard) -> Outcome {
+    #[derive(serde::Deserialize, PartialEq)]
+    struct Identity {
+        experiment: Experiment,
+        shard: Shard,
+    }
+    let Some(held) = folder.read(RESULT) else { return Ok(()) };
+    let own = Identity { experiment: experiment.clone(), shard };
+    if serde_json::from_slice(&held).ok() != Some(own) {
+        let aside = folder.set_aside(&[&[RESULT][..], &TABLES].concat())?;
+        tell!("The result of another study was there, and is now in {}.", aside.display());
+    }
+    Ok(())
 }
 
 pub fn warn_of_replaced(study: &Experiment, edits: &Edits) -> Outcome {
@@ -71,7 +91,7 @@ pub fn warn_of_replaced(study: &Experiment, edits: &Edits) -> Outcome {
     for (field, _) in edits {
         let replaced = study.cells_that_replace(&cells, field);
         if replaced > 0 {
-            eprintln!(
+            tell!(
                 "warning: --set {field} has no effect in {replaced} of {} cells, where \
                  study.sweep or study.search sets it",
                 cells.len()
@@ -85,7 +105,7 @@ fn warn_of_missing<'a>(keys: impl Iterator<Item = &'a str>, folder: &Folder, adv
     let missing: Vec<_> = keys.filter(|key| !folder.path.join(model_file(key)).exists()).collect();
     if let [first, others @ ..] = &missing[..] {
         let more = if others.is_empty() { "" } else { &format!(" and {} more", others.len()) };
-        eprintln!("warning: models/ lacks the checkpoint of trial {first}{more}; {advice}");
+        tell!("warning: models/ lacks the checkpoint of trial {first}{more}; {advice}");
     }
 }
 
@@ -112,9 +132,9 @@ fn announce(planner: &Planner, Estimate { workers, seconds, memory, storage }: E
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let (memory, storage) = (HumanBytes(memory), HumanBytes(storage));
     match (progress.done, progress.total) {
-        (_, 0) => eprintln!("This shard has no cells: the study has fewer cells than shards."),
-        (done, total) if done == total => eprintln!("All {total} jobs were already done."),
-        (done, total) => eprintln!(
+        (_, 0) => tell!("This shard has no cells: the study has fewer cells than shards."),
+        (done, total) if done == total => tell!("All {total} jobs were already done."),
+        (done, total) => tell!(
             "{} of {total} jobs to do, {workers} at a time: about {time}, in at most {memory} of \
              memory and {storage} of disk.",
             total - done
@@ -125,7 +145,7 @@ fn announce(planner: &Planner, Estimate { workers, seconds, memory, storage }: E
 fn save(result: &StudyResult, folder: &Folder) -> Outcome {
     TABLES.iter().for_each(|name| folder.remove(name));
     result.tables().iter().try_for_each(|(name, text)| folder.write(name, text.as_bytes()))?;
-    folder.write(RESULT, pretty(result).as_bytes())
+    folder.write_json(RESULT, result)
 }
 
 pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Outcome {
@@ -156,16 +176,36 @@ pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Outcome {
             let reason = "is one of the shards, whose result would be lost; choose another folder";
             return Err(Error::invalid("--out", reason).into());
         }
-        let folder = Folder::open(out, Contents::Study)?;
         let best = result.cells.iter().filter_map(|cell| cell.best.as_deref());
-        for name in best.clone().map(model_file) {
-            let weights = shards.iter().find_map(|shard| {
-                std::fs::read(file_of(shard).with_file_name("").join(&name)).ok()
-            });
-            weights.map_or(Ok(()), |weights| folder.write(&name, &weights))?;
+        let models = best.clone().filter_map(|key| {
+            let mut files =
+                shards.iter().map(|shard| file_of(shard).with_file_name(model_file(key)));
+            Some((key, files.find(|file| file.exists())?))
+        });
+        models.clone().try_for_each(|(key, file)| check_model(&result, key, &file))?;
+        let folder = Folder::open(out, Contents::Study)?;
+        keep_other_result(&folder, &result.experiment, result.shard)?;
+        for (key, file) in models {
+            folder.write(&model_file(key), &read_bytes(&file)?)?;
         }
         save(&result, &folder)?;
         warn_of_missing(best, &folder, "keep each shard's models/ beside its result.json");
     }
     print_json(&result)
+}
+
+/// It must hold the weights that the trial reported.
+fn check_model(result: &StudyResult, key: &str, file: &Path) -> Result<(), Error> {
+    let model =
+        Checkpoint::from_bytes(&read_bytes(file)?).map_err(|error| error.within(name_of(file)))?;
+    let hash = hash_of_weights(&model.weights());
+    let reason = "has other weights than its trial reported; delete its file in trials/, and run that shard again";
+    match result
+        .trials
+        .iter()
+        .any(|trial| trial.key == key && trial.finding.result.weights_sha256 == hash)
+    {
+        true => Ok(()),
+        false => Err(Error::invalid(name_of(file), reason)),
+    }
 }

@@ -1,7 +1,7 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
 use super::{Experiment, NUMERICS, Recipe, Task, VERSION, presets};
-use crate::document::{parse, set};
+use crate::document::{describe_json_fault, parse, set};
 use crate::error::{Error, Result, require};
 
 use serde_json::{Map, Value};
@@ -54,7 +54,7 @@ impl Experiment {
     /// Parses the text of an experiment file, ready for [`Self::resolve`].
     pub fn parse_json(text: &str) -> Result<Value> {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|cause| Error::invalid("experiment", format!("is not valid JSON ({cause})")))
+            .map_err(|cause| Error::invalid("experiment", describe_json_fault(&cause)))
     }
 
     pub fn to_value(&self) -> Value {
@@ -80,8 +80,9 @@ impl Experiment {
 fn split_off_edits(mut fields: Map<String, Value>) -> Result<(Value, Edits)> {
     // A result holds its experiment, so `result.json` runs again as it is.
     if fields.contains_key("weights_sha256")
-        && let Some(experiment) = fields.remove("experiment")
+        && let Some(mut experiment) = fields.remove("experiment")
     {
+        super::sweep::restore_order(&mut experiment, fields.get("cells").unwrap_or(&Value::Null));
         return Ok((experiment, Edits::new()));
     }
     let mut edits = Edits::from_iter(fields.shift_remove_entry("recipe"));

@@ -137,7 +137,7 @@ impl Experiment {
             optimiser: train.optimiser,
             weight_decay: train.weight_decay as f32,
             clip: (train.clip > 0.0).then_some(train.clip as f32),
-            batch: train.batch as usize,
+            batch: train.batch.min(train.samples) as usize,
             depth: train.grow.map_or(self.net.depth, |grow| grow.to) as usize,
         })
     }

@@ -40,6 +40,30 @@ fn name_of(values: &Fields) -> String {
     values.iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
+/// The order of a grid's fields numbers its cells, and programs that handle JSON often sort them.
+/// A result's `cells` still have that order in their names.
+pub(super) fn restore_order(experiment: &mut Value, cells: &Value) {
+    let grids = experiment.pointer_mut("/study/sweep").and_then(Value::as_array_mut);
+    let cells = cells.as_array().map_or(&[][..], |cells| &cells[..cells.len().min(MAX_CELLS)]);
+    for grid in grids.into_iter().flatten().take(MAX_CELLS).filter_map(Value::as_object_mut) {
+        let is_its_own = |cell: &&Value| {
+            grid.iter().all(|(field, given)| match (field.as_str(), &cell["values"][field]) {
+                (WITH, _) => true,
+                (NAME, name) => name == given,
+                (_, value) => given.as_array().is_some_and(|values| values.contains(value)),
+            })
+        };
+        let Some(name) = cells.iter().find(is_its_own).and_then(|cell| cell["name"].as_str())
+        else {
+            continue;
+        };
+        let name = format!(", {name}");
+        let mut fields: Vec<_> = std::mem::take(grid).into_iter().collect();
+        fields.sort_by_cached_key(|(field, _)| (field == WITH, name.rfind(&format!(", {field}="))));
+        grid.extend(fields);
+    }
+}
+
 fn in_cell(values: &Fields, error: Error) -> Error {
     if values.is_empty() {
         error
@@ -138,7 +162,8 @@ impl Experiment {
         let sweep = self.study.iter().flat_map(|study| &study.sweep);
         let grids: Vec<_> = sweep.map(Grid::read).collect::<Result<_>>()?;
         let count = grids.iter().map(Grid::cell_count).fold(0, usize::saturating_add);
-        let reason = format_args!("has {count} cells, and the limit is {MAX_CELLS}");
+        let count_in_words = if count < 1 << 31 { count.to_string() } else { "billions of".into() };
+        let reason = format_args!("has {count_in_words} cells, and the limit is {MAX_CELLS}");
         require(count <= MAX_CELLS, "study.sweep", reason)?;
         let base = Self { study: None, title: None, ..self.clone() }.to_value().to_string().len();
         let bytes = |grid: &Grid| grid.cell_count().saturating_mul(base + grid.cell_bytes());

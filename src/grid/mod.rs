@@ -3,14 +3,18 @@
 mod adjacency;
 mod board;
 mod distance;
+#[cfg(feature = "training")]
 mod files;
 mod patterns;
+mod record;
 
 pub use adjacency::Adjacency;
 pub use board::Board;
 pub use distance::{UNREACHED, distances};
-pub use files::{Record, read_boards, read_records};
+#[cfg(feature = "training")]
+pub use files::{Boards, read_boards};
 pub use patterns::Pattern;
+pub use record::Record;
 
 use crate::error::{Result, require};
 

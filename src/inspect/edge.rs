@@ -27,6 +27,8 @@ pub struct Frame {
     pub last_step: Option<usize>,
     /// False if time ran out on the way to the step that was asked for.
     pub arrived: bool,
+    /// Whether the last step is only where it was stopped.
+    pub is_unsettled: bool,
     /// Whether `values` are the network's answer, and not a hidden layer.
     pub is_answer: bool,
     /// Pixels by kind (off, path, distractor), and how many of each are called wrongly.
@@ -48,7 +50,7 @@ impl Network {
         Ok(Board { size: board.size, on })
     }
 
-    fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
+    pub(super) fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
         self.check_board(TaskKind::Edge, board.size)?;
         let wiring = self.experiment.net.wiring(board.size);
         let image = pixel_values(board.on.iter().copied()).collect();
@@ -86,6 +88,7 @@ impl Scene {
             step: self.watch.step(),
             last_step: self.watch.last_step(),
             arrived,
+            is_unsettled: self.watch.is_unsettled(),
             is_answer: answer.is_some(),
             pixels: tally.seen,
             wrong: tally.wrong,

@@ -1,5 +1,7 @@
 //! Putting a network with given weights to work on a user's board.
 
+#[cfg(feature = "training")]
+mod answers;
 mod description;
 mod edge;
 #[cfg(feature = "candle")]
@@ -9,6 +11,8 @@ mod reconstruction;
 mod spread;
 mod unit;
 
+#[cfg(feature = "training")]
+pub use answers::Answerer;
 pub use description::Description;
 pub use edge::{Frame, Scene};
 #[cfg(feature = "candle")]

@@ -102,6 +102,10 @@ impl ChaseScene {
         self.decision
     }
 
+    pub fn is_unsettled(&self) -> bool {
+        self.spread.is_unsettled()
+    }
+
     pub fn last_step(&self) -> usize {
         self.first_step + self.trace.len() - 1
     }

@@ -35,6 +35,10 @@ impl Spread {
         self.watches.iter().any(|watch| watch.step() == step)
     }
 
+    pub fn is_unsettled(&self) -> bool {
+        self.watches.iter().any(Watch::is_unsettled)
+    }
+
     pub fn at(&self, pixel: usize) -> [f32; 2] {
         let (row, column) = self.size.position(pixel);
         self.watches.each_ref().map(|watch| watch.state()[self.padded.pixel(row, column)])

@@ -176,6 +176,9 @@ fn fastest(mut work: impl FnMut()) -> f64 {
 /// Above what a job, and a point of its curve, take up in findings, results and tables.
 const JOB_BYTES: u64 = 32 << 10;
 const POINT_BYTES: u64 = 3 << 10;
+/// The same in memory, where the planner holds every finding until the study ends.
+const JOB_MEMORY: u64 = 8 << 10;
+const POINT_MEMORY: u64 = 1 << 10;
 
 /// In seconds of one worker, and bytes.
 pub(super) struct CellCost {
@@ -185,7 +188,9 @@ pub(super) struct CellCost {
     pub total: f64,
     /// The jobs that must follow one another.
     chain: f64,
+    /// Of one run, and of all its findings.
     memory: u64,
+    findings: u64,
     /// The weights and findings that stay, and the checkpoints of a search under way.
     storage: u64,
 }
@@ -221,6 +226,7 @@ impl CellCost {
             total: study.seeds as f64 * run + sizes.iter().sum::<u64>() as f64 * round,
             chain: run + sizes.len() as f64 * round,
             memory: memory.unwrap_or_else(|| cell.memory()),
+            findings: jobs * JOB_MEMORY + study.seeds * (cell.eval.points + 1) * POINT_MEMORY,
             storage: weights * (study.seeds + 4 * candidates.len() as u64) + text,
         })
     }
@@ -232,7 +238,7 @@ pub struct Estimate {
     pub workers: usize,
     /// On the clock.
     pub seconds: f64,
-    /// Upper estimates, in bytes: for all workers together, and on disk.
+    /// Upper estimates, in bytes: for all workers and their findings, and on disk.
     pub memory: u64,
     pub storage: u64,
 }
@@ -249,7 +255,8 @@ impl Estimate {
         Self {
             workers,
             seconds: (left / workers as f64).max(longest.min(left)),
-            memory: workers as u64 * cells.clone().map(|cell| cell.memory).max().unwrap_or(0),
+            memory: workers as u64 * cells.clone().map(|cell| cell.memory).max().unwrap_or(0)
+                + cells.clone().map(|cell| cell.findings).sum::<u64>(),
             storage: cells.map(|cell| cell.storage).sum(),
         }
     }

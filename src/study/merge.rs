@@ -16,12 +16,14 @@ impl StudyResult {
                 Error::invalid("result", format!("is cut off, or is not JSON ({cause})"))
             })?;
         require(
-            document.get("trials").is_some(),
+            ["trials", "experiment", "weights_sha256"]
+                .iter()
+                .all(|field| document.get(field).is_some()),
             "result",
             "is not a study's: it lists no trials",
         )?;
         // First, since a newer format's fields would only give a misleading error.
-        let experiment = Experiment::resolve(&document["experiment"], &[])?;
+        let experiment = Experiment::resolve(&document, &[])?;
         let Self { shard, cells, trials, .. } = parse(document, "result")?;
         let planned = experiment.cells()?;
         let shard = shard.validate()?;

@@ -159,10 +159,20 @@ impl Planner {
 
     /// With the trials so far.
     pub fn result(&self) -> StudyResult {
+        self.result_of(self.cells.iter().flat_map(|state| state.trials.clone()).collect())
+    }
+
+    /// The same without a second copy of the trials, which can be most of a study's memory.
+    pub fn into_result(mut self) -> StudyResult {
+        let trials =
+            self.cells.iter_mut().flat_map(|state| std::mem::take(&mut state.trials)).collect();
+        self.result_of(trials)
+    }
+
+    fn result_of(&self, trials: Vec<Trial>) -> StudyResult {
         let cells = self.cells.iter().map(|state| {
             CellResult::new(state.index, &state.cell, state.candidates.clone(), state.winner)
         });
-        let trials = self.cells.iter().flat_map(|state| state.trials.clone()).collect();
         let mut result =
             StudyResult::new(self.experiment.clone(), self.shard, cells.collect(), trials);
         result.notes.extend(self.numerics_note.clone());

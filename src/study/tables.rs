@@ -14,16 +14,14 @@ impl StudyResult {
     /// File names and their text. A table with no rows is left out.
     pub fn tables(&self) -> Vec<(&'static str, String)> {
         let tables = [
-            ("trials.csv", self.trial_rows()),
-            ("curves.csv", self.curve_rows()),
-            ("search.csv", self.search_rows()),
+            ("trials.csv", write(|| self.trial_rows())),
+            ("curves.csv", write(|| self.curve_rows())),
+            ("search.csv", write(|| self.search_rows().into_iter())),
         ];
-        let text = |rows: &[Row]| write(rows).expect("writing to memory cannot fail");
-        tables
-            .iter()
-            .filter(|(_, rows)| !rows.is_empty())
-            .map(|(name, rows)| (*name, text(rows)))
-            .collect()
+        let text = |(name, text): (_, csv::Result<_>)| {
+            Some((name, text.expect("writing to memory cannot fail")?))
+        };
+        tables.into_iter().filter_map(text).collect()
     }
 
     /// Any title, the cell's index, and every field that is swept, is searched, or differs between cells.
@@ -56,9 +54,9 @@ impl StudyResult {
         self.trials.iter().filter_map(move |trial| Some((cell(trial)?, trial)))
     }
 
-    fn trial_rows(&self) -> Vec<Row> {
+    fn trial_rows(&self) -> impl Iterator<Item = Row> {
         let identify = self.identify();
-        let row = |(cell, trial): (&CellResult, &Trial)| {
+        let row = move |(cell, trial): (&CellResult, &Trial)| {
             let result = &trial.finding.result;
             let mut row = identify(cell, &result.experiment);
             row.extend(columns(json!({
@@ -79,16 +77,15 @@ impl StudyResult {
             );
             row
         };
-        self.cells_of_trials().map(row).collect()
+        self.cells_of_trials().map(row)
     }
 
-    fn curve_rows(&self) -> Vec<Row> {
+    fn curve_rows(&self) -> impl Iterator<Item = Row> {
         let identify = self.identify();
-        let mut rows = Vec::new();
-        for (cell, trial) in self.cells_of_trials() {
+        self.cells_of_trials().flat_map(move |(cell, trial)| {
             let run = &trial.finding.result.experiment;
             let identity = identify(cell, run);
-            rows.extend(trial.finding.curve.iter().map(|point| {
+            trial.finding.curve.iter().map(move |point| {
                 let at = json!({
                     "seed": run.seed,
                     "key": trial.key,
@@ -102,9 +99,8 @@ impl StudyResult {
                     .chain(columns(at))
                     .chain(measured("", &point.metrics))
                     .collect()
-            }));
-        }
-        rows
+            })
+        })
     }
 
     fn search_rows(&self) -> Vec<Row> {
@@ -141,17 +137,21 @@ fn measured(prefix: &str, metrics: &Metrics) -> impl Iterator<Item = (String, Va
 }
 
 /// In order of first appearance.
-fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+fn distinct<T: Ord + Clone>(names: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::BTreeSet::new();
-    names.filter(|name| seen.insert(*name)).collect()
+    names.filter(|name| !seen.contains(name) && seen.insert(name.clone())).collect()
 }
 
-fn write(rows: &[Row]) -> csv::Result<String> {
-    let names = distinct(rows.iter().flatten().map(|(name, _)| name));
+/// The rows are made twice, since all of them at once would take many times the table's memory.
+fn write<Rows: Iterator<Item = Row>>(rows: impl Fn() -> Rows) -> csv::Result<Option<String>> {
+    let names = distinct(rows().flatten().map(|(name, _)| name));
+    if names.is_empty() {
+        return Ok(None);
+    }
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(names.iter().map(|name| as_text(name)))?;
-    for row in rows {
-        table.write_record(names.iter().map(|&name| {
+    for row in rows() {
+        table.write_record(names.iter().map(|name| {
             match row.iter().find(|(column, _)| column == name) {
                 None | Some((_, Value::Null)) => String::new(),
                 Some((_, Value::String(text))) => as_text(text),
@@ -160,5 +160,5 @@ fn write(rows: &[Row]) -> csv::Result<String> {
         }))?;
     }
     let bytes = table.into_inner().map_err(|error| error.into_error())?;
-    Ok(String::from_utf8(bytes).expect("every field was text"))
+    Ok(Some(String::from_utf8(bytes).expect("every field was text")))
 }

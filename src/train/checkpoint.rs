@@ -7,10 +7,13 @@ use crate::experiment::Experiment;
 use crate::net::Layout;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub(crate) const FORMAT_KEY: &str = "wirelab_format";
 pub(crate) const FORMAT: &str = "1";
+
+/// Of the tensors and the rest of the metadata. Files from 0.1.0 and from PyTorch have none.
+const CHECKSUM_KEY: &str = "crc32";
 
 /// The weights have their plain names; the rest of the state has these before them.
 const LAST_GOOD: &str = "last_good.";
@@ -70,6 +73,11 @@ impl Checkpoint {
         steps_tried <= samples.div_ceil(self.experiment.train.batch)
     }
 
+    /// How many samples it has trained on.
+    pub fn samples(&self) -> u64 {
+        Timetable::of(&self.experiment).samples_before(self.history.step)
+    }
+
     /// Each run in the file, with what stands before its names.
     fn stages(&self) -> impl Iterator<Item = (&str, &Self)> {
         [("", self)].into_iter().chain(self.upstream.as_deref().map(|first| (UPSTREAM, first)))
@@ -105,6 +113,7 @@ impl Checkpoint {
                 }));
             }
         }
+        metadata.insert(CHECKSUM_KEY.into(), checksum(&tensors, &metadata));
         safetensors::serialize(tensors, Some(metadata)).expect("the limits keep the header small")
     }
 
@@ -118,7 +127,13 @@ impl Checkpoint {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let metadata = header.metadata().clone().unwrap_or_default();
-        Self::read_stage(&file, &metadata, "", read_experiment(&metadata)?)
+        let checkpoint = Self::read_stage(&file, &metadata, "", read_experiment(&metadata)?)?;
+        let stored = metadata.get(CHECKSUM_KEY);
+        let is_whole = stored.is_none_or(|stored| *stored == checksum(&file.tensors(), &metadata));
+        let reason = format_args!(
+            "is damaged: it does not match its checksum. If you changed it yourself, remove {CHECKSUM_KEY:?} from its metadata"
+        );
+        require(is_whole, "checkpoint", reason).map(|()| checkpoint)
     }
 
     fn read_stage(
@@ -166,6 +181,18 @@ fn all_finite(values: &[f32]) -> bool {
 }
 
 type Metadata = HashMap<String, String>;
+
+/// It does not depend on the order in which a library writes the file.
+fn checksum(tensors: &[(String, TensorView)], metadata: &Metadata) -> String {
+    let is_ours = |key: &str| key == "experiment" || key.ends_with("progress");
+    let texts =
+        metadata.iter().filter(|(key, _)| is_ours(key)).map(|(key, text)| (key, text.as_bytes()));
+    let parts: BTreeMap<_, _> =
+        tensors.iter().map(|(name, tensor)| (name, tensor.data())).chain(texts).collect();
+    let mut sum = crc32fast::Hasher::new();
+    parts.values().for_each(|bytes| sum.update(bytes));
+    format!("{:08x}", sum.finalize())
+}
 
 fn entry<'a>(metadata: &'a Metadata, key: &str) -> Result<&'a String> {
     let reason = format!(

@@ -25,5 +25,5 @@ pub(crate) use exam::{Exam, exam};
 pub use feed::pixel_values;
 pub(crate) use feed::{Supply, decision_inputs, range_inputs};
 pub use report::{Baselines, CurvePoint, Progress, RunResult, Scores, Status};
-pub use run::Run;
+pub use run::{Run, hash_of_weights};
 pub use schedule::Timetable;

@@ -42,13 +42,13 @@ impl Dataset {
     }
 }
 
-/// Gives `[info, packed]`.
+/// Gives `[info, packed, summary]`. A name with a slash in it is of a file from a folder.
 #[wasm_bindgen(js_name = packImages)]
 pub fn pack_images(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<JsValue>> {
-    let files = names
-        .into_iter()
-        .zip(contents)
-        .map(|(name, bytes)| images::ImageFile { name, bytes: bytes.to_vec() });
-    let data = images::read_images(files.collect())?;
-    Ok(vec![super::to_js(&data.info), Uint8Array::from(&data.into_packed()[..]).into()])
+    let path = |name: String| images::ImagePath { is_from_folder: name.contains('/'), name };
+    let paths: Vec<_> = names.into_iter().map(path).collect();
+    let images::Reading { data, summary } =
+        images::read_images(&paths, |index| Ok(contents[index].to_vec()))?;
+    let info = super::to_js(&data.info);
+    Ok(vec![info, Uint8Array::from(&data.into_packed()[..]).into(), summary.into()])
 }

@@ -51,11 +51,15 @@ pub fn curves_csv(curve: JsValue, title: Option<String>) -> Result<Vec<u8>> {
     Ok(export::curves_csv(&parsed::<Vec<CurvePoint>>("curve", curve)?, title.as_deref()))
 }
 
-/// The first board in a file, and whether others follow it.
+/// The first board in a file, and what was understood of the file.
 #[wasm_bindgen(js_name = readBoard)]
 pub fn read_board(bytes: &[u8]) -> Result<Vec<JsValue>> {
-    let mut boards = crate::grid::read_boards(bytes);
-    let first = boards.next().ok_or(crate::Error::invalid("the file", "is empty"))??;
+    let mut boards = crate::grid::read_boards(bytes)?;
+    let first = boards.next().ok_or(crate::Error::invalid("the file", "has no boards"))??;
     let board = super::scene::checked_board(&first).map_err(|error| error.within(&first.place))?;
-    Ok(vec![board, boards.next().is_some().into()])
+    let mut summary = boards.summary();
+    if boards.next().is_some() {
+        summary += " This is the file's first board. The command line takes them all.";
+    }
+    Ok(vec![board, summary.into()])
 }

@@ -6,11 +6,15 @@ use crate::tasks::images;
 use js_sys::{Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-/// A square drawing, prepared as MNIST's digits were.
-#[wasm_bindgen]
-pub fn centred(drawing: &[u8], rows: usize, columns: usize) -> Vec<u8> {
-    let from = Size::square(drawing.len().isqrt());
-    images::centred(&drawing[..from.pixels()], from, Size { rows, columns })
+/// A square drawing as an image of the data set, of which `examples` are some.
+#[wasm_bindgen(js_name = drawnImage)]
+pub fn drawn_image(drawing: &[u8], data: JsValue, examples: &[u8]) -> super::Result<Vec<u8>> {
+    let (from, data) =
+        (Size::square(drawing.len().isqrt()), parsed::<images::DataInfo>("data", data)?);
+    Ok(match data.is_mnist() {
+        true => images::centred(&drawing[..from.pixels()], from, data.size()),
+        false => images::like_examples(drawing, from, data.size(), examples),
+    })
 }
 
 #[wasm_bindgen]

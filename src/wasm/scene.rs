@@ -33,7 +33,7 @@ pub(super) fn checked_board(record: &Record) -> Result<JsValue> {
 
 #[wasm_bindgen(js_name = checkBoard)]
 pub fn check_board(board: JsValue) -> Result<JsValue> {
-    let record = Record { place: String::new(), fields: parsed("board", board)? };
+    let record = Record::new(String::new(), parsed("board", board)?);
     checked_board(&record).map_err(|error| error.within("board"))
 }
 
@@ -105,7 +105,7 @@ impl ChaseScene {
     pub fn new(source: JsValue, weights: Option<Vec<f32>>, board: JsValue) -> Result<Self> {
         let network = network(source, weights)?;
         let fields = parsed("board", board)?;
-        let chase = Chase::read(&Record { place: String::new(), fields })?;
+        let chase = Chase::read(&Record::new(String::new(), fields))?;
         let scene = inspect::ChaseScene::shown(&network, chase)?;
         let by_hand = network.experiment.net.kind == NetKind::Circuit;
         Ok(Self { rest: if by_hand { scene.deciding_step() } else { scene.last_step() }, scene })

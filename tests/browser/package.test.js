@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { before, test } from "node:test";
 import { build, preview } from "vite";
-import { pageTest, scratch, see, wirelab } from "./support.js";
+import { asFlags, pageTest, scratch, see, wirelab } from "./support.js";
 
 const project = join(scratch, "project");
 const inProject = (command, ...args) =>
@@ -30,6 +30,20 @@ test("the module trains under Node to the native bits, and lets the process end"
   );
   const native = wirelab("run", "edge/discover", "--set", "seed=3").weights_sha256;
   assert.deepEqual(JSON.parse(inProject("node", "main.js")), [native, 5, "InvalidInput"]);
+});
+
+test("it trains on files under Node, which loses their names when it clones them", () => {
+  const path = resolve("tests/fixtures/files/images/good.csv");
+  const set = { "train.samples": 64, "eval.points": 1, "eval.classifier.converging_steps": 0 };
+  write(
+    "images.js",
+    `import { readFileSync } from "node:fs";
+    import { run } from "wirelab";
+    const data = [new File([readFileSync(${JSON.stringify(path)})], "good.csv")];
+    console.log((await run("shann/snn", { data, set: ${JSON.stringify(set)} })).weights_sha256);`,
+  );
+  const native = wirelab("run", "shann/snn", "--data", path, ...asFlags(set));
+  assert.equal(inProject("node", "images.js").trim(), native.weights_sha256);
 });
 
 test("it carries the licences of what it bundles, and of nothing else", () => {

@@ -136,3 +136,38 @@ pageTest(
   },
   { expected: /ERR_FAILED|Invalid or unexpected token/ },
 );
+
+pageTest(
+  "a folder of pictures is read, summed up and shown, and a drawing keeps its place",
+  async (page) => {
+    await see(page, ".data", "It reads CSV, IDX, .npy and .npz files");
+    const chooser = page.waitForEvent("filechooser");
+    await button(page, "Use a folder").click();
+    await (await chooser).setFiles("tests/fixtures/files/images/pngs");
+    await see(
+      page,
+      ".data",
+      "Read 12 images of 4×4 in 2 classes (0, 1): 10 to train and 2 to test",
+    );
+    await hear(page, ".examples", "An image of the class 1.");
+
+    // On light paper, a stroke along the top is a dark first row.
+    const row = (_, index) =>
+      index % 2 ? "top,0,0,0,255,255,255,255,255,255" : "dot,255,255,255,255,0,255,255,255,255";
+    await pick(page, "light.csv", Array.from({ length: 12 }, row).join("\n"));
+    await see(page, ".data", "Read 12 images of 3×3");
+    await drag(page, ".pad", 42, [
+      [6, 0],
+      [6, 41],
+    ]);
+    const drawn = await page.waitForFunction(() => {
+      const { image } = document.querySelector("wire-lab").lab.element.pad;
+      return image?.[2] < 128 && [...image];
+    });
+    assert.deepEqual(
+      (await drawn.jsonValue()).map((value) => value > 127),
+      [false, false, false, ...Array(6).fill(true)],
+    );
+  },
+  { route },
+);

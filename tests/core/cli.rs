@@ -133,7 +133,7 @@ fn bad_input_exits_with_2_and_says_where() {
         ),
         ("solve -", r#"{"rows": ["0"]}"#, "row 1 has '0'"),
         ("solve -", r#"{"rows": []}"#, "from 1 to 255"),
-        ("solve -", "My boards\n{}", "line 1: is not valid JSON"),
+        ("solve -", "My boards\n{}", "line 1: is not JSON, as line 2 is"),
         ("solve -", "{}", "rows: is missing"),
         ("solve absent.jsonl", "", "absent.jsonl: cannot be read"),
         ("solve - --steps 9999999", board, "steps: must be from 0 to 1000000"),

@@ -3,7 +3,7 @@
 use crate::support::{experiment, finish, fixture};
 use serde_json::json;
 use std::collections::HashSet;
-use wirelab::grid::{Board, Pattern, read_records};
+use wirelab::grid::{Board, Pattern, read_boards};
 use wirelab::random::Purpose;
 use wirelab::tasks::BoardStream;
 use wirelab::tasks::edge::{EdgeGenerator, EdgeSampler, LabelledBoard, PixelKind};
@@ -111,8 +111,8 @@ fn settings_that_cannot_fill_the_quotas_still_give_boards() {
 #[test]
 fn labels_match_the_authors() {
     let text = std::fs::read_to_string(fixture("edge-boards.jsonl")).unwrap();
-    assert_eq!(read_records(&text).count(), 1000);
-    for record in read_records(&text).map(Result::unwrap) {
+    assert_eq!(read_boards(text.as_bytes()).unwrap().count(), 1000);
+    for record in read_boards(text.as_bytes()).unwrap().map(Result::unwrap) {
         let expected =
             Board::from_rows(&record.field::<Vec<String>>("connected", "").unwrap()).unwrap();
         assert_eq!(LabelledBoard::new(record.board().unwrap()).connected(), expected);

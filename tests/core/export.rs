@@ -8,6 +8,8 @@ use std::path::Path;
 use std::process::Command;
 use wirelab::engine::{Batch, Engine, Job, Read, SimdEngine, State};
 use wirelab::experiment::{Experiment, TaskKind};
+use wirelab::grid::Board;
+use wirelab::inspect::Network;
 use wirelab::net::Shape;
 use wirelab::train::Checkpoint;
 
@@ -18,6 +20,7 @@ const SAMPLES: usize = 3;
 fn catalogue() -> Vec<(&'static str, Value)> {
     vec![
         ("edge/tags", json!({})),
+        ("edge/tags", json!({ "net.depth": 1 })),
         ("edge/discover", json!({})),
         ("edge/discover-square", json!({})),
         ("edge/neighbours", json!({})),
@@ -72,6 +75,17 @@ fn our_outputs(Checkpoint { experiment, state, .. }: &Checkpoint) -> Vec<f32> {
     by_sample(&batch, engine.output())
 }
 
+fn assert_settles_as_predict_does(checkpoint: &Checkpoint, outputs: &[f32]) {
+    let (batch, size) = (batch_for(&checkpoint.experiment), checkpoint.experiment.size());
+    let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights())).unwrap();
+    for (lane, outputs) in outputs.chunks(size.pixels()).enumerate() {
+        let board =
+            Board { size, on: batch.lane(batch.input(0), lane).map(|pixel| pixel > 0.0).collect() };
+        let on: Vec<_> = outputs.iter().map(|&output| output > 0.0).collect();
+        assert_eq!(on, network.answer(&board, None).unwrap().on);
+    }
+}
+
 #[test]
 fn pytorch_gives_our_outputs_and_its_weights_open_again() {
     let scratch = tempfile::tempdir().unwrap();
@@ -102,6 +116,12 @@ fn pytorch_gives_our_outputs_and_its_weights_open_again() {
         let read = |file| fs::read(folder.join(file)).unwrap();
         let [before, after]: [Vec<f32>; 2] = serde_json::from_slice(&read("outputs.json")).unwrap();
         assert_close(&before, &our_outputs(&checkpoint), 1e-5, &name);
+        if name.starts_with("edge/") && checkpoint.experiment.net.shared {
+            assert_settles_as_predict_does(
+                &checkpoint,
+                &serde_json::from_slice::<Vec<f32>>(&read("settled.json")).unwrap(),
+            );
+        }
         let trained = Checkpoint::from_bytes(&read("trained.safetensors")).unwrap();
         assert!(trained.is_imported(), "{name}");
         assert_eq!(trained.experiment, checkpoint.experiment, "{name}");

@@ -49,7 +49,10 @@ fn whole_runs_follow_simd() {
                 (run.finish().unwrap(), run.weights().unwrap(), run.curve().to_vec())
             });
         assert_eq!((gpu.engine, gpu.experiment.engine), (EngineKind::Webgpu, EngineKind::Webgpu));
-        assert_eq!((gpu.samples, gpu.notes.len()), (simd.samples, simd.notes.len()), "{preset}");
+        let (on_adapter, notes): (Vec<_>, Vec<_>) =
+            gpu.notes.iter().partition(|note| note.contains("not a GPU"));
+        assert_eq!(on_adapter.len(), usize::from(Gpu::current().unwrap().software));
+        assert_eq!((gpu.samples, notes.len()), (simd.samples, simd.notes.len()), "{preset}");
         assert_close(&found, &expected, 1e-3 * largest(&expected), preset);
         for (name, value) in &simd.metrics {
             assert!((gpu.metrics[name] - value).abs() <= 0.011, "{preset}: {name}");

@@ -2,7 +2,7 @@
 
 use crate::image_files::{idx, zipped};
 use crate::readers::{CUT, read};
-use crate::support::{brief, experiment, start};
+use crate::support::{brief, experiment, npy, start, zip};
 use allocation_counter::measure;
 use serde_json::{Value, json};
 
@@ -24,7 +24,21 @@ fn a_small_gzip_that_expands_hugely_is_refused_without_being_kept() {
 #[test]
 fn a_header_that_claims_too_much_is_refused_before_memory_is_taken() {
     assert_refused("images", idx(&[u32::MAX, 255, 255], &[]), "is cut off", 1);
-    assert_refused("images", idx(&[1, u32::MAX, u32::MAX], &[]), "255", 1);
+    assert_refused("images", idx(&[1, u32::MAX, u32::MAX], &[]), "is cut off", 1);
+
+    assert_refused("images", npy("<f8", false, &[1 << 40, 1 << 40], &[]), "its shape is", 1);
+    assert_refused("boards", npy("<f8", false, &[1 << 30, 255, 255], &[]), "is cut off", 1);
+    assert_refused("boards", b"\x93NUMPY\x02\0\xff\xff\xff\xff", "in its header", 1);
+    assert_refused(
+        "boards",
+        npy(&format!("', 'a': {}", "[".repeat(40)), false, &[], &[]),
+        "must hold numbers",
+        1,
+    );
+    let mut bomb = zip(&[("x.npy", &[0; 64])]);
+    let directory = bomb.windows(4).position(|four| four == b"PK\x01\x02").unwrap();
+    bomb[directory + 24..][..4].copy_from_slice(&(1u32 << 30).to_le_bytes());
+    assert_refused("images", bomb, "unzip it yourself", 4);
 
     let mut png = Vec::new();
     png::Encoder::new(&mut png, 1 << 30, 1 << 30).write_header().unwrap();
@@ -47,8 +61,15 @@ fn a_header_that_claims_too_much_is_refused_before_memory_is_taken() {
 
 #[test]
 fn text_that_would_swell_once_parsed_is_refused_first() {
-    assert_refused("boards", "#".repeat(4 << 20), "far more cells", 32);
-    assert_refused("boards", ",\n".repeat(100_000), "far more cells", 8);
+    assert_refused("boards", "#".repeat(4 << 20), "more cells than the limit", 32);
+    assert_refused("boards", ",\n".repeat(10_001), "more lines than the limit of 10000", 8);
+    assert_refused(
+        "boards",
+        format!("{{\"rows\": \"{}", "#".repeat(64 << 20)),
+        "the limit of 8 MiB",
+        32,
+    );
+    assert_refused("boards", "1 ".repeat(32 << 20), "limit of 4 MiB", 32);
     assert_refused("images", "0,".repeat(3 << 20), "a line longer than", 8);
     assert_refused("images", idx(&[10_000_001], &vec![0; 10_000_001]), "limit is 10000000", 12);
 }
@@ -56,11 +77,13 @@ fn text_that_would_swell_once_parsed_is_refused_first() {
 #[test]
 fn an_experiment_cannot_nest_or_multiply_without_end() {
     let with = |field: &str, value| json!({ "preset": "edge/discover", field: value }).to_string();
-    assert_refused("experiment", "[".repeat(100_000), "recursion limit", 1);
+    assert_refused("experiment", "[".repeat(100_000), "deeper than the limit of 127 levels", 1);
     assert_refused("experiment", with(&"a.".repeat(500_000), json!(1)), "is not a field", 8);
     let depths: Vec<_> = (1..=1000).collect();
     let sweep = json!({ "net.depth": depths, "name": "n".repeat(1 << 20) });
     assert_refused("experiment", with("study.sweep", sweep), "the limit of 8 MiB", 16);
+    let doubling: Value = (0..100).map(|field| (field.to_string(), json!([1, 2]))).collect();
+    assert_refused("experiment", with("study.sweep", doubling), "has billions of cells", 1);
     let fields: Value = (0..20_000).map(|field| (field.to_string(), 1)).collect();
     assert_refused("experiment", with("study.sweep", fields), "at most 100 fields", 32);
 }

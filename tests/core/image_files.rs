@@ -1,17 +1,20 @@
 //! Reading a user's images, as IDX and CSV.
 
 use crate::cli::{stdout, values, wirelab};
-use crate::support::{mnist, mnist_folder, seeded};
+use crate::support::{any_saving, fixture, images_at, mnist, mnist_folder, npy, seeded, zip};
 use flate2::{Compression, write::GzEncoder};
 use proptest::prelude::*;
 use std::io::Write;
 use wirelab::Result;
-use wirelab::tasks::images::{Dataset, ImageFile, read_images};
+use wirelab::tasks::images::{Dataset, ImagePath, Reading, read_images};
 
 fn read<const N: usize>(files: [(&str, &[u8]); N]) -> Result<Dataset> {
-    read_images(
-        files.map(|(name, bytes)| ImageFile { name: name.into(), bytes: bytes.into() }).into(),
-    )
+    understand(&files).map(|reading| reading.data)
+}
+
+fn understand(files: &[(&str, &[u8])]) -> Result<Reading> {
+    let path = |(name, _): &(&str, _)| ImagePath { name: (*name).into(), is_from_folder: false };
+    read_images(&files.iter().map(path).collect::<Vec<_>>(), |index| Ok(files[index].1.into()))
 }
 
 pub fn idx(lengths: &[u32], values: &[u8]) -> Vec<u8> {
@@ -93,14 +96,15 @@ fn every_type_of_idx_is_the_same_data() {
     }
     let negative = typed(0x09, 16, &images, |pixel| vec![pixel]);
     let message = read([("x", &negative), ("y", &labels)]).map(drop).unwrap_err().to_string();
-    assert_eq!(message, "x: has pixels that are not numbers from 0 to 255");
+    assert_eq!(message, "x: [0, 0, 1]: is -1, which is not a number from 0 to 255");
 }
 
 #[test]
-fn the_test_set_is_found_by_name_or_else_by_size_and_labels_can_be_words() {
+fn the_test_set_is_found_by_name_alone_and_labels_can_be_words() {
     let [few, many] = ["Cat,0,9,99,0\n", "dog,0,1,99,0\ncat,0,2,99,0\n"].map(str::as_bytes);
     let counts = |data: Dataset| (data.info.train, data.info.test, data.info.classes.join(" "));
-    assert_eq!(counts(read([("a", few), ("b", many)]).unwrap()), (2, 1, "cat dog".into()));
+    let unclear = read([("a", few), ("b", many)]).map(drop).unwrap_err().to_string();
+    assert!(unclear.contains("unclear which of a, b are to train on"), "{unclear}");
     assert_eq!(
         counts(read([("tests/latest", few), ("b-TEST", many)]).unwrap()),
         (1, 2, "cat dog".into())
@@ -119,7 +123,15 @@ fn one_file_holds_out_a_share_of_each_class_however_they_are_ordered() {
 fn a_bad_file_is_refused_with_its_name_and_cause() {
     let (images, labels) = (idx(&[6, 2, 2], IMAGES.as_flattened()), idx(&[6], &LABELS));
     let slip = "label,a,b,c,d\n".to_owned() + &"1,0,0,0,0\n".repeat(11) + "l,0,0,0,0";
-    let cases: [(&[u8], &str); 14] = [
+    let cases: [(&[u8], &str); 19] = [
+        (b"label,a,b,c,d\n1,0,9,0\n1,0,9,0,0\n2,0,9,0,0", "line 2: has 4 values"),
+        (b"1,0,9\n1,0,9,0,0\n2,0,9,0,0", "line 1: has 3 values"),
+        (
+            b"label,a,b,c,d\ncat,0,9,0,0\ndog,0,1,0,0\nAverage,0,5,0,0",
+            "line 4: has the label \"average\"",
+        ),
+        (b"label,a,b,c,d\n1,0,0,0,0\n1,0,99,0,0", "every image has the label 1"),
+        (b"class,target,a,b,c,d\n1,2,0,9,0,0", "it could be \"class\" or \"target\""),
         (slip.as_bytes(), "line 13: has the label \"l\""),
         (b"label,a,b,c,d\nNaN,0,0,0,0", "line 2: has no label"),
         (&images[..30], "is cut off: its header promises 24 bytes, and 14 follow"),
@@ -129,17 +141,121 @@ fn a_bad_file_is_refused_with_its_name_and_cause() {
         (&idx(&[1, 2, 2, 3], &[0; 12]), "has dimensions [1, 2, 2, 3]"),
         (&idx(&[5, 2, 2], &[0; 20]), "no file of 5 labels"),
         (b"", "is empty"),
-        (b"<html>Not found</html>", "none is an image"),
+        (b"<html>Not found</html>", "is a web page"),
         (b"1,2,9,4,5\n2,3,9,5,6\n", "it could be the first column or the last"),
         (b"label,a,b,c,d\n1,0,0,0,0\n1,0,0,0", "line 3: has 4 values, where 5 are expected"),
         (b"label,a,b,c,d\n1,0,0,256,0", "line 2: column 4 has \"256\""),
         (b"label,a,b,c,d,e\n1,0,0,0,0,0", "5 besides the label, which is no square image"),
     ];
     for (bytes, cause) in cases {
-        let message =
-            read([("bad", bytes), ("labels", &labels)]).map(drop).unwrap_err().to_string();
+        let files = [("bad", bytes), ("labels", &labels)];
+        let given = if bytes.contains(&b',') { &files[..1] } else { &files };
+        let message = understand(given).map(drop).unwrap_err().to_string();
         assert!(message.starts_with("bad: ") && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn files_as_people_saved_them_give_the_images_or_the_cause() {
+    let open = |name: &str| images_at(&fixture("files/images").join(name));
+    let good = open("good.csv").unwrap();
+    let summary = "Read 24 images of 4×4 in 2 classes (0, 1): 20 to train and 4 to test, every sixth of good.csv; the label is column \"label\".";
+    assert_eq!(good.summary, summary);
+    for name in
+        "overshoot.csv emnist spaced.txt images-utf16.txt images.npz xy kaggle classmap".split(' ')
+    {
+        assert_eq!(open(name).unwrap().data.info.sha256, good.data.info.sha256, "{name}");
+    }
+    assert_eq!(
+        open("wide-labels").unwrap().data.info.sha256,
+        open("raw").unwrap().data.info.sha256
+    );
+    for (name, said) in [
+        ("case.csv", "2 classes (A, a)"),
+        ("nfd-label.csv", "3 classes"),
+        ("val", "8 to train from train.csv, and 16 to test from val.csv"),
+        ("per-class", "20 to train and 4 to test, every sixth of cats.csv, dogs.csv"),
+        ("pngs", "12 images of 4×4 in 2 classes (0, 1)"),
+        ("kaggle", "passed over test.csv (no labels), sample_submission.csv"),
+        ("classmap", "passed over kmnist_classmap.csv"),
+        ("raw", "t10k-images-idx3-ubyte.gz (a copy)"),
+        ("line-10-crlf.csv", "line 10: column 4"),
+        ("windows-1252.csv", "as CSV UTF-8"),
+        ("webpage", "is a web page"),
+        ("no-label.csv", "there is no label"),
+    ] {
+        let line = open(name).map_or_else(|error| error.to_string(), |reading| reading.summary);
+        assert!(line.contains(said), "{name}: {line}");
+    }
+}
+
+#[test]
+fn what_could_mislead_is_asked_about_or_said() {
+    let said = |text: String| {
+        understand(&[("t.csv", text.as_bytes())])
+            .map_or_else(|error| error.to_string(), |reading| reading.summary)
+    };
+    let rows = |row: &str| row.repeat(4);
+    for (text, expected) in [
+        (
+            format!("x,y,label,p0,p1,p2,p3\n{}", rows("5,6,1,0,199,0,0\n7,8,2,0,0,199,0\n")),
+            "the label is column \"label\"; passed over the column \"x\", the column \"y\"",
+        ),
+        (
+            format!("label,a,b,c,d\n{}cat.,0,99,0,0", rows("cat,0,99,0,0\ndog,0,0,99,0\n")),
+            "only one image has the label \"cat.\"; \"cat\" and \"cat.\" look alike",
+        ),
+        (
+            format!("label,a,b,c,d\n{}1,0,57,0,0", rows("1,0,0.5,0,0\n2,0,0,1,0\n")),
+            "line 10: has a pixel of 57, where nearly all images stay within 1",
+        ),
+        (format!("label,a,b,c,d\n{}", rows("1,0,1.5,0,0\n2,0,0,2.5,0\n")), "white is unclear"),
+    ] {
+        let line = said(text);
+        assert!(line.contains(expected), "{line}");
+    }
+}
+
+#[test]
+fn a_checkpoint_from_an_earlier_reading_opens_and_says_why_it_cannot_go_on() {
+    let data = fixture("files/images/overshoot.csv");
+    let arguments = format!("run overshoot.safetensors --data {}", data.display());
+    let message =
+        String::from_utf8(wirelab(&fixture("format-1/unfinished"), &arguments, "").stderr).unwrap();
+    assert!(message.contains("an earlier wirelab read them wrongly"), "{message}");
+    assert!(
+        stdout(&fixture("format-1/unfinished"), "export overshoot.safetensors", "")
+            .contains("class Network")
+    );
+}
+
+/// Each image's label, and then its pixels, of which the last is a dark corner.
+fn any_images() -> impl Strategy<Value = Vec<Vec<u8>>> {
+    (2..5usize, 6..20usize)
+        .prop_flat_map(|(side, count)| {
+            let images = proptest::collection::vec(
+                proptest::collection::vec(any::<u8>(), side * side - 2),
+                count,
+            );
+            images.prop_map(|images| {
+                (0..)
+                    .zip(images)
+                    .map(|(at, inside)| [&[1 + at % 3, 0], &inside[..], &[0]].concat())
+                    .collect()
+            })
+        })
+        .prop_filter("white must be 255", |images: &Vec<Vec<u8>>| {
+            images.iter().filter(|image| image.iter().any(|&value| value > 16)).count() > 1
+        })
+}
+
+fn cells(images: &[Vec<u8>]) -> (Vec<String>, Vec<Vec<String>>) {
+    let names =
+        ["label".into()].into_iter().chain((1..images[0].len()).map(|pixel| format!("px{pixel}")));
+    (
+        names.collect(),
+        images.iter().map(|image| image.iter().map(u8::to_string).collect()).collect(),
+    )
 }
 
 #[test]
@@ -193,6 +309,31 @@ proptest! {
     ) {
         let data = read([("x", &idx(&[6, rows, columns], &pixels)), ("y", &idx(&[6], &LABELS))])?;
         prop_assert_eq!((0..6).flat_map(|image| data.pixels(image)).collect::<Vec<_>>(), pixels);
+    }
+
+    #[test]
+    fn any_images_come_back_from_each_form(images in any_images(), saving in any_saving()) {
+        let (count, side) = (images.len(), (images[0].len() - 1).isqrt());
+        let pixels: Vec<_> = images.iter().flat_map(|image| image[1..].to_vec()).collect();
+        let labels: Vec<_> = images.iter().map(|image| image[0]).collect();
+        let clean = read([("x", &idx(&[count as u32, side as u32, side as u32], &pixels)), ("y", &idx(&[count as u32], &labels))])?;
+        let fractions: Vec<_> = pixels.iter().flat_map(|&value| (f64::from(value) / 255.0).to_le_bytes()).collect();
+        let (x, y) = (npy("<f8", false, &[count, side * side], &fractions), npy("|u1", false, &[count], &labels));
+        let (names, rows) = cells(&images);
+        for form in [saving.save(&names, &rows), zip(&[("x.npy", &x), ("y.npy", &y)])] {
+            prop_assert_eq!(&read([("t", &form)])?.info.sha256, &clean.info.sha256);
+        }
+    }
+
+    #[test]
+    fn a_damaged_pixel_is_reported_at_its_own_line(
+        images in any_images(), saving in any_saving(), row: usize, column: usize, damage in "#N/A|300|-4|oops"
+    ) {
+        let (names, mut rows) = cells(&images);
+        let row = row % rows.len();
+        rows[row][1 + column % (names.len() - 1)] = damage;
+        let message = read([("t", &saving.save(&names, &rows))]).map(drop).unwrap_err().to_string();
+        prop_assert!(message.starts_with(&format!("t: line {}: ", saving.line_of(row))), "{}", message);
     }
 
     #[test]

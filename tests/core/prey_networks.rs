@@ -99,7 +99,11 @@ fn predict_decides_from_a_range_or_a_decision_checkpoint() {
     let folder = folder.path();
     let boards = stdout(folder, "generate prey --count 100 --size 12", "");
     for (preset, at_least) in [("prey/range", 100), ("prey/decision-local", 95)] {
-        stdout(folder, &format!("run {preset} --set eval.points=1 --set eval.test=1 --out ."), "");
+        stdout(
+            folder,
+            &format!("run {preset} --set eval.points=1 --set eval.test=1 --out . --replace"),
+            "",
+        );
         let answers =
             values(&stdout(folder, "predict model.safetensors -", &boards.replace("run", "hide")));
         let pairs = answers.iter().zip(values(&boards));

@@ -7,7 +7,7 @@ use wirelab::grid::{Record, read_boards};
 use wirelab::inspect::{ChaseScene, Description, Network, Scene};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
-use wirelab::tasks::images::{ImageFile, read_images};
+use wirelab::tasks::images::{ImagePath, read_images};
 use wirelab::tasks::prey::Chase;
 use wirelab::train::{Checkpoint, Run};
 use wirelab::{Deadline, Result, export};
@@ -23,7 +23,7 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
         "experiment" => experiment(&Experiment::parse_json(&text())?),
         "link" => link(&Experiment::parse_json(&text())?),
         "checkpoint" => checkpoint(bytes),
-        "boards" => read_boards(bytes).try_for_each(|record| board(&record?)),
+        "boards" => read_boards(bytes)?.try_for_each(|record| board(&record?)),
         "images" => images(bytes),
         "result" => StudyResult::read(&text()).map(|result| _ = result.tables()),
         _ => panic!("there is no reader {reader:?}"),
@@ -85,7 +85,7 @@ fn link(work: &Value) -> Result<()> {
     let given = Experiment::resolve(&work["experiment"], &[])?;
     let hand = given.with(json!({ "net": work["hand"] }).as_object().expect("it is one"));
     let fields = work["board"].as_object().cloned().unwrap_or_default();
-    let record = Record { place: String::new(), fields };
+    let record = Record::new(String::new(), fields);
     for experiment in hand.into_iter().chain([given]).filter(|one| one.memory() < RUN_BYTES) {
         let network = Network::new(experiment, None)?;
         if network.experiment.task.kind() == TaskKind::Prey {
@@ -105,12 +105,20 @@ fn board(record: &Record) -> Result<()> {
     if Chase::is_in(record) { Chase::read(record).map(drop) } else { record.board().map(drop) }
 }
 
+/// A piece that starts with a short line ending in a colon takes that as its name.
 fn images(bytes: &[u8]) -> Result<()> {
-    let file = |(number, bytes): (usize, &[u8])| ImageFile {
-        name: format!("file {number}"),
-        bytes: bytes.to_vec(),
+    let file = |(number, bytes): (usize, _)| match <[u8]>::windows(bytes, 2)
+        .take(40)
+        .position(|two| two == b":\n")
+    {
+        Some(end) => (String::from_utf8_lossy(&bytes[..end]).into(), &bytes[end + 2..]),
+        None => (format!("file {number}"), bytes),
     };
-    let data = read_images(pieces(bytes).into_iter().enumerate().map(file).collect())?;
+    let (names, files): (Vec<String>, Vec<_>) =
+        pieces(bytes).into_iter().enumerate().map(file).unzip();
+    let path = |name: String| ImagePath { is_from_folder: name.contains('/'), name };
+    let paths: Vec<_> = names.into_iter().map(path).collect();
+    let data = read_images(&paths, |index| Ok(files[index].into()))?.data;
     data.pixels(data.test_index(0));
     Ok(())
 }

@@ -182,6 +182,8 @@ fn a_studys_flags_are_checked_and_its_cost_is_told_first() {
         values(&stdout(here, &format!("run study/paper --estimate {more}"), "")).remove(0)
     };
     let (one, four) = (estimate("--workers 1"), estimate("--workers 4"));
-    assert_eq!(4 * one["memory"].as_u64().unwrap(), four["memory"].as_u64().unwrap());
-    assert_eq!(estimate("--workers 1 --set study.seeds=500")["memory"], one["memory"]);
+    let memory = |estimate: &Value| estimate["memory"].as_u64().unwrap();
+    assert!(memory(&four) > 3 * memory(&one));
+    // Each trial's curve is held until the end.
+    assert!(memory(&estimate("--workers 1 --set study.seeds=500")) > memory(&one) + (100 << 20));
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use wirelab::Result;
 use wirelab::engine::EngineKind;
@@ -10,7 +10,7 @@ pub use wirelab::engine::conformance::{by_sample, random_batch};
 use wirelab::experiment::Experiment;
 use wirelab::grid::{Board, Size};
 use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
-use wirelab::tasks::images::{Dataset, ImageFile, read_images};
+use wirelab::tasks::images::{Dataset, ImagePath, Reading, read_images};
 use wirelab::train::{Checkpoint, Run, RunResult};
 
 /// Where `./build.sh test` has said that it skips the GPU, `simd` takes its place.
@@ -95,14 +95,100 @@ pub fn mnist_folder() -> PathBuf {
 
 pub fn mnist() -> Arc<Dataset> {
     static MNIST: LazyLock<Arc<Dataset>> = LazyLock::new(|| {
-        let files = mnist_folder().read_dir().expect("./build.sh puts MNIST here").flatten();
-        let read = |file: std::fs::DirEntry| ImageFile {
-            name: file.file_name().into_string().unwrap(),
-            bytes: std::fs::read(file.path()).unwrap(),
-        };
-        Arc::new(read_images(files.map(read).collect()).unwrap())
+        Arc::new(images_at(&mnist_folder()).expect("./build.sh puts MNIST here").data)
     });
     Arc::clone(&MNIST)
+}
+
+/// A file, or all that is in a folder.
+pub fn images_at(path: &Path) -> Result<Reading> {
+    let files =
+        walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| entry.path().is_file());
+    let named = |file: walkdir::DirEntry| ImagePath {
+        name: file.path().display().to_string(),
+        is_from_folder: path.is_dir(),
+    };
+    let paths: Vec<_> = files.map(named).collect();
+    read_images(&paths, |index| Ok(std::fs::read(&paths[index].name).unwrap()))
+}
+
+/// As `numpy.save` writes it.
+pub fn npy(kind: &str, is_fortran: bool, shape: &[usize], values: &[u8]) -> Vec<u8> {
+    let shape: String = shape.iter().map(|length| format!("{length}, ")).collect();
+    let order = if is_fortran { "True" } else { "False" };
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': ({shape}), }}");
+    [b"\x93NUMPY\x01\0\x76\0", format!("{header:117}\n").as_bytes(), values].concat()
+}
+
+/// As `numpy.savez_compressed` and zip programs write it.
+pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for (name, contents) in files {
+        let file = archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE);
+        let (mut entry, config) = file.start().unwrap();
+        let mut writer = config
+            .wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
+        std::io::Write::write_all(&mut writer, contents).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
+}
+
+/// How a table was saved.
+#[derive(Debug, Clone)]
+pub struct Saving {
+    pub separator: &'static str,
+    pub line_end: &'static str,
+    pub title: bool,
+    pub header: bool,
+    pub index: bool,
+    pub utf16: bool,
+}
+
+pub fn any_saving() -> impl Strategy<Value = Saving> {
+    let separator = proptest::sample::select(vec![",", ";", "\t", "|", " ", ", "]);
+    let line_end = proptest::sample::select(vec!["\n", "\r\n", "\r"]);
+    (separator, line_end, any::<[bool; 4]>()).prop_map(
+        |(separator, line_end, [title, header, index, utf16])| Saving {
+            separator,
+            line_end,
+            title,
+            header,
+            index: header && index,
+            utf16,
+        },
+    )
+}
+
+impl Saving {
+    /// The line, from 1, that a row comes to stand on.
+    pub fn line_of(&self, row: usize) -> usize {
+        1 + row + 2 * usize::from(self.title) + usize::from(self.header)
+    }
+
+    pub fn save(&self, names: &[String], rows: &[Vec<String>]) -> Vec<u8> {
+        let line = |index: String, cells: &[String]| {
+            self.index
+                .then_some(index)
+                .into_iter()
+                .chain(cells.to_vec())
+                .collect::<Vec<_>>()
+                .join(self.separator)
+        };
+        let mut lines =
+            if self.title { vec!["Measurements".into(), String::new()] } else { vec![] };
+        lines.extend(self.header.then(|| line(String::new(), names)));
+        lines.extend(rows.iter().enumerate().map(|(index, row)| line(index.to_string(), row)));
+        let text = lines.join(self.line_end) + self.line_end;
+        match self.utf16 {
+            true => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            false => text.into(),
+        }
+    }
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {

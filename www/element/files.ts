@@ -20,10 +20,7 @@ export async function openFiles(
   if (element.openOwn) checkIdle();
   if (await element.openOwn?.(files)) return undefined;
 
-  const { document, saved, board, moreBoards } = await readFiles(files);
-  const note = moreBoards
-    ? "This is the file's first board. The command line takes them all."
-    : undefined;
+  const { document, saved, board, summary: note } = await readFiles(files);
   const work = document ? { experiment: document } : workOfSaved(saved);
   if (!work) {
     if (!element.useBoard) throw invalid("this lab has no board; Connectedness has one");

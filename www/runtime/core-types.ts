@@ -240,6 +240,10 @@ last_step: number | null,
  */
 arrived: boolean, 
 /**
+ * Whether the last step is only where it was stopped.
+ */
+is_unsettled: boolean, 
+/**
  * Whether `values` are the network's answer, and not a hidden layer.
  */
 is_answer: boolean, 
@@ -375,7 +379,7 @@ export type Estimate = { workers: number,
  */
 seconds: number, 
 /**
- * Upper estimates, in bytes: for all workers together, and on disk.
+ * Upper estimates, in bytes: for all workers and their findings, and on disk.
  */
 memory: number, storage: number, };
 

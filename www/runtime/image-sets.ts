@@ -8,6 +8,8 @@ import { withOwnWorker, withTrainer } from "./pool";
 export interface ImageSet extends PackedImages {
   /** Image after image, for the page to show. */
   test: { images: Uint8Array; labels: Uint8Array };
+  /** What was understood of the reader's own files, in one line. */
+  summary?: string;
 }
 
 const LARGEST_FILE = 512 << 20;
@@ -36,7 +38,11 @@ export function loadMnist(
 export async function openImageFiles(files: File[]): Promise<ImageSet> {
   const large = files.find(({ size }) => size > LARGEST_FILE);
   if (large) throw new Error(`${large.name}: is larger than the limit of 512 MiB`);
-  return checked(await withTrainer("simd", (worker) => worker.call((api) => api.packFiles(files))));
+  const names = files.map((file) => file.webkitRelativePath || file.name);
+  const { summary, ...data } = await withTrainer("simd", (worker) =>
+    worker.call((api) => api.packFiles(names, files)),
+  );
+  return { ...(await checked(data)), summary };
 }
 
 /** A trainer does the checking, and then already has the images for its first run. */

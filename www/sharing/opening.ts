@@ -8,8 +8,8 @@ export interface Opened {
   document?: object;
   saved: (Saved & { title?: string })[];
   board?: BoardText;
-  /** Whether the board's file has others after it. */
-  moreBoards?: boolean;
+  /** What was understood of the board's file, in one line. */
+  summary?: string;
 }
 
 const DOCUMENT_FIELDS = ["version", "preset", "experiment", "task", "net", "train"];
@@ -69,7 +69,7 @@ export async function readFiles(files: File[]): Promise<Opened> {
       throw invalid(`it is a second ${document ? "experiment" : "board"}; open one at a time`);
     if (document) return void (opened.document = document);
     checkSize(file);
-    [opened.board, opened.moreBoards] = await analyst().call((api) => api.readBoard(file));
+    [opened.board, opened.summary] = await analyst().call((api) => api.readBoard(file));
   });
   return opened;
 }

@@ -70,10 +70,8 @@ impl Gpu {
         let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
         let adapter = instance.request_adapter(&wanted).await;
         let adapter = adapter.map_err(|_| Error::gpu(NO_ADAPTER))?;
-        let wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, .. } =
-            adapter.limits();
-        let required_limits =
-            wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, ..Default::default() };
+        // The defaults include limits for graphics, which some devices that can compute do not meet.
+        let required_limits = adapter.limits();
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = (adapter.request_device(&wanted).await)
             .map_err(|cause| Error::gpu(format!("the adapter gave no device ({cause})")))?;
@@ -172,7 +170,11 @@ impl Gpu {
                 layout: Some(&layout),
                 module: &module,
                 entry_point: Some(kernel.name),
-                compilation_options: Default::default(),
+                // Every shader writes its workgroup memory first, and Metal zeroes it on one thread.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
                 cache: None,
             })
         };

@@ -17,7 +17,8 @@ use timeline::Timeline;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Until {
     Step(usize),
-    /// From `at_least` steps on, the first that changes no sign; at most one step a pixel.
+    /// From `at_least` steps on, the first that changes no sign; at most one step a pixel, and
+    /// fewer if it falls into a cycle.
     /// Networks with dense links stop at `at_least`.
     Settled {
         at_least: usize,
@@ -91,6 +92,11 @@ impl Watch {
             Source::Sheet(timeline) => timeline.last_step(),
             Source::Recorded(recording) => Some(recording.states.len() - 1),
         }
+    }
+
+    /// Whether it was to settle, and ended in a cycle or out of steps instead.
+    pub fn is_unsettled(&self) -> bool {
+        matches!(&self.0, Source::Sheet(timeline) if timeline.is_unsettled)
     }
 
     /// The units at this step.

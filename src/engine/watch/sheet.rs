@@ -99,6 +99,14 @@ impl Sheet {
         self.changed.fill(true);
     }
 
+    /// Whether it has come back to an earlier state. If not, the rows that just changed show it.
+    pub fn is_back_at(&self, earlier: &[f32]) -> bool {
+        let rows = || self.state.chunks(self.size.columns).zip(earlier.chunks(self.size.columns));
+        let differs = |(now, then)| any_pair(now, then, |now, then| (now - then).abs() > FLICKER);
+        let mut just_changed = rows().zip(&self.changed).filter(|(_, changed)| **changed);
+        !just_changed.any(|(row, _)| differs(row)) && !rows().any(differs)
+    }
+
     /// Takes one step, and says whether it changed any sign.
     pub fn step(&mut self) -> bool {
         let tolerance = if self.state.len() <= EXACT_PIXELS { 0.0 } else { FLICKER };

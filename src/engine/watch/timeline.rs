@@ -13,6 +13,10 @@ pub struct Timeline {
     /// The state at every multiple of `spacing` reached so far.
     keyframes: Vec<Vec<f32>>,
     spacing: usize,
+    /// The state at the last power of two. Meeting it again means a cycle, as in Brent's method.
+    landmark: (usize, Vec<f32>),
+    /// Whether it was stopped while it was still changing.
+    pub is_unsettled: bool,
 }
 
 impl Timeline {
@@ -23,6 +27,8 @@ impl Timeline {
         };
         Self {
             keyframes: vec![sheet.state().to_vec()],
+            landmark: (0, sheet.state().to_vec()),
+            is_unsettled: false,
             sheet,
             until,
             step: 0,
@@ -63,10 +69,16 @@ impl Timeline {
         let flipped = self.sheet.step();
         self.step += 1;
         if let Until::Settled { at_least } = self.until
-            && self.step >= at_least
-            && (!flipped || self.step >= self.sheet.state().len())
+            && self.last_step.is_none()
+            && self.step >= at_least.max(self.landmark.0 + 1)
         {
-            self.last_step = Some(self.step);
+            let is_out_of_steps = self.step >= self.sheet.state().len();
+            if !flipped || is_out_of_steps || self.sheet.is_back_at(&self.landmark.1) {
+                (self.last_step, self.is_unsettled) = (Some(self.step), flipped);
+            } else if self.step.is_power_of_two() {
+                self.landmark.0 = self.step;
+                self.landmark.1.copy_from_slice(self.sheet.state());
+            }
         }
         if self.step == self.keyframes.len() * self.spacing {
             self.keyframes.push(self.sheet.state().to_vec());

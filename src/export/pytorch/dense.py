@@ -3,7 +3,7 @@ class Dense(nn.Linear):
 
     def __init__(self, sources, shape, bias=False):
         super().__init__(sources, torch.Size(shape).numel(), bias)
-        self.shape = shape
+        self.shape = list(shape)
 
     def forward(self, x):
-        return super().forward(x.flatten(1)).unflatten(1, self.shape)
+        return nn.functional.linear(x.flatten(1), self.weight, self.bias).unflatten(1, self.shape)

@@ -8,5 +8,8 @@ def load(path):
 
 def save(net, path):
     """Writes a checkpoint that wirelab opens and tests."""
-    tensors = {name: value.float().cpu().contiguous() for name, value in net.state_dict().items()}
+    # torch.compile and DataParallel put names of their own before the network's.
+    plain = lambda name: ".".join(p for p in name.split(".") if p not in ("_orig_mod", "module"))
+    weights = {plain(name): value for name, value in net.state_dict().items()}
+    tensors = {name: weights[name].float().cpu().contiguous() for name in Network().state_dict()}
     save_file(tensors, path, {"$FORMAT_KEY": "$FORMAT", "experiment": json.dumps(EXPERIMENT)})

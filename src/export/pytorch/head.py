@@ -1,4 +1,4 @@
-"""A network from wirelab, in PyTorch. It needs `pip install torch safetensors`.
+"""A network from wirelab, in PyTorch. It needs `pip install torch "safetensors[torch]" numpy`.
 
     net = load("model.safetensors")
     ...  # call it, or train it further
@@ -6,6 +6,7 @@
 """
 
 import json
+from typing import Dict, Optional
 
 import torch
 from safetensors.torch import load_file, save_file

@@ -9,12 +9,12 @@ class Local(nn.Module):
     def __init__(self, offsets, weights, shared=False, isolate=False, bias=False):
         super().__init__()
         self.offsets, self.shared, self.isolate = offsets, shared, isolate
+        self.reach = max(abs(step) for offset in offsets for step in offset)
         self.weight = nn.Parameter(torch.zeros(weights))
         self.bias = nn.Parameter(torch.zeros(weights[0])) if bias else None
 
     def forward(self, x):
-        rows, columns = x.shape[1:]
-        reach = max(abs(step) for offset in self.offsets for step in offset)
+        rows, columns, reach = x.shape[1], x.shape[2], self.reach
         padded = nn.functional.pad(x, [reach] * 4)
         taps = [
             padded[:, reach + down :, reach + right :][:, :rows, :columns]
@@ -28,4 +28,5 @@ class Local(nn.Module):
         total = (torch.stack(taps, -1) * self.weight[group]).sum(-1)
         if self.isolate:
             total = total * (borders == 0)
-        return total if self.bias is None else total + self.bias[group]
+        bias = self.bias
+        return total if bias is None else total + bias[group]

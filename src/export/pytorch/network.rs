@@ -16,8 +16,11 @@ pub fn class(name: &str, experiment: &Experiment) -> String {
     }
     let mut arguments = vec!["self".to_owned()];
     arguments.extend(wiring.ports.iter().map(|port| port.name.to_owned()));
-    if wiring.is_recurrent() {
-        arguments.push(format!("steps={}", experiment.net.depth));
+    let settles_from = settles(experiment).then_some(experiment.net.depth);
+    if settles_from.is_some() {
+        arguments.push("steps: Optional[int] = None".into());
+    } else if wiring.is_recurrent() {
+        arguments.push(format!("steps: int = {}", experiment.net.depth));
     }
     let body = |lines: Vec<String>| -> String {
         lines.iter().map(|line| format!("        {line}\n")).collect()
@@ -27,8 +30,14 @@ pub fn class(name: &str, experiment: &Experiment) -> String {
         docstring(experiment, &wiring),
         body(modules),
         arguments.join(", "),
-        body(forward(&wiring)),
+        body(forward(&wiring, settles_from)),
     )
+}
+
+/// Whether it runs until it settles, as it does in `wirelab predict`.
+fn settles(experiment: &Experiment) -> bool {
+    let kind = experiment.net.kind;
+    kind.task() == TaskKind::Edge && (kind.is_masked() || kind.is_hand_derived())
 }
 
 fn docstring(experiment: &Experiment, wiring: &Wiring) -> String {
@@ -49,7 +58,12 @@ fn docstring(experiment: &Experiment, wiring: &Wiring) -> String {
         let (name, shape) = (port.name, dimensions(port.shape));
         format!("    {name}: [batch, {steps}{shape}], {}\n", meaning(name, task))
     };
-    let inputs: String = wiring.ports.iter().map(input).collect();
+    let mut inputs: String = wiring.ports.iter().map(input).collect();
+    if settles(experiment) {
+        let depth = experiment.net.depth;
+        inputs +=
+            &format!("    steps: without it, at least {depth}, and then until no sign changes\n");
+    }
     format!("    \"\"\"Gives {output}.\n\n{inputs}    \"\"\"\n")
 }
 
@@ -125,7 +139,7 @@ fn tuple(shape: Shape) -> String {
     }
 }
 
-fn forward(wiring: &Wiring) -> Vec<String> {
+fn forward(wiring: &Wiring, settles_from: Option<u64>) -> Vec<String> {
     let mut lines: Vec<_> = wiring.ports.iter().filter_map(scaling).collect();
     let (first, input) = (&wiring.blocks[0], wiring.ports[0].name);
     let paths = || first.parts.iter().flat_map(|part| &part.paths);
@@ -141,8 +155,19 @@ fn forward(wiring: &Wiring) -> Vec<String> {
         });
     }
     for block in &wiring.blocks {
-        let call = block_call(wiring, block);
+        let (call, depth) = (block_call(wiring, block), settles_from.unwrap_or(0));
         match block.kind {
+            BlockKind::Tied if settles_from.is_some() => lines.extend([
+                "settled = torch.zeros_like(x[:, :1, :1], dtype=torch.bool)".into(),
+                format!(
+                    "for step in range(max({depth}, x[0].numel()) if steps is None else steps):"
+                ),
+                format!("    before, x = x, torch.where(settled, x, {call})"),
+                format!("    if steps is None and step + 1 >= {depth}:"),
+                "        settled = ((x > 0) == (before > 0)).all(1, True).all(2, True)".into(),
+                "        if bool(settled.all()):".into(),
+                "            break".into(),
+            ]),
             BlockKind::Tied if wiring.ports.iter().any(|port| port.per_step) => {
                 lines.extend(["for step in range(steps):".into(), format!("    x = {call}")])
             }
@@ -165,13 +190,15 @@ fn scaling(&Port { name, scale, offset, .. }: &Port) -> Option<String> {
 
 fn block_call(wiring: &Wiring, block: &Block) -> String {
     let source = |path: &Path| match path.from {
-        Source::Previous => "previous=x".to_owned(),
+        Source::Previous => r#""previous": x"#.to_owned(),
         Source::Port(port) => {
             let Port { name, per_step, .. } = wiring.ports[port];
-            format!("{name}={name}{}", if per_step { "[:, step]" } else { "" })
+            format!("{name:?}: {name}{}", if per_step { "[:, step]" } else { "" })
         }
     };
-    let sources = |part: &Part| part.paths.iter().map(source).collect::<Vec<_>>().join(", ");
+    let sources = |part: &Part| {
+        format!("{{{}}}", part.paths.iter().map(source).collect::<Vec<_>>().join(", "))
+    };
     let name = &block.name;
     match &block.parts[..] {
         [only] => format!("self.{name}({})", sources(only)),

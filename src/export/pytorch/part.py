@@ -10,6 +10,8 @@ class Part(nn.Module):
         for name, path in paths.items():
             self.add_module(name, path)
 
-    def forward(self, **sources):
-        total = sum(path(sources[name]) for name, path in self.named_children())
-        return self.activation(self.gain * total)
+    def forward(self, sources: Dict[str, torch.Tensor]):
+        terms = []
+        for name, path in self.named_children():
+            terms.append(path(sources[name]))
+        return self.activation(self.gain * torch.stack(terms).sum(0))

@@ -1,38 +1,56 @@
-//! A board as a PNG: dark pixels are on.
+//! A board as a PNG.
 
-use super::Record;
-use crate::error::{Error, Result, require};
-use crate::grid::{Board, MAX_SIDE, Size};
-use png::{ColorType, Decoder, Transformations};
+use crate::error::{Error, Result};
+use crate::files::Picture;
+use crate::grid::{Board, MAX_SIDE, Record, Size};
 
 const PLACE: &str = "the PNG";
 const LONGEST_SIDE: usize = 4096;
+const CLEAR: [u8; 4] = [0; 4];
 
-pub fn read(bytes: &[u8]) -> Result<Record> {
-    let board = without_enlargement(decode(bytes)?)?;
-    let fields = [("rows".to_owned(), board.to_rows().into())].into_iter().collect();
-    Ok(Record { place: PLACE.into(), fields })
+pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Record> {
+    let picture = Picture::read(PLACE, bytes, LONGEST_SIDE)?;
+    let (on, meaning) = threshold(&picture)?;
+    notes.push(meaning.into());
+    let board = without_enlargement(Board { size: picture.size, on })?;
+    if board.size != picture.size {
+        notes.push(format!(
+            "each pixel was a square of side {}",
+            picture.size.rows / board.size.rows
+        ));
+    }
+    Ok(Record::of_board(PLACE.into(), &board))
 }
 
-fn decode(bytes: &[u8]) -> Result<Board> {
-    let damaged = |cause| Error::invalid(PLACE, format!("is damaged or cut off ({cause})"));
-    let mut decoder = Decoder::new(std::io::Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    let header = decoder.read_header_info().map_err(damaged)?;
-    let size = Size { rows: header.height as usize, columns: header.width as usize };
-    let reason = format_args!("is {size}, and the limit is {LONGEST_SIDE} a side");
-    require(size.rows.max(size.columns) <= LONGEST_SIDE, PLACE, reason)?;
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let colours = reader.next_frame(&mut samples).map_err(damaged)?.color_type;
-    let has_alpha = matches!(colours, ColorType::GrayscaleAlpha | ColorType::Rgba);
-    let is_dark = |pixel: &[u8]| {
-        let (colour, alpha) = pixel.split_at(pixel.len() - usize::from(has_alpha));
-        let brightness = colour.iter().map(|&level| usize::from(level)).sum::<usize>();
-        brightness < 128 * colour.len() && alpha.iter().all(|&alpha| alpha >= 128)
-    };
-    let pixels = samples.chunks_exact(colours.samples()).take(size.pixels());
-    Ok(Board { size, on: pixels.map(is_dark).collect() })
+/// Which pixels are on, and why.
+fn threshold(picture: &Picture) -> Result<(Vec<bool>, &'static str)> {
+    let colours = picture
+        .pixels()
+        .map(|pixel| if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] });
+    let mut palette = Vec::new();
+    for colour in colours.clone() {
+        if palette.len() < 3 && !palette.contains(&colour) {
+            palette.push(colour);
+        }
+    }
+    let brightness =
+        |colour: [u8; 4]| colour[..3].iter().map(|&level| usize::from(level)).sum::<usize>();
+    palette.sort_by_key(|&colour| (colour == CLEAR, brightness(colour), Picture::luma(colour)));
+    let only = |on| colours.clone().map(|colour| colour == on).collect();
+    Ok(match palette[..] {
+        [[0, 0, 0, 255], one @ [1, 1, 1, 255]] => (only(one), "it is a mask, in which 1 is on"),
+        [ink, CLEAR] => (only(ink), "opaque pixels are on"),
+        [darker, _] => (only(darker), "the darker of its two colours is on"),
+        _ => {
+            let on: Vec<_> =
+                colours.map(|colour| colour != CLEAR && brightness(colour) < 3 * 128).collect();
+            if palette.len() > 1 && on.iter().all(|&pixel| pixel == on[0]) {
+                let reason = "has several colours, all dark or all light; draw it in two";
+                return Err(Error::invalid(PLACE, reason));
+            }
+            (on, "dark pixels are on")
+        }
+    })
 }
 
 /// A picture too large to be a board may be one whose pixels were drawn as equal squares.

@@ -1,15 +1,15 @@
 //! Labelled grey images, such as MNIST's: reconstruct each one, and name its class.
 
-mod centring;
 mod dataset;
+mod drawing;
 #[cfg(feature = "training")]
 mod files;
 mod order;
 
-pub use centring::centred;
 pub use dataset::Dataset;
+pub use drawing::{centred, like_examples};
 #[cfg(feature = "training")]
-pub use files::{ImageFile, read_images};
+pub use files::{ImagePath, Reading, read_images};
 pub use order::Order;
 
 use crate::error::{Result, require_within};
@@ -50,6 +50,13 @@ impl DataInfo {
 
     pub fn is_mnist(&self) -> bool {
         self.sha256 == Self::mnist().sha256
+    }
+
+    /// Whether they are the same images, whatever their files and classes are called.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let counts =
+            |info: &Self| (info.rows, info.columns, info.train, info.test, info.classes.len());
+        self.sha256 == other.sha256 && counts(self) == counts(other)
     }
 
     pub fn size(&self) -> Size {

@@ -20,6 +20,7 @@ use crate::tasks::Metrics;
 use crate::tasks::edge::LengthError;
 use crate::tasks::images::{DataInfo, Dataset};
 use placement::Placement;
+pub use result::hash_of_weights;
 use std::sync::Arc;
 use web_time::Instant;
 
@@ -88,14 +89,20 @@ impl Run {
         require(experiment.study.is_none(), "study", "makes many runs, and one is needed here")?;
         let timetable = Timetable::of(&experiment);
         let next_point = timetable.next_point(history.measured_step);
-        if let Some(DataInfo { name, sha256, .. }) = experiment.task.data() {
+        if let Some(wanted @ DataInfo { name, sha256, .. }) = experiment.task.data() {
             let given = data.as_ref().map(|data| &data.info);
+            let what = match given {
+                None => "none",
+                Some(given) if given.name != *name => "others",
+                Some(_) => {
+                    "others: the files have changed, or an earlier wirelab read them wrongly, as the \
+                     changelog describes. Its weights still open, but it cannot go on or be tested"
+                }
+            };
             let reason = format_args!(
-                "this experiment needs the images of {name} (SHA-256 {sha256}), and was given {}",
-                given.map_or("none", |_| "others")
+                "this experiment needs the images of {name} (SHA-256 {sha256}), and was given {what}"
             );
-            let renamed = given.map(|info| DataInfo { name: name.clone(), ..info.clone() });
-            require(renamed.as_ref() == experiment.task.data(), "task.data", reason)?;
+            require(given.is_some_and(|given| given.is_same(wanted)), "task.data", reason)?;
         }
         let (placement, engine) =
             Placement::start(experiment.engine, &experiment, &state, &mut history)?;

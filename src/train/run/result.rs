@@ -1,11 +1,19 @@
 //! What a finished run reports.
 
 use super::Run;
+use crate::engine::EngineKind;
 use crate::error::Result;
 use crate::experiment::{Experiment, NUMERICS};
 use crate::net::Summary;
 use crate::train::{Progress, RunResult};
 use sha2::{Digest, Sha256};
+
+/// A network that guesses has a loss near 1.
+const HUGE_LOSS: f64 = 1e3;
+
+pub fn hash_of_weights(weights: &[f32]) -> String {
+    hex::encode(Sha256::digest(bytemuck::cast_slice(weights)))
+}
 
 impl Run {
     /// `None` until the run is done.
@@ -22,7 +30,7 @@ impl Run {
             status: self.status(),
             samples,
             seconds,
-            weights_sha256: hex::encode(Sha256::digest(bytemuck::cast_slice(&weights))),
+            weights_sha256: hash_of_weights(&weights),
             metrics,
             baselines,
             neurons,
@@ -38,6 +46,12 @@ impl Run {
                     "Training reached NaN or infinity after {samples} samples and stopped, keeping its \
                      last good weights. Lower the learning rate, or clip the gradient."
                 )
+            }),
+            self.curve().iter().filter_map(|point| point.loss).reduce(f64::max).filter(|&loss| loss > HUGE_LOSS).map(|loss| {
+                format!("The loss reached {loss:.1e}, so training was unstable. Lower the learning rate.")
+            }),
+            (!crate::engine::has_real_gpu() && self.placement.kind() == EngineKind::Webgpu).then(|| {
+                "The WebGPU adapter is a program on the CPU, not a GPU; simd is faster.".to_owned()
             }),
             self.history.imported.then(|| {
                 "These weights were trained outside wirelab, so the experiment does not reproduce \

@@ -61,6 +61,8 @@ export function describeAnswer({ frame }: Shown<"edge">): string {
 export function errorKey({ frame }: Shown<"edge">) {
   if (!frame.arrived) return html`Running until it settles…`;
   if (!frame.is_answer) return html`Hidden units, not an answer`;
+  if (frame.is_unsettled && frame.step === frame.last_step)
+    return html`It did not settle, so this is no answer`;
   if (frame.wrong.every((wrong) => wrong === 0))
     return html`<span class="good">✓ Every pixel is right</span>`;
   const entries = ERRORS.map(({ name, cell }, kind) => {

@@ -25,6 +25,7 @@ import { Family, LOOKS, type Role, shapeOf, withSeeds } from "./family";
 import { Figures } from "./figures";
 import { Images } from "./images";
 import "./importance";
+import { ownImages, ownImagesStyles } from "./own-images";
 import { PAD_SIDE, Pad } from "./pad";
 import { greyPicture } from "./pictures";
 import "./reconstructions";
@@ -65,6 +66,7 @@ export class ShannLab extends SettingsLab {
   static override styles = [
     labStyles,
     tableStyles,
+    ownImagesStyles,
     css`
       .diagram.shann {
         height: 116px;
@@ -163,8 +165,8 @@ export class ShannLab extends SettingsLab {
   }
 
   override async openOwn(files: File[]): Promise<boolean> {
-    for (const file of files) {
-      if (/\.(json|png)$/i.test(file.name) || (await isCheckpoint(file))) return false;
+    for (const file of files.filter(({ name }) => !name.includes("/"))) {
+      if (/\.json$/i.test(file.name) || (await isCheckpoint(file))) return false;
     }
     await this.use(this.images.open(files));
     return true;
@@ -282,7 +284,7 @@ export class ShannLab extends SettingsLab {
 
   private padPanel() {
     const { pad, data } = this;
-    const draw = (pixels: number[]) => data && void pad.draw(pixels, data);
+    const draw = (pixels: number[]) => data && void pad.draw(pixels, data, this.imageSet);
     return html`<section class="pad whole" aria-label="Drawing">
       <header class="row">
         <h2>Draw ${this.settings.now.on_mnist ? "a digit" : "an image"}</h2>
@@ -297,7 +299,8 @@ export class ShannLab extends SettingsLab {
         @sweep=${({ detail }: CustomEvent<number[]>) => draw(detail)}
       ></wirelab-board>
       <p class="hint">
-        It is scaled and centred as MNIST's digits are, and goes in the first column.
+        ${this.settings.now.on_mnist ? "It is scaled and centred as MNIST's digits are" : "It is shrunk to your images' size"},
+        and goes in the first column.
       </p>
     </section>`;
   }
@@ -338,7 +341,8 @@ export class ShannLab extends SettingsLab {
     const retry =
       on_mnist && !this.imageSet
         ? html`<button @click=${() => void this.loadImages()}>Try again</button>`
-        : html`<button @click=${() => this.pickFiles()}>Choose files</button>`;
+        : html`<button @click=${() => this.pickFiles()}>Choose files</button>
+            <button @click=${() => this.pickFiles(true)}>Choose a folder</button>`;
     return message
       ? html`<p class="hint problem" role="alert">${message}</p>
           ${retry}`
@@ -441,8 +445,8 @@ export class ShannLab extends SettingsLab {
     </section>`;
   }
 
-  private pickFiles(): void {
-    pickFiles((files) => void this.use(this.images.open(files)));
+  private pickFiles(folder = false): void {
+    pickFiles((files) => void this.use(this.images.open(files)), { folder });
   }
 
   private dataPanel() {
@@ -457,15 +461,14 @@ export class ShannLab extends SettingsLab {
           >${data?.name}: ${count(data?.train ?? 0)} training and ${count(data?.test ?? 0)} test
           images.</span
         >
-        <button
-          class="link"
-          title="IDX or CSV files, gzipped or not. Choose them all at once."
-          ?disabled=${runs.active}
-          @click=${() => this.pickFiles()}
-        >
+        <button class="link" ?disabled=${runs.active} @click=${() => this.pickFiles()}>
           Use your own images
         </button>
+        <button class="link" ?disabled=${runs.active} @click=${() => this.pickFiles(true)}>
+          Use a folder
+        </button>
         ${this.settings.now.on_mnist ? nothing : html`<button class="link" ?disabled=${runs.active} @click=${() => void backToMnist()}>Back to MNIST</button>`}
+        ${ownImages(this.imageSet)}
       </div>
       ${this.imageSet ? this.dataState() : nothing} ${this.toolbar()}
     </section>`;

@@ -37,4 +37,4 @@ export const curvesCsv = (curve: CurvePoint[], title?: string) =>
   intoBlob(wasm_bindgen.curvesCsv(curve, title) as Uint8Array<ArrayBuffer>);
 
 export const readBoard = (file: Blob) =>
-  withBytes(file, (bytes) => wasm_bindgen.readBoard(bytes) as [board: BoardText, more: boolean]);
+  withBytes(file, (bytes) => wasm_bindgen.readBoard(bytes) as [board: BoardText, summary: string]);

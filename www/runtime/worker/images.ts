@@ -31,17 +31,21 @@ export async function testSet(data: PackedImages) {
   return transfer(test, [test.images.buffer]);
 }
 
-export async function packFiles(files: File[]): Promise<PackedImages> {
+/** The names travel apart, since Node 20 and 22 clone a file without its name. */
+export async function packFiles(names: string[], files: Blob[]) {
   const contents = await Promise.all(
     files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
   );
-  const names = files.map(({ name }) => name);
-  const [info, packed] = wasm_bindgen.packImages(names, contents) as [
+  const [info, packed, summary] = wasm_bindgen.packImages(names, contents) as [
     DataInfo,
     Uint8Array<ArrayBuffer>,
+    string,
   ];
-  return { info, packed: intoBlob(packed) };
+  return { info, packed: intoBlob(packed), summary };
 }
+
+export const drawnImage = (drawing: Uint8Array, data: DataInfo, examples: Uint8Array) =>
+  wasm_bindgen.drawnImage(drawing, data, examples);
 
 /** Only candle's module has this, and the functions below. */
 export function openImportance(id: number, { experiment, weights }: Network): void {

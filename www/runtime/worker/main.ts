@@ -46,9 +46,6 @@ const api = {
     cells: wasm_bindgen.patternBoard(pattern, side),
   }),
 
-  centred: (drawing: Uint8Array, rows: number, columns: number) =>
-    wasm_bindgen.centred(drawing, rows, columns),
-
   inflate,
   ...files,
   ...gpu,

@@ -1,4 +1,4 @@
-//! Preparing a drawing as MNIST's digits were prepared.
+//! Preparing a drawing so that it looks like a data set's images.
 
 use crate::grid::Size;
 
@@ -26,10 +26,30 @@ pub fn centred(drawing: &[u8], from: Size, to: Size) -> Vec<u8> {
     let lengths = [to.rows, to.columns].map(|length| length as f64);
     let stride = (extent(0) / lengths[0]).max(extent(1) / lengths[1]) / BOX_SHARE;
 
+    // MNIST's centre of mass is on pixel 14 of 0…27, half a pixel past the middle.
+    resampled(drawing, from, to, |axis, at| {
+        centre[axis] + (at - lengths[axis] / 2.0 - 0.5) * stride
+    })
+}
+
+/// For other images than MNIST's: the whole pad, with ink as strong as the `examples` have it, and
+/// dark if their margins are light.
+pub fn like_examples(drawing: &[u8], from: Size, to: Size, examples: &[u8]) -> Vec<u8> {
+    let strides = [from.rows as f64 / to.rows as f64, from.columns as f64 / to.columns as f64];
+    let image = resampled(drawing, from, to, |axis, at| at * strides[axis]);
+    let margins =
+        examples.chunks_exact(to.pixels()).flat_map(|image| to.border().map(|at| image[at]));
+    let is_paper_light = margins.map(|value| if value > 127 { 1 } else { -1 }).sum::<i64>() > 0;
+    // A stroke is far thinner than a pixel of a small image, and would only tint it.
+    let strongest = image.iter().copied().max().map_or(1, |most| u32::from(most).max(1));
+    let ink = image.into_iter().map(|value| (u32::from(value) * 255 / strongest) as u8);
+    ink.map(|ink| if is_paper_light { 255 - ink } else { ink }).collect()
+}
+
+/// `source` gives, along an axis, the place in the drawing for a place in the image.
+fn resampled(drawing: &[u8], from: Size, to: Size, source: impl Fn(usize, f64) -> f64) -> Vec<u8> {
     let ink_at = |point: [f64; 2]| {
-        // MNIST's centre of mass is on pixel 14 of 0…27, half a pixel past the middle.
-        let [row, column] =
-            [0, 1].map(|axis| centre[axis] + (point[axis] - lengths[axis] / 2.0 - 0.5) * stride);
+        let [row, column] = [0, 1].map(|axis| source(axis, point[axis]));
         let inside =
             (0.0..from.rows as f64).contains(&row) && (0.0..from.columns as f64).contains(&column);
         if inside { usize::from(drawing[from.pixel(row as usize, column as usize)]) } else { 0 }

@@ -1,0 +1,64 @@
+//! What a cell of a grid means, in any format.
+
+use crate::error::{Error, Result, require};
+use crate::files::number;
+use crate::grid::{Board, Record, Size};
+use serde_json::json;
+
+pub const SYMBOLS: &str =
+    "on is 1, # or X, off is 0 or ., and P, H and S are a prey, a predator and a shelter";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cell {
+    On,
+    Off,
+    Blank,
+    /// A piece, by its capital.
+    Letter(char),
+}
+
+pub fn of_number(number: f64) -> Option<Cell> {
+    match number {
+        1.0 | 255.0 => Some(Cell::On),
+        0.0 | -1.0 => Some(Cell::Off),
+        _ => None,
+    }
+}
+
+pub fn of_word(word: &str) -> Option<Cell> {
+    Some(match word.to_lowercase().as_str() {
+        "" => Cell::Blank,
+        "#" | "x" | "*" | "█" | "■" | "true" => Cell::On,
+        "." | "-" | "_" | "·" | "□" | "false" => Cell::Off,
+        "p" | "prey" => Cell::Letter('P'),
+        "h" | "predator" => Cell::Letter('H'),
+        "s" | "shelter" => Cell::Letter('S'),
+        // Such as 001, which is three pixels and not the number 1.
+        _ if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) => return None,
+        _ => return of_number(number(word)?),
+    })
+}
+
+pub fn unknown(place: &str, pixel: &str, word: &str) -> Error {
+    Error::invalid(place, format!("pixel {pixel} is {word:?}; {SYMBOLS}"))
+}
+
+pub fn to_record(place: String, size: Size, cells: &[Cell]) -> Result<Record> {
+    Board::check_size(&place, size)?;
+    let board = Board::from_fn(size, |pixel| cells[pixel] == Cell::On);
+    let mut record = Record::of_board(place, &board);
+    let places = |letter| -> Vec<_> {
+        let pixels = (0..size.pixels()).filter(|&pixel| cells[pixel] == Cell::Letter(letter));
+        pixels.map(|pixel| size.position(pixel)).collect()
+    };
+    if cells.iter().any(|cell| matches!(cell, Cell::Letter(_))) {
+        for (name, letter) in [("prey", 'P'), ("shelter", 'S')] {
+            let found = places(letter);
+            let reason = format_args!("needs one {name} ({letter}), and has {}", found.len());
+            require(found.len() == 1, &record.place, reason)?;
+            record.set(name, json!(found[0]));
+        }
+        record.set("predators", json!(places('H')));
+    }
+    Ok(record)
+}
