@@ -30,7 +30,7 @@ async function pack(files) {
   const glue = await readFile(".build/simd/wirelab.js", "utf8");
   const core = new Function(`${glue}; return wasm_bindgen;`)();
   await core({ module_or_path: await readFile(WASM) });
-  const [, packed] = core.packImages(Object.keys(MD5), files);
+  const [, , packed] = core.packData("shann/snn", Object.keys(MD5), files);
   await writeFile(`${PACKED}.partial`, gzipSync(packed));
   await rename(`${PACKED}.partial`, PACKED);
 }

@@ -27,6 +27,14 @@ impl Error {
         Self::Gpu(cause.to_string())
     }
 
+    /// Adds to the reason.
+    pub fn explained(self, more: impl Display) -> Self {
+        match self {
+            Self::Invalid { field, reason } => Self::invalid(field, format!("{reason}; {more}")),
+            other => other,
+        }
+    }
+
     /// Places the error inside a file, line or enclosing field.
     pub fn within(self, place: impl Display) -> Self {
         match self {

@@ -10,7 +10,8 @@ macro_rules! tell {
 
 mod cli;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, Subcommand};
 use cli::Failure;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -29,30 +30,39 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// List the presets, or print one as a complete experiment
-    Presets { name: Option<String> },
+    Presets {
+        name: Option<String>,
+        /// Spell its network out, as a document in net.wiring that you can change
+        #[arg(long, requires = "name")]
+        wiring: bool,
+    },
     /// Print labelled boards as JSON Lines
     Generate {
-        task: Task,
+        #[arg(value_parser = task_names())]
+        task: String,
         /// How many boards
         #[arg(long, value_name = "N")]
         count: u64,
         /// The same seed gives the same boards: those that a run with that seed trains on
         #[arg(long, value_name = "S", default_value_t = 1)]
         seed: u64,
-        /// The board's side [default: the paper's]
+        /// The board's side [default: that of the task's presets]
         #[arg(long, value_name = "N")]
         size: Option<u64>,
         /// Change the generator, as in task.generator.seed_rate=0.1
         #[arg(long, value_name = "FIELD=VALUE")]
         set: Vec<String>,
     },
-    /// Answer each board with the hand-derived network
+    /// Answer each board with its task's hand-derived network, or by an exact algorithm
     Solve {
         /// Boards as JSON Lines or .npy, or one as a PNG, CSV or text grid; labels are ignored
         file: PathBuf,
         /// Take exactly this many steps [default: until it settles]
         #[arg(long, value_name = "T")]
         steps: Option<u64>,
+        /// The task of boards that do not name one
+        #[arg(long, value_parser = task_names())]
+        task: Option<String>,
     },
     /// Train and test an experiment or a study, or resume a checkpoint
     Run(cli::RunOptions),
@@ -74,6 +84,12 @@ enum Command {
         /// Take exactly this many steps [default: until it settles, or a dense network's depth]
         #[arg(long, value_name = "T")]
         steps: Option<u64>,
+        /// The task that the boards are for, which must be the network's
+        #[arg(long, value_parser = task_names())]
+        task: Option<String>,
+        /// For boards in a .npy or .npz file: write the answers here, as an array
+        #[arg(long, value_name = "FILE.npy")]
+        out: Option<PathBuf>,
     },
     /// Print a network as a PyTorch file that loads and saves its checkpoints
     Export {
@@ -86,28 +102,23 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Task {
-    /// Which pixels are connected to the edge
-    Edge,
-    /// Whether the prey should run for the shelter or hide
-    Prey,
+fn task_names() -> PossibleValuesParser {
+    let others = wirelab::tasks::grid::TASKS.iter().map(|task| task.name);
+    PossibleValuesParser::new(["edge", "prey"].into_iter().chain(others))
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Presets { name } => cli::presets(name.as_deref()),
+        Command::Presets { name, wiring } => cli::presets(name.as_deref(), wiring),
         Command::Generate { task, count, seed, size, set } => {
-            let preset = match task {
-                Task::Edge => "edge/tags",
-                Task::Prey => "prey/tags",
-            };
-            cli::generate(preset, count, seed, size, &set)
+            cli::generate(&task, count, seed, size, &set)
         }
-        Command::Solve { file, steps } => cli::solve(&file, steps),
+        Command::Solve { file, steps, task } => cli::solve(&file, steps, task.as_deref()),
         Command::Run(options) => cli::run(&options),
         Command::Merge { shards, out } => cli::merge(&shards, out.as_deref()),
-        Command::Predict { model, file, steps } => cli::predict(&model, &file, steps),
+        Command::Predict { model, file, steps, task, out } => {
+            cli::predict(&model, &file, steps, task.as_deref(), out.as_deref())
+        }
         Command::Export { source, set } => cli::export(&source, &set),
     };
     let (code, message) = match outcome {

@@ -19,6 +19,9 @@ pub enum Purpose {
     Classifier = 5,
     Search = 6,
     Disturbance = 7,
+    HeadStart = 8,
+    Attempt = 9,
+    Split = 10,
 }
 
 /// A number from 0 to 1 in the steps that [`Random::unit`] takes, for comparing without floats.
@@ -38,6 +41,11 @@ impl Random {
     pub fn new(seed: u64, purpose: Purpose, block: u64) -> Self {
         let key = [seed, purpose as u64, block].map(u64::to_le_bytes);
         Self(Xoshiro256PlusPlus::from_seed(Sha256::digest(key.as_flattened()).into()))
+    }
+
+    /// One board's own stream. Boards of other sizes have others.
+    pub fn for_board(seed: u64, purpose: Purpose, side: u64, index: u64) -> Self {
+        Self::new(seed, purpose, side << 48 ^ index)
     }
 
     /// Uniform in [0, 1).

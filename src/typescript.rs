@@ -26,7 +26,10 @@ fn the_committed_types_are_current() {
         experiment::Experiment,
         experiment::Growth,
         experiment::ImageTask,
+        experiment::Larger,
+        experiment::NamedTask,
         experiment::Net,
+        experiment::OwnTask,
         experiment::NetKind,
         experiment::Reads,
         experiment::Recipe,
@@ -52,9 +55,11 @@ fn the_committed_types_are_current() {
         inspect::Silence,
         inspect::Unit,
         inspect::UnitKind,
+        net::Activation,
         net::BlockKind,
         net::BlockSummary,
         net::PathSummary,
+        net::RuleShape,
         net::Summary,
         study::Candidate,
         study::CellResult,
@@ -91,16 +96,22 @@ fn the_committed_types_are_current() {
         tasks::edge::EdgeGenerator,
         tasks::edge::LengthError,
         tasks::images::DataInfo,
+        tasks::own::BoardsInfo,
+        tasks::own::Coding,
+        tasks::own::Form,
         tasks::prey::ChaseText,
         tasks::prey::Decision,
         tasks::prey::PreyGenerator,
         tasks::prey::Race,
+        train::Attempt,
         train::CurvePoint,
         train::Progress,
         train::RunResult,
         train::Speed,
         train::Status,
     ];
+    let names: Vec<_> = tasks::grid::TASKS.iter().map(|task| format!("{:?}", task.name)).collect();
+    let declared = format!("{declared}\nexport type GridTaskName = {};\n", names.join(" | "));
     let command = "WIRELAB_WRITE_TYPES=1 cargo test --release --lib typescript";
     let current = format!("// Generated from the Rust types by:\n// {command}\n\n{declared}");
     if std::env::var_os("WIRELAB_WRITE_TYPES").is_some() {

@@ -42,7 +42,7 @@ pub fn file(cell: &Cell) -> PathBuf {
 
 pub fn entries(runs: &Runs) -> Vec<Entry> {
     let entry = |cell: &Cell| {
-        let (best, metric) = (cell.best()?, cell.experiment.net.kind.metrics()[0]);
+        let (best, metric) = (cell.best()?, cell.experiment.metrics()[0].name);
         Some(Entry {
             name: name(cell),
             key: best.key.clone(),

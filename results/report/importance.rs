@@ -5,7 +5,7 @@ use crate::shann;
 use serde::{Deserialize, Serialize};
 use wirelab::grid::Size;
 use wirelab::inspect::{Importance, Network};
-use wirelab::tasks::images::{Dataset, ImageFile, read_images};
+use wirelab::tasks::images::{DataPath, Dataset, read_images};
 
 const FILE: &str = "results/importance.json";
 /// The border is all but the central 14×14 pixels.
@@ -29,11 +29,13 @@ pub fn read() -> Option<Measured> {
 
 pub fn mnist() -> Dataset {
     let files = path("target/release/mnist").read_dir().expect("./build.sh puts MNIST here");
-    let read = |file: std::fs::DirEntry| ImageFile {
-        name: file.file_name().to_string_lossy().into(),
-        bytes: std::fs::read(file.path()).expect("it is there"),
+    let named = |file: std::fs::DirEntry| DataPath {
+        name: file.path().display().to_string(),
+        is_from_folder: true,
     };
-    read_images(files.flatten().map(read).collect()).expect("the build has checked it")
+    let paths: Vec<_> = files.flatten().map(named).collect();
+    let read = |index: usize| Ok(std::fs::read(&paths[index].name).expect("it is there"));
+    read_images(&paths, read).expect("the build has checked it").data
 }
 
 fn border_share(map: &[f32], size: Size) -> f64 {

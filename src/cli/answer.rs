@@ -1,6 +1,6 @@
 //! The `solve` and `predict` commands. Boards stream through them, so there can be any number.
 
-use super::{Outcome, name_of, open_file, read_bytes};
+use super::{Failure, Outcome, name_of, open_file, read_bytes};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
@@ -8,42 +8,100 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use wirelab::Error;
 use wirelab::experiment::presets;
-use wirelab::grid::{Record, read_boards};
-use wirelab::inspect::{Answerer, Network};
+use wirelab::files::{Array, Format, NamedFile, write_npy};
+use wirelab::grid::{Record, read_boards_of};
+use wirelab::inspect::{Answerer, Network, solve_exactly};
+use wirelab::tasks::grid::{self, GridTask};
 use wirelab::tasks::prey::Chase;
 use wirelab::train::Checkpoint;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
-pub fn solve(file: &Path, steps: Option<u64>) -> Outcome {
+pub fn solve(file: &Path, steps: Option<u64>, task: Option<&str>) -> Outcome {
     let by_hand = |name| Answerer::new(Network::new(presets::find(name)?, None)?, steps);
     let (mut edge, mut prey) = (by_hand("edge/tags")?, by_hand("prey/tags")?);
-    answer_all(file, 1, |records| {
-        if records.iter().any(Chase::is_in) { prey.answer(records) } else { edge.answer(records) }
+    let usual = task.and_then(grid::find);
+    answer_all(file, usual.map(GridTask::symbols), 1, |records| {
+        let Some(mut record) = records.pop() else { return Ok(()) };
+        let is_solved = solve_exactly(&mut record, usual)?;
+        if is_solved && steps.is_some() {
+            return Err(Error::invalid(
+                "--steps",
+                "this task is solved by an exact algorithm, which has no steps",
+            ));
+        }
+        let is_chase = Chase::is_in(&record) || task == Some("prey");
+        records.push(record);
+        match (is_solved, is_chase) {
+            (true, _) => Ok(()),
+            (_, true) => prey.answer(records),
+            (_, false) => edge.answer(records),
+        }
     })
 }
 
-pub fn predict(model: &Path, file: &Path, steps: Option<u64>) -> Outcome {
+pub fn predict(
+    model: &Path,
+    file: &Path,
+    steps: Option<u64>,
+    task: Option<&str>,
+    out: Option<&Path>,
+) -> Outcome {
     let checkpoint = Checkpoint::from_bytes(&read_bytes(model)?)
         .map_err(|error| error.within(name_of(model)))?;
-    if checkpoint.experiment.task.data().is_some() {
+    let own = checkpoint.experiment.task.name();
+    if own == "images" {
         let reason =
             "is an autoencoder for images, and predict answers boards; `wirelab run` scores it";
         return Err(Error::invalid(name_of(model), reason).into());
     }
+    if let Some(other) = task.filter(|&task| task != own) {
+        return Err(
+            Error::invalid("--task", format!("is {other}, and this network is for {own}")).into()
+        );
+    }
     let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
     let mut answerer = Answerer::new(network, steps)?;
-    answer_all(file, answerer.batch(), |records| answerer.answer(records))
+    match out {
+        Some(out) => answer_array(&mut answerer, file, out),
+        None => answer_all(file, answerer.legend(), answerer.batch(), |records| {
+            answerer.answer(records)
+        }),
+    }
+}
+
+fn answer_array(answerer: &mut Answerer, file: &Path, out: &Path) -> Outcome {
+    if out.canonicalize().is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out)) {
+        return Err(Error::invalid("--out", "is the file of boards, which would be lost").into());
+    }
+    let mut files = NamedFile { name: name_of(file), bytes: read_bytes(file)? }.unpacked()?;
+    let is_alone = files.len() == 1;
+    files.retain(|file| {
+        Format::of(&file.bytes) == Format::Npy && (is_alone || file.name.ends_with("/inputs.npy"))
+    });
+    let reason =
+        "must be a .npy file, or a .npz with an array named inputs, since --out writes an array";
+    let NamedFile { name, bytes } = files.pop().ok_or(Error::invalid(name_of(file), reason))?;
+    let answers = answerer.answer_array(name.clone(), Array::from_npy(&name, bytes)?)?;
+    write_npy(&answers.shape, &answers.values)
+        .and_then(|bytes| std::fs::write(out, bytes))
+        .map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", out.display())))?;
+    tell!("Wrote answers of the shape {:?}.", answers.shape);
+    if answers.unsettled > 0 {
+        tell!("warning: the network did not settle on {} of the boards", answers.unsettled);
+    }
+    Ok(())
 }
 
 /// Another thread reads, so that a batch is whatever has arrived, and no answer waits for more.
 fn answer_all(
     file: &Path,
+    legend: Option<Vec<char>>,
     batch: usize,
     mut answer: impl FnMut(&mut Vec<Record>) -> Result<(), Error>,
 ) -> Outcome {
     let in_file = |error: Error| error.within(name_of(file));
-    let mut boards = read_boards(open_file(file)?).map_err(in_file)?;
+    let mut boards = read_boards_of(open_file(file)?, legend).map_err(in_file)?;
     let (sender, arrived) = mpsc::sync_channel(256);
     let reader = std::thread::spawn(move || {
         _ = boards.by_ref().try_for_each(|record| sender.send(record).map_err(drop));
@@ -63,7 +121,10 @@ fn answer_all(
         let mut ready = [first].into_iter().chain(arrived.try_iter()).take(batch);
         let read = ready.try_for_each(|record| record.map(|record| records.push(record)));
         let answered = answer(&mut records);
-        records.iter().try_for_each(|record| writeln!(output, "{record}"))?;
+        for record in &records {
+            serde_json::to_writer(&mut output, record).map_err(io::Error::from)?;
+            output.write_all(b"\n")?;
+        }
         unsettled += records.iter().filter(|record| record.fields.contains_key("settled")).count();
         progress.inc(records.len() as u64);
         answered.and(read).map_err(in_file)?;

@@ -7,12 +7,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use wirelab::Error;
 use wirelab::experiment::{Experiment, Task};
 use wirelab::random::Purpose;
-use wirelab::tasks::BoardStream;
 use wirelab::tasks::edge::EdgeSampler;
 use wirelab::tasks::prey::PreySampler;
+use wirelab::tasks::{BoardStream, grid};
 
 pub fn generate(
-    preset: &str,
+    task: &str,
     count: u64,
     seed: u64,
     size: Option<u64>,
@@ -24,7 +24,25 @@ pub fn generate(
     }
     edits.push(("seed".into(), seed.into()));
     edits.extend(size.map(|size| ("task.size".into(), size.into())));
+    let preset =
+        if grid::find(task).is_some() { format!("rule/{task}") } else { format!("{task}/tags") };
+    // Nothing is trained, so no size is too large for the memory.
+    edits.extend(
+        ["train.first_size", "train.samples"]
+            .map(String::from)
+            .into_iter()
+            .zip([Value::Null, 0.into()]),
+    );
     match Experiment::resolve(&preset.into(), &edits)?.task {
+        Task::Grid(named) => {
+            let line = |index| {
+                let grid = named.draw(&mut named.stream(seed, Purpose::Training, index));
+                Ok(
+                    json!({ "task": task, "rows": grid.to_rows(), "answer": named.task().answer(&grid).to_rows() }),
+                )
+            };
+            print_lines(count, (0..count).map(line))
+        }
         Task::Edge(task) => {
             let sampler = EdgeSampler::new(task.generator, task.size as usize);
             let mut boards = BoardStream::new(sampler, seed, Purpose::Training);
@@ -46,7 +64,9 @@ pub fn generate(
             };
             print_lines(count, (0..count).map(line))
         }
-        Task::Images(_) => Err(Error::invalid("task.kind", "images are not generated").into()),
+        Task::Images(_) | Task::Own(_) => {
+            Err(Error::invalid("task.kind", "is not generated").into())
+        }
     }
 }
 

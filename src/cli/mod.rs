@@ -53,10 +53,11 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub fn presets(name: Option<&str>) -> Outcome {
+pub fn presets(name: Option<&str>, spells_out: bool) -> Outcome {
     match name {
+        Some(name) if spells_out => print_json(&presets::find(name)?.spelled_out()?),
         Some(name) => print_json(&presets::find(name)?),
-        None => print_json(&presets::PRESETS),
+        None => print_json(&presets::list()),
     }
 }
 

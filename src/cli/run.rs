@@ -8,7 +8,6 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
-use wirelab::experiment::Task;
 use wirelab::study::{Job, Shard};
 use wirelab::tasks::images::{Dataset, Reading};
 use wirelab::train::{Checkpoint, Run, RunResult, Status};
@@ -22,7 +21,7 @@ pub struct RunOptions {
     /// Change a field, as in seed=3, train.samples=64000, recipe=paper or study.seeds=5
     #[arg(long, value_name = "FIELD=VALUE")]
     set: Vec<String>,
-    /// Images to use in place of MNIST: CSV, IDX, .npy or .npz files, or a folder of them or of PNGs
+    /// Boards with their answers for rule/own, or images in place of MNIST: files, or a folder
     #[arg(long, value_name = "PATH", num_args = 1..)]
     data: Vec<PathBuf>,
     /// Write result.json, CSV tables and the weights here. Work is also saved every minute and on
@@ -120,22 +119,18 @@ fn open(
     files: &[PathBuf],
 ) -> Result<(Start, Option<Arc<Dataset>>), Error> {
     let mut start = read_source(source, parse_edits(settings)?)?;
-    let data = match (start.experiment().task.data(), files) {
+    let task = &start.experiment().task;
+    let data = match (task.data(), files) {
         (None, []) => None,
-        (None, _) => return Err(Error::invalid("--data", "this task generates its own boards")),
-        (Some(wanted), []) => Some(data::find(wanted)?),
-        (Some(_), files) => {
-            let Reading { data, summary } = data::read(files)?;
+        (Some(wanted), []) => Some(data::find(task, wanted)?),
+        (_, files) => {
+            let Reading { data, summary } = data::read(task, files)?;
             tell!("{summary}");
             Some(data)
         }
     };
-    // MNIST is only the default. An experiment that names other images must get those.
-    if let (Start::Fresh(experiment), Some(data)) = (&mut start, &data)
-        && let Task::Images(task) = &mut experiment.task
-        && task.data.is_mnist()
-    {
-        task.data = data.info.clone();
+    if let (Start::Fresh(experiment), Some(data)) = (&mut start, &data) {
+        **experiment = experiment.clone().given(&data.info)?;
     }
     Ok((start, data.map(Arc::new)))
 }

@@ -14,6 +14,9 @@ pub struct Batch {
     /// One a port. A per-step port has each step's units in turn.
     inputs: Vec<Vec<f32>>,
     target: Vec<f32>,
+    /// Each pixel's weight in the loss. Until one is set, all count alike.
+    mask: Vec<f32>,
+    pixels: usize,
 }
 
 impl Batch {
@@ -24,7 +27,9 @@ impl Batch {
             count: 0,
             lanes,
             inputs: wiring.ports.iter().map(blank).collect(),
-            target: vec![0.0; wiring.output().units() * lanes],
+            target: vec![0.0; wiring.answer_units() * lanes],
+            mask: Vec::new(),
+            pixels: wiring.output().parts[0].shape.size().pixels(),
         }
     }
 
@@ -43,6 +48,15 @@ impl Batch {
 
     pub fn target(&self) -> &[f32] {
         &self.target
+    }
+
+    pub fn mask(&self) -> Option<&[f32]> {
+        (!self.mask.is_empty()).then_some(&self.mask)
+    }
+
+    pub fn set_mask(&mut self, lane: usize, values: impl IntoIterator<Item = f32>) {
+        self.mask.resize(self.pixels * self.lanes, 1.0);
+        write_lane(&mut self.mask, self.lanes, lane, values);
     }
 
     /// For an autoencoder.

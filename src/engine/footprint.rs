@@ -40,9 +40,9 @@ impl Footprint {
                     Link::Dense => largest_matrix = largest_matrix.max(matrix),
                     Link::Identity => {}
                     Link::Local(local) => {
-                        wires += units * local.offsets.len() as u64;
-                        let groups = local.groups.count(part.shape.size());
-                        small_weights += (groups * local.weights_per_group()) as u64;
+                        wires += units * (local.from_channels * local.offsets.len()) as u64;
+                        let (rows, columns) = local.table(part.shape.size());
+                        small_weights += rows as u64 * columns as u64;
                     }
                 }
             }
@@ -81,6 +81,25 @@ impl Footprint {
             activations += (kept(depth) + working(depth)) * lanes(batch);
             weights += small_weights * LANES as u64;
             layers += wiring.unrolled(depth).count() as u64;
+        }
+        if let Some(rule) = &wiring.rule {
+            let (pixels, rows) = (
+                wiring.ports[0].shape.size().pixels() as u64,
+                (rule.seen() + rule.shape.hidden) as u64,
+            );
+            let (steps, batch) =
+                learning.map_or((1, batch), |learning| (learning.depth, learning.batch.max(batch)));
+            // The CPU holds the hidden units of one tile, the GPU of one step, and candle of all.
+            let held = match engine {
+                EngineKind::Simd => 0,
+                EngineKind::Webgpu | EngineKind::Auto => 2,
+                EngineKind::Candle => 8 * steps as u64,
+            };
+            let scored = learning.map_or(0, |learning| learning.last_steps * rule.answers) as u64;
+            activations += (held * rows + scored) * pixels * lanes(batch) + 2 * rows * 128;
+            layers += learning.map_or(0, |learning| learning.head_start as u64);
+            weights += Layout::total_of(wiring) * LANES as u64;
+            wires += pixels * rule.shape.offsets.len() as u64;
         }
         if engine == EngineKind::Candle {
             // It expands every local link to a matrix, with an index and gradients as large.

@@ -14,6 +14,8 @@ pub enum Job {
         depth: usize,
         step: u64,
         rates: Rates,
+        /// The steps that a rule takes before those, with no gradient.
+        head_start: usize,
     },
 }
 
@@ -52,9 +54,39 @@ pub struct Learning {
     pub weight_decay: f32,
     /// The longest that the whole gradient may be.
     pub clip: Option<f32>,
-    /// The largest batch and depth to come, so that buffers are allocated once.
+    /// Whether a shorter gradient is stretched to that length too.
+    pub normalises: bool,
+    /// How slowly Adam forgets the gradient's squares.
+    pub beta2: f64,
+    /// A rule's loss is the mean over so many of its last steps.
+    pub last_steps: usize,
+    /// The largest batch, depth and head start to come, so that buffers are allocated once.
     pub batch: usize,
     pub depth: usize,
+    pub head_start: usize,
+}
+
+impl Learning {
+    /// With no decay, no clipping and the loss at the last step.
+    pub fn plain(loss: Loss, optimiser: Optimiser, batch: usize, depth: usize) -> Self {
+        let (weight_decay, clip, normalises, beta2) = (0.0, None, false, 0.999);
+        Self {
+            loss,
+            optimiser,
+            weight_decay,
+            clip,
+            normalises,
+            beta2,
+            last_steps: 1,
+            batch,
+            depth,
+            head_start: 0,
+        }
+    }
+
+    pub(super) fn betas(&self) -> [f64; 2] {
+        [0.9, self.beta2]
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,14 +110,13 @@ pub enum Optimiser {
 }
 
 pub(super) mod adam {
-    pub const BETAS: [f64; 2] = [0.9, 0.999];
     pub const EPSILON: f32 = 1e-8;
     /// The moments of a weight that gets no gradient decay toward the denormals.
     pub const SMALLEST_MOMENT: f32 = 1e-30;
 
     /// What each moment is divided by after `step` earlier steps.
-    pub fn corrections(step: u64) -> [f64; 2] {
-        BETAS.map(|beta| 1.0 - libm::pow(beta, step as f64 + 1.0))
+    pub fn corrections(betas: [f64; 2], step: u64) -> [f64; 2] {
+        betas.map(|beta| 1.0 - libm::pow(beta, step as f64 + 1.0))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
-use super::{Experiment, NUMERICS, Recipe, Task, VERSION, presets};
+use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets};
 use crate::document::{describe_json_fault, parse, set};
 use crate::error::{Error, Result, require};
-
+use crate::tasks::images::DataInfo;
 use serde_json::{Map, Value};
 
 /// Dotted fields and their new values, in order.
@@ -36,8 +36,15 @@ impl Experiment {
             edits.iter().try_for_each(|(field, value)| set(document, field, value.clone()))?;
             Self::from_value(document.clone())
         };
+        let was_rule = document["net"]["kind"] == "rule";
         let mut experiment = edit(&mut document)?;
-        if let Some((field, recipe)) = recipes.last() {
+        // A rule's training suits no other network, and no other's suits a rule.
+        let quick = ("recipe".to_owned(), "quick".into());
+        let needs_recipe = was_rule != (experiment.net.kind == NetKind::Rule);
+        if let Some((field, recipe)) = recipes.last().or(needs_recipe.then_some(&quick)) {
+            if needs_recipe {
+                experiment.net.rule = None;
+            }
             parse::<Recipe>(recipe.clone(), field)?.apply(&mut experiment);
             experiment = edit(&mut experiment.to_value())?;
         }
@@ -49,6 +56,17 @@ impl Experiment {
         }
         experiment.validate()?;
         Ok(experiment)
+    }
+
+    /// The same experiment on these files, if its task takes any that it is given.
+    pub fn given(self, data: &DataInfo) -> Result<Self> {
+        match self.task.is_open_to_data() {
+            true => Self::resolve(
+                &self.to_value(),
+                &[("task.data".into(), Value::Null), ("task.data".into(), serde_json::json!(data))],
+            ),
+            false => Ok(self),
+        }
     }
 
     /// Parses the text of an experiment file, ready for [`Self::resolve`].

@@ -3,6 +3,7 @@
 use super::{Experiment, Task};
 use crate::engine::Footprint;
 use crate::error::{Error, Result};
+use crate::net::Link;
 use crate::tasks::BLOCK;
 
 const GIB: u64 = 1 << 30;
@@ -13,14 +14,21 @@ pub const MEMORY_LIMIT: u64 = if cfg!(target_arch = "wasm32") { GIB } else { 8 *
 impl Experiment {
     fn footprint(&self) -> Footprint {
         let depth = self.net.depth as usize;
-        Footprint::of(self.engine, &self.wiring(), self.learning(), depth, Self::EVALUATION_BATCH)
+        let largest = self.task.side().max(self.train.first_size);
+        Footprint::of(
+            self.engine,
+            &self.training_wiring(largest),
+            self.learning(),
+            depth,
+            Self::EVALUATION_BATCH,
+        )
     }
 
     /// An upper estimate of a run's memory, in bytes.
     pub fn memory(&self) -> u64 {
         let Footprint { weights, activations } = self.footprint();
         if let (Task::Images(task), Some(classifier)) = (&self.task, self.eval.classifier) {
-            let width = self.net.shann.unwrap_or_default().width;
+            let width = self.wiring().blocks[0].units() as u64;
             // The data set is not counted: runs share it, and it has a limit of its own.
             let kept = if classifier.converging_steps > 0 {
                 task.training_images() * (width + 3)
@@ -28,13 +36,36 @@ impl Experiment {
                 0
             };
             let rows = 6 * self.size().pixels() as u64
-                + 8 * self.net.depth * (width + task.data.classes.len() as u64);
+                + 8 * (self.wiring().blocks.len() as u64 - 1)
+                    * (width + task.data.classes.len() as u64);
             return weights + activations + 4 * (kept + rows * classifier.batch.max(64));
         }
         // Training, validation and test each hold a block of boards, at three bytes a pixel.
         let boards = 3 * BLOCK as u64 * (3 * self.size().pixels() as u64 + 128);
         let earlier = self.upstream().or(self.precursor()).map_or(0, |first| first.memory());
-        weights + activations + boards + self.range_memory() + earlier
+        weights + activations + boards + self.watch_memory() + self.range_memory() + earlier
+    }
+
+    /// A network that is tested one board at a time keeps some of that board's states.
+    fn watch_memory(&self) -> u64 {
+        if !self.wiring().can_settle() || self.eval.larger.is_none() && self.task.data().is_none() {
+            return 0;
+        }
+        let larger = self.eval.larger.map(|larger| self.task.resized(larger.size).size());
+        let wiring = self
+            .wiring_at(self.task.data().map(|data| data.size()).or(larger).unwrap_or(self.size()));
+        let taps: usize = wiring
+            .paths()
+            .map(|path| {
+                if let Link::Local(local) = &path.link {
+                    local.offsets.len() * local.from_channels
+                } else {
+                    0
+                }
+            })
+            .sum();
+        let taps = taps + wiring.rule.as_ref().map_or(0, |rule| 2 * rule.shape.offsets.len());
+        4 * (40 + taps as u64) * wiring.output().units() as u64
     }
 
     /// The prey task keeps every step of its ranges, for held-out boards and for decisions.

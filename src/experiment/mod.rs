@@ -7,6 +7,8 @@ mod net;
 mod network;
 pub mod presets;
 mod recipes;
+mod rule_presets;
+mod samples;
 mod study;
 mod study_presets;
 mod sweep;
@@ -18,7 +20,7 @@ pub use net::{DecisionNet, Net, NetKind, Reads, ShannNet, TrainedRanges};
 pub use recipes::Recipe;
 pub use study::{Scale, Search, SearchRange, Study};
 pub use sweep::{Cell, Fields};
-pub use task::{BoardTask, ImageTask, Task, TaskKind};
+pub use task::{BoardTask, ImageTask, NamedTask, OwnTask, Task, TaskKind};
 
 use crate::engine::{EngineKind, Loss, Optimiser};
 
@@ -29,6 +31,14 @@ pub const VERSION: u64 = 1;
 
 /// Rises when a change alters the bits that an experiment gives on `simd`.
 pub const NUMERICS: u64 = 1;
+
+/// What the module that the first picture waits for says of the tasks and networks that it lacks.
+fn not_in_a_lab(field: &str) -> crate::Error {
+    crate::Error::invalid(
+        field,
+        "is none that a lab shows; Wirelab.run and the command run rule networks, wiring documents and their tasks",
+    )
+}
 
 /// Complete in itself: nothing is left to a preset or a default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -76,6 +86,34 @@ pub struct Training {
     pub fall: f64,
     /// Train a recurrent network at a growing depth in place of `net.depth`.
     pub grow: Option<Growth>,
+    /// How slowly Adam forgets the gradient's squares. Left out, 0.999.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub beta2: Option<f64>,
+    /// Whether a gradient that is shorter than `clip` is stretched to that length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub normalise: Option<bool>,
+    /// Boards grow from this side to `task.size` in three stages, and the steps in proportion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub first_size: Option<u64>,
+    /// For a rule: the loss is the mean over so many last steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub last_steps: Option<u64>,
+    /// For a rule: half of the batches first run for up to so many steps, with no gradient.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub head_start: Option<u64>,
+    /// Train afresh up to so many times, until one is exact on the validation boards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub attempts: Option<u64>,
+    /// Whether a rule's attempts also take turns at each start and memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub vary_attempts: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +124,8 @@ pub enum Target {
     Final,
     /// What is reachable in as many steps as the network takes. It tells the network more.
     Reachable,
+    /// The next state of the task's hand-derived rule, from the one before. It tells far more.
+    Stepwise,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,6 +165,21 @@ pub struct Evaluation {
     /// For images.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub classifier: Option<Classifier>,
+    /// Whether a network that can settle is tested once it has, and not at `net.depth`. Left out,
+    /// only a rule is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settle: Option<bool>,
+    /// More boards, for the result and for each attempt, if the network settles on any size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub larger: Option<Larger>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Larger {
+    pub size: u64,
+    pub boards: u64,
 }
 
 /// At each point of the curve, a fresh linear classifier is trained on each frozen layer.

@@ -1,10 +1,11 @@
 //! The `net` part of an experiment.
 
 use super::{TaskKind, Training};
+use crate::net::{Activation, RuleShape};
 use crate::tags::TagWeights;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
 pub struct Net {
@@ -30,6 +31,19 @@ pub struct Net {
     /// For `shann`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shann: Option<ShannNet>,
+    /// For `rule`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<RuleShape>,
+    /// For `custom`; see `net::document`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(type = "Record<string, unknown>", optional))]
+    pub wiring: Option<serde_json::Value>,
+    /// How far a pixel reads: in rows and columns for `square`, and in moves for `neighbours` and `rule`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius: Option<u64>,
+    /// Of the hidden units, in place of the kind's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activation: Option<Activation>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +62,9 @@ pub enum NetKind {
     Decision,
     /// An autoencoder: the SNN, the DNN or SHANN, by its depth and `d_in`.
     Shann,
+    Rule,
+    /// Spelled out in `net.wiring`.
+    Custom,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,20 +124,20 @@ impl Default for DecisionNet {
 }
 
 impl NetKind {
-    pub fn task(self) -> TaskKind {
+    pub fn suits(self, task: TaskKind) -> bool {
         match self {
-            Self::Circuit | Self::Range | Self::Decision => TaskKind::Prey,
-            Self::Shann => TaskKind::Images,
-            _ => TaskKind::Edge,
+            Self::Tags => task == TaskKind::Edge,
+            Self::Circuit | Self::Range | Self::Decision => task == TaskKind::Prey,
+            Self::Shann => task == TaskKind::Images,
+            Self::Rule => task != TaskKind::Images,
+            Self::Custom => true,
+            _ => !matches!(task, TaskKind::Prey | TaskKind::Images),
         }
     }
 
+    /// Whether it is one of the papers' networks that `net.shared` applies to.
     pub fn is_masked(self) -> bool {
         matches!(self, Self::Square | Self::Neighbours | Self::Range)
-    }
-
-    pub fn is_recurrent(self) -> bool {
-        !matches!(self, Self::Deep | Self::InputAugmented | Self::Shann)
     }
 
     pub fn is_hand_derived(self) -> bool {
@@ -141,6 +158,10 @@ impl Net {
             tags: None,
             decision: None,
             shann: None,
+            rule: None,
+            wiring: None,
+            radius: None,
+            activation: None,
         };
         net.add_own_settings();
         net
@@ -152,24 +173,20 @@ impl Net {
             NetKind::Tags => _ = self.tags.get_or_insert_default(),
             NetKind::Decision => _ = self.decision.get_or_insert_default(),
             NetKind::Shann => _ = self.shann.get_or_insert_default(),
+            NetKind::Rule => _ = self.rule.get_or_insert_default(),
             _ => {}
         }
     }
 
-    /// Whether the same weights serve boards of every size.
-    pub fn fits_any_board(&self) -> bool {
-        match self.decision {
-            Some(DecisionNet { reads, ranges, .. }) => {
-                reads == Reads::Shelter && ranges.is_none_or(|ranges| ranges.shared)
-            }
-            None => self.shared || self.kind.is_hand_derived(),
-        }
+    /// Whether it is scored on a choice between run and hide, and not on pixels.
+    pub fn decides(&self) -> bool {
+        self.kind == NetKind::Circuit || self.decision.is_some()
     }
 
     /// The network that gives this one's ranges: itself, unless it is a decision network.
     pub fn range_net(&self) -> Self {
         match self.decision.map(|decision| decision.ranges) {
-            None => *self,
+            None => self.clone(),
             Some(None) => Self::new(NetKind::Circuit, self.depth),
             Some(Some(TrainedRanges { depth, shared, input_offset, .. })) => {
                 Self { shared, input_offset, ..Self::new(NetKind::Range, depth) }

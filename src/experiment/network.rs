@@ -1,38 +1,88 @@
 //! From an experiment's settings to a wiring and a way of training it.
 
-use super::{DecisionNet, Evaluation, Experiment, Net, NetKind, Reads, ShannNet, Target, TaskKind};
+use super::{Evaluation, Experiment, Net, NetKind, Reads, ShannNet, Target, Task, TaskKind};
+use crate::engine::watch::Until;
 use crate::engine::{EngineKind, Learning};
+use crate::error::Result;
 use crate::grid::Size;
-use crate::net::{Gain, Groups, Init, Layout, Port, Shape, Summary, Wiring, catalogue};
+use crate::net::catalogue::{self, Planes};
+use crate::net::{
+    BlockKind, Border, Gain, Groups, Init, Layout, Local, Rule, Start, Summary, Wiring,
+    within_moves,
+};
 use crate::tags::prey::{self, Circuit};
 
 /// The depth from which the paper's deep network has skips.
 const SKIPS_FROM: u64 = 15;
 
 impl Net {
-    pub fn wiring(&self, size: Size) -> Wiring {
-        let depth = self.depth as usize;
+    /// For a network that has been validated.
+    pub fn wiring(&self, task: &Task, size: Size) -> Wiring {
+        self.try_wiring(task, size).expect("a document that is valid at one size is valid at any")
+    }
+
+    pub(super) fn try_wiring(&self, task: &Task, size: Size) -> Result<Wiring> {
+        let (depth, (ports, answer)) = (self.depth as usize, task.interface(self, size));
         let groups = if self.shared { Groups::InteriorAndBorder } else { Groups::EachPixel };
+        // On the paper's task its networks are not shown the border; they are wired to know it.
+        let (planes, border) = match task.kind() {
+            TaskKind::Edge => (Planes::from(size), Border::Isolate),
+            _ => (task.planes(size), Border::Clip),
+        };
+        let radius = self.radius.map(|radius| radius as isize);
         let mut wiring = match self.kind {
             NetKind::Tags => self.tags.unwrap_or_default().wiring(size),
             NetKind::Deep if self.skips.unwrap_or(self.depth >= SKIPS_FROM) => {
-                catalogue::deep_with_skips(size, depth)
+                catalogue::deep_with_skips(planes, depth)
             }
-            NetKind::Deep => catalogue::deep(size, depth),
-            NetKind::InputAugmented => catalogue::input_augmented(size, depth),
-            NetKind::Tied => catalogue::tied(size),
-            NetKind::Square => catalogue::square(size, groups),
-            NetKind::Neighbours => catalogue::neighbours(size, groups),
+            NetKind::Deep => catalogue::deep(planes, depth),
+            NetKind::InputAugmented => catalogue::input_augmented(planes, depth),
+            NetKind::Tied => catalogue::tied(planes),
+            NetKind::Square => {
+                catalogue::masked(planes, Local::square(radius.unwrap_or(2), border, groups))
+            }
+            NetKind::Neighbours => catalogue::masked(
+                planes,
+                Local::new(within_moves(radius.unwrap_or(1)), border, groups),
+            ),
             NetKind::Circuit => prey::range(size),
             NetKind::Range => self.trained_range(size),
             NetKind::Shann => {
                 let ShannNet { width, d_in } = self.shann.unwrap_or_default();
                 catalogue::shann(size, width as usize, depth, d_in as usize)
             }
-            NetKind::Decision => return self.decision(size),
+            NetKind::Decision => {
+                catalogue::decision(ports, self.decision.unwrap_or_default().units as usize)
+            }
+            NetKind::Rule if cfg!(feature = "training") => {
+                let mut shape = self.rule.clone().unwrap_or_default();
+                shape.offsets = radius.map_or(shape.offsets, within_moves);
+                Rule::wiring(
+                    ports,
+                    &shape,
+                    self.activation.unwrap_or(Rule::USUAL_ACTIVATION),
+                    answer.channels(),
+                )
+            }
+            #[cfg(feature = "training")]
+            NetKind::Custom => crate::net::document::read(
+                self.wiring.as_ref().unwrap_or(&serde_json::Value::Null),
+                ports,
+                answer,
+            )?,
+            _ => return Err(super::not_in_a_lab("net.kind")),
         };
-        wiring.ports[0].offset += self.input_offset as f32;
-        wiring
+        if let Some(activation) = self.activation.filter(|_| wiring.rule.is_none()) {
+            let hidden = wiring.blocks.iter_mut().filter(|block| block.kind != BlockKind::Readout);
+            hidden.flat_map(|block| &mut block.parts).for_each(|part| part.activation = activation);
+            if wiring.start == Start::Fill(-1.0) {
+                wiring.start = Start::Fill(activation.off());
+            }
+        }
+        if self.decision.is_none() {
+            wiring.ports[0].offset += self.input_offset as f32;
+        }
+        Ok(wiring)
     }
 
     fn trained_range(&self, size: Size) -> Wiring {
@@ -43,19 +93,6 @@ impl Net {
         let start = [Init::Normal(deviation), Init::Normal(deviation), Init::Constant(bias)];
         catalogue::range(size, groups, start, Gain::Learned(2.0))
     }
-
-    fn decision(&self, size: Size) -> Wiring {
-        let DecisionNet { reads, units, range_scale, shelter_scale, .. } =
-            self.decision.unwrap_or_default();
-        let shape = if reads == Reads::Maps { Shape::Grid(size) } else { Shape::Flat(1) };
-        let port = |name, scale: f64| {
-            Port::new(name, shape).scaled(scale as f32, (scale * self.input_offset) as f32)
-        };
-        let mut ports =
-            Vec::from(["prey", "predators"].map(|name| port(name, range_scale).each_step()));
-        ports.extend((reads == Reads::Maps).then(|| port("shelter", shelter_scale).mostly(-1.0)));
-        catalogue::decision(ports, units as usize)
-    }
 }
 
 impl Experiment {
@@ -64,7 +101,84 @@ impl Experiment {
     }
 
     pub fn wiring(&self) -> Wiring {
-        self.net.wiring(self.size())
+        self.wiring_at(self.size())
+    }
+
+    pub fn wiring_at(&self, size: Size) -> Wiring {
+        self.net.wiring(&self.task, size)
+    }
+
+    /// As it is trained, on boards of `side` if they are generated.
+    pub fn training_wiring(&self, side: Option<u64>) -> Wiring {
+        let wiring =
+            self.wiring_at(side.map_or_else(|| self.size(), |side| self.task.resized(side).size()));
+        if self.train.target == Target::Stepwise { wiring.one_step_at_a_time() } else { wiring }
+    }
+
+    /// The range network whose steps this one reads: itself, unless it is a decision network.
+    pub fn range_wiring(&self, size: Size) -> Wiring {
+        self.net.range_net().wiring(&self.task, size)
+    }
+
+    /// The same experiment with its network as a document.
+    #[cfg(feature = "training")]
+    pub fn spelled_out(&self) -> Result<Self> {
+        let reason = "has many networks, or one that starts from another; spell out a single one";
+        crate::error::require(
+            self.study.is_none() && self.net.pretrain.is_none(),
+            "the experiment",
+            reason,
+        )?;
+        let Net { depth, input_offset, decision, .. } = self.net;
+        let plain = Net {
+            input_offset: if decision.is_some() { input_offset } else { 0.0 },
+            ..self.net.clone()
+        };
+        let ports = self.task.interface(&plain, self.size()).0;
+        let wiring =
+            Some(crate::net::document::write(&plain.wiring(&self.task, self.size()), &ports));
+        let mut spelled = Self {
+            net: Net { input_offset, decision, wiring, ..Net::new(NetKind::Custom, depth) },
+            ..self.clone()
+        };
+        spelled.train.samples = self.training_samples();
+        Ok(spelled)
+    }
+
+    /// Whether the same weights serve boards of every size.
+    pub fn fits_any_board(&self) -> bool {
+        match self.net.decision {
+            Some(decision) => {
+                decision.reads == Reads::Shelter
+                    && decision.ranges.is_none_or(|ranges| ranges.shared)
+            }
+            None => self.wiring().fits_any_board(),
+        }
+    }
+
+    /// When the network stops on a board that it is asked about. Tests, `predict` and exports all
+    /// go by this, but the papers' networks are tested at their depth unless `eval.settle` is set.
+    pub fn stop(&self) -> Until {
+        let (wiring, depth) = (self.wiring(), self.net.depth as usize);
+        // A range is asked for at a given step, so there is no answer for it to settle on.
+        let has_an_end = !matches!(self.task.kind(), TaskKind::Prey | TaskKind::Images);
+        match wiring.can_settle() && has_an_end && self.eval.settle != Some(false) {
+            true if wiring.rule.is_some() => Until::Settled { at_least: 1 },
+            true => Until::Settled { at_least: depth },
+            false => Until::Step(depth),
+        }
+    }
+
+    pub fn settles_in_tests(&self) -> bool {
+        matches!(self.stop(), Until::Settled { .. })
+            && (self.eval.settle.is_some() || self.wiring().rule.is_some())
+    }
+
+    /// `eval.larger`, if it applies to this network and task.
+    pub fn larger_boards(&self) -> Option<super::Larger> {
+        self.eval.larger.filter(|_| {
+            self.task.side().is_some() && self.settles_in_tests() && self.fits_any_board()
+        })
     }
 
     pub fn summary(&self) -> Summary {
@@ -79,8 +193,11 @@ impl Experiment {
 
     /// The width at which a DNN of the same depth comes nearest this network's count of weights.
     pub fn matched_width(&self) -> Option<u64> {
-        let weights =
-            |shann| Layout::total_of(&Net { shann: Some(shann), ..self.net }.wiring(self.size()));
+        let weights = |shann| {
+            Layout::total_of(
+                &Net { shann: Some(shann), ..self.net.clone() }.wiring(&self.task, self.size()),
+            )
+        };
         let own = weights(self.net.shann?);
         let gap = |width| weights(ShannNet { width, d_in: 0 }).abs_diff(own);
         (1..).find(|&width| gap(width + 1) >= gap(width))
@@ -105,7 +222,7 @@ impl Experiment {
         Some(Self {
             engine: EngineKind::Simd,
             train: self.net.pretrain?,
-            net: Net { shared: true, pretrain: None, ..self.net },
+            net: Net { shared: true, pretrain: None, ..self.net.clone() },
             study: None,
             eval: Evaluation { points: 1, validation: 1, test: 1, ..self.eval.clone() },
             ..self.clone()
@@ -137,8 +254,15 @@ impl Experiment {
             optimiser: train.optimiser,
             weight_decay: train.weight_decay as f32,
             clip: (train.clip > 0.0).then_some(train.clip as f32),
+            normalises: train.normalise == Some(true),
+            beta2: train.beta2.unwrap_or(0.999),
+            last_steps: train.last_steps.unwrap_or(1) as usize,
             batch: train.batch.min(train.samples) as usize,
-            depth: train.grow.map_or(self.net.depth, |grow| grow.to) as usize,
+            depth: match train.target {
+                Target::Stepwise => 1,
+                _ => train.grow.map_or(self.net.depth, |grow| grow.to) as usize,
+            },
+            head_start: train.head_start.unwrap_or(0) as usize,
         })
     }
 }

@@ -1,23 +1,27 @@
 //! Named experiments.
 
 use super::recipes::PLAIN;
-use super::study_presets;
 use super::{BoardTask, Evaluation, Experiment, NUMERICS, Net, NetKind, Reads, Recipe, Task};
 use super::{Classifier, ImageTask, ShannNet, TrainedRanges, VERSION};
+use super::{rule_presets, study_presets};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
 use crate::tasks::images::DataInfo;
 use serde::Serialize;
 
-#[derive(Serialize)]
-pub struct Preset {
-    pub name: &'static str,
-    pub about: &'static str,
-    #[serde(skip)]
+struct Preset {
+    name: &'static str,
+    about: &'static str,
     build: fn() -> Experiment,
 }
 
-pub const PRESETS: &[Preset] = &[
+#[derive(Serialize)]
+pub struct Listed {
+    pub name: String,
+    pub about: String,
+}
+
+const PRESETS: &[Preset] = &[
     Preset {
         name: "edge/tags",
         about: "The hand-derived tag network at 30 steps; nothing is trained",
@@ -131,7 +135,27 @@ pub const PRESETS: &[Preset] = &[
     },
 ];
 
+pub fn list() -> Vec<Listed> {
+    let rules = rule_presets::tasks().map(|(task, about)| Listed {
+        name: format!("rule/{}", task.name()),
+        about: format!("A rule network that {about}"),
+    });
+    PRESETS
+        .iter()
+        .map(|preset| Listed { name: preset.name.into(), about: preset.about.into() })
+        .chain(rules)
+        .collect()
+}
+
 pub fn find(name: &str) -> Result<Experiment> {
+    if let Some(wanted) = name.trim().to_ascii_lowercase().strip_prefix("rule/") {
+        if !cfg!(feature = "training") {
+            return Err(super::not_in_a_lab("preset"));
+        }
+        if let Some((task, _)) = rule_presets::tasks().find(|(task, _)| task.name() == wanted) {
+            return Ok(rule_presets::preset(task));
+        }
+    }
     let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()));
     preset.map(|preset| (preset.build)()).ok_or_else(|| {
         if name.starts_with("tags/") {
@@ -140,7 +164,7 @@ pub fn find(name: &str) -> Result<Experiment> {
                 "those of the Tags lab are only for <wire-lab>, since nothing is trained",
             );
         }
-        let names: Vec<_> = PRESETS.iter().map(|preset| preset.name).collect();
+        let names: Vec<_> = list().into_iter().map(|preset| preset.name).collect();
         Error::invalid("preset", format!("none is named {name:?}; there are {}", names.join(", ")))
     })
 }
@@ -162,6 +186,8 @@ fn following(recipe: Recipe, task: Task, net: Net) -> Experiment {
             test: 20_000,
             depths: None,
             classifier: None,
+            settle: None,
+            larger: None,
         },
         study: None,
     };

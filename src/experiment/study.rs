@@ -1,10 +1,11 @@
 //! The `study` part of an experiment, which turns one run into many.
 
+use super::Experiment;
 use super::sweep::{Cell, Fields};
-use super::{Experiment, NetKind};
 use crate::document::get;
 use crate::error::{Result, require, require_within};
 use crate::random::{Purpose, Random};
+use crate::tasks::Metric;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -163,23 +164,11 @@ impl Search {
     }
 }
 
-impl NetKind {
-    /// What its curve has to rank runs by, the main one first.
-    pub fn metrics(self) -> &'static [&'static str] {
-        match self {
-            Self::Range => &["error"],
-            Self::Circuit | Self::Decision => &["accuracy"],
-            Self::Shann => &["reconstruction_mse", "accuracy"],
-            _ => &["error", "on_error", "path_error", "distractor_error", "off_error"],
-        }
-    }
-}
-
 impl Experiment {
     /// The metric that ranks this study's trials.
-    pub fn ranking_metric(&self) -> &str {
+    pub fn ranking_metric(&self) -> Metric {
         let chosen = self.study.as_ref().and_then(|study| study.metric.as_deref());
-        chosen.unwrap_or(self.net.kind.metrics()[0])
+        chosen.and_then(Metric::named).unwrap_or_else(|| self.metrics()[0])
     }
 
     pub(super) fn validate_study(&self) -> Result<()> {
@@ -204,11 +193,13 @@ impl Experiment {
     /// Gives the first run that the cell makes.
     fn check_cell(&self, cell: &Cell, search: Option<&Search>) -> Result<Self> {
         let run = &cell.experiment;
-        let same = run.task.kind() == self.task.kind() && run.task.data() == self.task.data();
+        let same = run.task.name() == self.task.name() && run.task.data() == self.task.data();
         require(same, "task", "every cell must have the study's task and images")?;
         require(run.seed == self.seed, "seed", "cannot be swept; set study.seeds")?;
         require(run.numerics == self.numerics, "numerics", "cannot be swept")?;
-        let (metric, known) = (self.ranking_metric(), run.net.kind.metrics());
+        let chosen = self.study.as_ref().and_then(|study| study.metric.as_deref());
+        let metric = chosen.unwrap_or_else(|| self.ranking_metric().name);
+        let known: Vec<_> = run.metrics().iter().map(|metric| metric.name).collect();
         let reason = format_args!("is {metric:?}, and this network has {}", known.join(", "));
         require(known.contains(&metric), "study.metric", reason)?;
         let Some(search) = search else { return Ok(run.clone()) };

@@ -229,10 +229,13 @@ impl Experiment {
     /// A cell's `with`, free of any recipe.
     fn spell_out(&self, grid: &Grid, swept: &Fields) -> Result<Fields> {
         let mut changes = grid.with.clone().unwrap_or_default();
-        let other_network = swept.contains_key("net.kind") || swept.contains_key("net.depth");
+        let other_network =
+            ["net.kind", "net.depth", "net.radius"].iter().any(|field| swept.contains_key(*field));
         if grid.with.is_none() && other_network {
             let (recipe, departures) = Recipe::nearest(self);
             changes = departures;
+            // The reachable target teaches every wiring the same speed, and so hides what reach does.
+            let recipe = if recipe == Recipe::Quick { Recipe::Final } else { recipe };
             changes.insert("recipe".into(), serde_json::json!(recipe));
         }
         if !changes.contains_key("recipe") {

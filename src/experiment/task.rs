@@ -1,10 +1,15 @@
 //! The `task` part of an experiment.
 
 use crate::document::parse;
-use crate::error::{Result, require, require_within};
+use crate::error::{Error, Result, require, require_within};
 use crate::grid::{MAX_SIDE, Size};
+use crate::random::{Purpose, Random};
 use crate::tasks::edge::EdgeGenerator;
+use crate::tasks::grid::{self, Chances, Grid, GridTask};
 use crate::tasks::images::DataInfo;
+#[cfg(feature = "training")]
+use crate::tasks::images::{DataPath, Reading, read_images};
+use crate::tasks::own::BoardsInfo;
 use crate::tasks::prey::PreyGenerator;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,14 +21,71 @@ pub enum Task {
     Edge(BoardTask<EdgeGenerator>),
     Prey(BoardTask<PreyGenerator>),
     Images(ImageTask),
+    Own(OwnTask),
+    #[serde(untagged)]
+    Grid(NamedTask),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TaskKind {
     Edge,
     Prey,
     Images,
+    Own,
+    Grid,
+}
+
+/// One of `tasks::grid`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct NamedTask {
+    #[cfg_attr(test, ts(type = "GridTaskName"))]
+    pub kind: String,
+    pub size: u64,
+    #[cfg_attr(test, ts(type = "Record<string, number>"))]
+    pub generator: Chances,
+}
+
+impl NamedTask {
+    pub fn new(task: &GridTask, size: u64) -> Self {
+        let generator = task.chances.iter().map(|&(name, chance)| (name.into(), chance)).collect();
+        Self { kind: task.name.into(), size, generator }
+    }
+
+    pub fn task(&self) -> &'static GridTask {
+        grid::find(&self.kind).expect("reading an experiment checks the name")
+    }
+
+    pub fn stream(&self, seed: u64, purpose: Purpose, index: u64) -> Random {
+        Random::for_board(seed, purpose, self.size, index)
+    }
+
+    pub fn draw(&self, random: &mut Random) -> Grid {
+        self.task().draw(self.task().size(self.size as usize), &self.generator, random)
+    }
+
+    fn validate(&self) -> Result<()> {
+        let known = Self::new(self.task(), self.size).generator;
+        let names: Vec<_> = known.keys().map(String::as_str).collect();
+        let reason = format_args!(
+            "must have exactly these fields in the {} task: [{}]",
+            self.kind,
+            names.join(", ")
+        );
+        require(self.generator.keys().eq(known.keys()), "task.generator", reason)?;
+        let check =
+            |(name, &chance)| require_within(&format!("task.generator.{name}"), chance, 0.0..=1.0);
+        self.generator.iter().try_for_each(check)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct OwnTask {
+    /// Null until files are given.
+    pub data: Option<DataInfo>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -56,30 +118,111 @@ impl Task {
             Self::Edge(_) => TaskKind::Edge,
             Self::Prey(_) => TaskKind::Prey,
             Self::Images(_) => TaskKind::Images,
+            Self::Own(_) => TaskKind::Own,
+            Self::Grid(_) => TaskKind::Grid,
         }
     }
 
-    pub fn size(&self) -> Size {
+    /// As `task.kind` has it.
+    pub fn name(&self) -> &str {
         match self {
-            Self::Edge(BoardTask { size, .. }) | Self::Prey(BoardTask { size, .. }) => {
-                Size::square(*size as usize)
-            }
-            Self::Images(task) => task.data.size(),
+            Self::Edge(_) => "edge",
+            Self::Prey(_) => "prey",
+            Self::Images(_) => "images",
+            Self::Own(_) => "own",
+            Self::Grid(task) => &task.kind,
+        }
+    }
+
+    /// `task.size`, if its boards are generated.
+    pub fn side(&self) -> Option<u64> {
+        match self {
+            Self::Edge(BoardTask { size, .. })
+            | Self::Prey(BoardTask { size, .. })
+            | Self::Grid(NamedTask { size, .. }) => Some(*size),
+            Self::Images(_) | Self::Own(_) => None,
+        }
+    }
+
+    /// The same task on generated boards of another size.
+    pub fn resized(&self, side: u64) -> Self {
+        let mut task = self.clone();
+        if let Self::Edge(BoardTask { size, .. })
+        | Self::Prey(BoardTask { size, .. })
+        | Self::Grid(NamedTask { size, .. }) = &mut task
+        {
+            *size = side;
+        }
+        task
+    }
+
+    pub fn size(&self) -> Size {
+        match (self, self.own_boards()) {
+            (_, Some(&BoardsInfo { size: [rows, columns], .. })) => Size { rows, columns },
+            (Self::Grid(named), _) => named.task().size(named.size as usize),
+            (Self::Images(task), _) => task.data.size(),
+            _ => Size::square(self.side().unwrap_or(1) as usize),
         }
     }
 
     /// The data set that a run needs, if its samples are not generated.
     pub fn data(&self) -> Option<&DataInfo> {
-        if let Self::Images(task) = self { Some(&task.data) } else { None }
+        match self {
+            Self::Images(task) => Some(&task.data),
+            Self::Own(task) => task.data.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn own_boards(&self) -> Option<&BoardsInfo> {
+        self.data()?.boards.as_ref()
+    }
+
+    /// Whether it takes any files that it is given. A task that names its files must get those.
+    pub fn is_open_to_data(&self) -> bool {
+        self.side().is_none() && self.data().is_none_or(DataInfo::is_mnist)
+    }
+
+    /// Reads the user's files as this task needs them. `read` gives the bytes of the path with that index.
+    #[cfg(feature = "training")]
+    pub fn read_data(
+        &self,
+        paths: &[DataPath],
+        read: impl Fn(usize) -> Result<Vec<u8>>,
+    ) -> Result<Reading> {
+        match self {
+            Self::Images(_) => read_images(paths, read),
+            Self::Own(_) => crate::tasks::own::read_examples(paths, read),
+            _ => Err(Error::invalid(
+                "data",
+                "this task generates its own boards; rule/own learns from files",
+            )),
+        }
     }
 
     /// Serde cannot say where in a tagged enum a fault lies, so the variant is first read alone.
     pub(super) fn check_fields(task: &Value) -> Result<()> {
-        let Some(mut fields) = task.as_object().cloned() else { return Ok(()) };
-        match parse(fields.shift_remove("kind").unwrap_or_default(), "task.kind")? {
-            TaskKind::Edge => parse::<BoardTask<EdgeGenerator>>(fields.into(), "task").map(drop),
-            TaskKind::Images => parse::<ImageTask>(fields.into(), "task").map(drop),
-            TaskKind::Prey => parse::<BoardTask<PreyGenerator>>(fields.into(), "task").map(drop),
+        let Some(mut fields) = task.as_object().cloned() else {
+            return Err(Error::invalid("task", "must be an object, with a kind"));
+        };
+        let kind: String = parse(fields.shift_remove("kind").unwrap_or_default(), "task.kind")?;
+        match kind.as_str() {
+            "edge" => parse::<BoardTask<EdgeGenerator>>(fields.into(), "task").map(drop),
+            "images" => parse::<ImageTask>(fields.into(), "task").map(drop),
+            "prey" => parse::<BoardTask<PreyGenerator>>(fields.into(), "task").map(drop),
+            "own" => parse::<OwnTask>(fields.into(), "task").map(drop),
+            _ if grid::TASKS.iter().any(|task| task.name == kind) => {
+                parse::<NamedTask>(task.clone(), "task").map(drop)
+            }
+            _ if !cfg!(feature = "training") => Err(super::not_in_a_lab("task.kind")),
+            _ => {
+                let names: String =
+                    grid::TASKS.iter().map(|task| format!(", {}", task.name)).collect();
+                Err(Error::invalid(
+                    "task.kind",
+                    format!("unknown choice {kind:?}; there are edge, prey, images, own{names}"),
+                ))
+            }
         }
     }
 
@@ -97,8 +240,22 @@ impl Task {
                     "task.limit",
                     "must be at least 1, or null for all",
                 )?;
+                require(
+                    task.data.boards.is_none(),
+                    "task.data",
+                    "is of boards, and this task needs images",
+                )?;
                 task.data.validate()
             }
+            Self::Own(OwnTask { data }) => data.iter().try_for_each(|data| {
+                require(
+                    data.boards.is_some(),
+                    "task.data",
+                    "is of images, and this task needs boards",
+                )?;
+                data.validate()
+            }),
+            Self::Grid(task) => side(task.size, 3).and_then(|()| task.validate()),
         }
     }
 }

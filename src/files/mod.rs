@@ -12,6 +12,7 @@ mod table;
 pub use archive::{MAX_BYTES, NamedFile};
 pub use array::Array;
 pub use json::JsonObjects;
+pub use npy::write_npy;
 pub use picture::Picture;
 pub use table::{Row, Separator, Table, counts_up, lines, number};
 

@@ -3,7 +3,7 @@
 use super::array::{Array, Element};
 use super::damaged;
 use crate::error::{Error, Result, require};
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 /// A plain array's header takes 128 bytes.
 const LONGEST_HEADER: usize = 1024;
@@ -29,6 +29,19 @@ impl Array {
         let is_column_major = header.order() == Order::Fortran;
         Self::new(name, header.shape(), element, is_big_endian, is_column_major, bytes)
     }
+}
+
+/// An array of bytes as a `.npy` file.
+pub fn write_npy(shape: &[usize], values: &[u8]) -> std::io::Result<Vec<u8>> {
+    let (mut file, shape) =
+        (Vec::new(), shape.iter().map(|&length| length as u64).collect::<Vec<_>>());
+    let mut writer = npyz::WriteOptions::<u8>::new()
+        .default_dtype()
+        .shape(&shape)
+        .writer(&mut file)
+        .begin_nd()?;
+    writer.extend(values.iter().copied())?;
+    writer.finish().map(|()| file)
 }
 
 /// The library allocates what a header's length claims, takes exponential time over nested

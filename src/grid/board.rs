@@ -39,7 +39,7 @@ impl Board {
                 let reason = format!("row {number} has {symbol:?}; only {allowed:?} are allowed");
                 return Err(Error::invalid("rows", reason));
             }
-            let length = row.len();
+            let length = row.chars().count();
             let reason = format_args!("row {number} has {length} pixels, but row 1 has {columns}");
             require(length == columns, "rows", reason)?;
             symbols.extend(row.chars());
@@ -54,8 +54,10 @@ impl Board {
     }
 
     pub fn to_rows(&self) -> Vec<String> {
-        let symbol = |&on: &bool| if on { '#' } else { '.' };
-        self.on.chunks(self.size.columns).map(|row| row.iter().map(symbol).collect()).collect()
+        let text = |row: &[bool]| {
+            String::from_utf8(row.iter().map(|&on| b".#"[usize::from(on)]).collect())
+        };
+        self.on.chunks(self.size.columns).flat_map(text).collect()
     }
 
     pub(crate) fn check_size(field: &str, size: Size) -> Result<()> {

@@ -12,7 +12,7 @@ pub use adjacency::Adjacency;
 pub use board::Board;
 pub use distance::{UNREACHED, distances};
 #[cfg(feature = "training")]
-pub use files::{Boards, read_boards};
+pub use files::{Boards, read_boards, read_boards_of};
 pub use patterns::Pattern;
 pub use record::Record;
 
@@ -20,6 +20,9 @@ use crate::error::{Result, require};
 
 /// The longest side of a board. It keeps every distance inside 16 bits.
 pub const MAX_SIDE: usize = 255;
+
+/// The most planes that a grid of units, or a task's input, can have.
+pub const MAX_CHANNELS: usize = 64;
 
 /// A move in (rows, columns).
 pub type Offset = (isize, isize);

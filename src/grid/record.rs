@@ -3,8 +3,9 @@
 use super::{Board, Size};
 use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use std::fmt;
 
 #[derive(Debug, Clone)]
 pub struct Record {
@@ -12,7 +13,7 @@ pub struct Record {
     pub place: String,
     pub fields: Map<String, Value>,
     /// The text of fields that would lose digits if they were written from their values.
-    as_written: Vec<(String, String)>,
+    as_written: Vec<(String, Box<RawValue>)>,
 }
 
 impl Record {
@@ -34,6 +35,16 @@ impl Record {
         let rows = self.required(name, EXPECTED)?.as_array();
         let rows = rows.and_then(|rows| rows.iter().map(Value::as_str).collect());
         rows.ok_or_else(|| Error::invalid(name, format!("must be {EXPECTED}")))
+    }
+
+    /// A field that is a rectangle of any characters.
+    pub fn characters(&self, name: &str) -> Result<(Size, Vec<char>)> {
+        let rows = self.lines(name)?;
+        let mut present: Vec<_> = rows.iter().flat_map(|row| row.chars()).collect();
+        present.sort_unstable();
+        present.dedup();
+        Board::read_symbols(&rows, &present)
+            .map_err(|error| if name == "rows" { error } else { error.within(name) })
     }
 
     /// As its first row has it.
@@ -71,21 +82,20 @@ impl Record {
     }
 
     pub fn keep_as_written(&mut self, name: String, text: String) {
-        self.as_written.push((name, text));
+        self.as_written.extend(RawValue::from_string(text).ok().map(|text| (name, text)));
     }
 }
 
-/// One line of JSON.
-impl fmt::Display for Record {
-    fn fmt(&self, line: &mut fmt::Formatter<'_>) -> fmt::Result {
-        line.write_str("{")?;
-        for (index, (name, value)) in self.fields.iter().enumerate() {
-            write!(line, "{}{}:", if index > 0 { "," } else { "" }, Value::from(name.as_str()))?;
+/// As it was read, but for the fields that were set.
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(Some(self.fields.len()))?;
+        for (name, value) in &self.fields {
             match self.as_written.iter().find(|(key, _)| key == name) {
-                Some((_, text)) => line.write_str(text)?,
-                None => write!(line, "{value}")?,
+                Some((_, text)) => object.serialize_entry(name, text)?,
+                None => object.serialize_entry(name, value)?,
             }
         }
-        line.write_str("}")
+        object.end()
     }
 }

@@ -1,6 +1,6 @@
 //! What the page says about an experiment before it runs.
 
-use crate::experiment::{Experiment, NetKind, Recipe};
+use crate::experiment::{Experiment, NetKind, Recipe, TaskKind};
 use crate::net::Summary;
 use crate::tasks::images::DataInfo;
 use serde::Serialize;
@@ -21,13 +21,15 @@ pub struct Description {
     pub matched_width: Option<u64>,
     /// Whether the task's images are the ones that come with wirelab.
     pub on_mnist: bool,
+    /// Whether a lab can show it. `Wirelab.run` runs the others too.
+    pub has_lab: bool,
     /// An upper estimate, in bytes.
     pub memory: u64,
 }
 
 impl Description {
     pub fn of(experiment: Experiment) -> Self {
-        let (net, pixels) = (experiment.net, experiment.size().pixels() as u64);
+        let (net, pixels) = (&experiment.net, experiment.size().pixels() as u64);
         let paper_parameters = match net.kind {
             NetKind::Deep => Some(net.depth * (pixels + 1) * pixels),
             NetKind::InputAugmented => Some(net.depth * (2 * pixels + 1) * pixels),
@@ -39,12 +41,16 @@ impl Description {
         Self {
             wiring: experiment.summary(),
             recipe: Recipe::of(&experiment),
-            recurrent: net.kind.is_recurrent(),
+            recurrent: experiment.wiring().is_recurrent(),
             masked: net.kind.is_masked(),
-            fits_any_board: net.fits_any_board(),
+            fits_any_board: experiment.fits_any_board(),
             paper_parameters,
             matched_width: experiment.matched_width(),
             on_mnist: experiment.task.data().is_some_and(DataInfo::is_mnist),
+            has_lab: !matches!(experiment.task.kind(), TaskKind::Grid | TaskKind::Own)
+                && (experiment.study.is_some()
+                    || !matches!(net.kind, NetKind::Rule | NetKind::Custom)
+                        && net.activation.is_none()),
             memory: experiment.memory(),
             experiment,
         }

@@ -8,8 +8,7 @@ use crate::experiment::TaskKind;
 use crate::grid::Board;
 use crate::net::{Layout, Wiring};
 use crate::tags::TagReading;
-use crate::tasks::edge::{LabelledBoard, PixelKind, Tally};
-use crate::train::pixel_values;
+use crate::tasks::edge::{LabelledBoard, PixelKind, Tally, input_planes};
 use serde::Serialize;
 
 pub struct Scene {
@@ -45,16 +44,15 @@ impl Network {
     /// The pixels that the network calls connected, after `steps` or else once it has settled.
     pub fn answer(&self, board: &Board, steps: Option<u64>) -> Result<Board> {
         let until = self.until(steps, self.experiment.net.depth as usize)?;
-        let (_, mut watch) = self.watch(board, until)?;
-        let on = watch.finish().iter().map(|&output| output > 0.0).collect();
-        Ok(Board { size: board.size, on })
+        let (wiring, mut watch) = self.watch(board, until)?;
+        Ok(Board { size: board.size, on: watch.answer(&wiring) })
     }
 
-    pub(super) fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
-        self.check_board(TaskKind::Edge, board.size)?;
-        let wiring = self.experiment.net.wiring(board.size);
-        let image = pixel_values(board.on.iter().copied()).collect();
-        let watch = Watch::new(&wiring, &self.weights, &[image], until)?;
+    fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
+        self.check_task(TaskKind::Edge)?;
+        self.check_board(board.size)?;
+        let wiring = self.experiment.wiring_at(board.size);
+        let watch = Watch::of_planes(&wiring, &self.weights, &input_planes(board), until)?;
         Ok((wiring, watch))
     }
 }
@@ -64,7 +62,7 @@ impl Scene {
     pub fn new(network: Network, board: Board) -> Result<Self> {
         let net = &network.experiment.net;
         let depth = net.depth as usize;
-        let until = if net.fits_any_board() {
+        let until = if network.experiment.fits_any_board() {
             Until::Settled { at_least: depth }
         } else {
             Until::Step(depth)

@@ -2,12 +2,16 @@
 
 #[cfg(feature = "training")]
 mod answers;
+#[cfg(feature = "training")]
+mod arrays;
 mod description;
 mod edge;
 #[cfg(feature = "candle")]
 mod importance;
 mod prey;
 mod reconstruction;
+#[cfg(feature = "training")]
+mod records;
 mod spread;
 mod unit;
 
@@ -19,6 +23,8 @@ pub use edge::{Frame, Scene};
 pub use importance::{Importance, ImportanceMaps, LayerImportance};
 pub use prey::{ChaseFrame, ChaseOverview, ChaseScene};
 pub use reconstruction::{Reconstructed, Silence, UnitKind};
+#[cfg(feature = "training")]
+pub use records::solve_exactly;
 pub use unit::{Incoming, Unit};
 
 use crate::engine::watch::Until;
@@ -54,13 +60,13 @@ impl Network {
 
     /// Checks that the network can take `steps` steps.
     pub fn check_steps(&self, steps: u64) -> Result<()> {
-        let net = &self.experiment.net;
-        if net.kind.is_masked() || net.kind.is_hand_derived() {
+        let wiring = self.experiment.wiring();
+        if wiring.can_settle() {
             return require_within("steps", steps, 0..=MAX_STEPS);
         }
-        let depth = net.depth;
+        let depth = self.experiment.net.depth;
         let reason = format_args!("this network is not recurrent: it always has {depth} layers");
-        require(net.kind.is_recurrent() || steps == depth, "steps", reason)?;
+        require(wiring.is_recurrent() || steps == depth, "steps", reason)?;
         // A dense network's steps are all kept.
         require_within("steps", steps, 1..=depth.max(1000))
     }
@@ -73,12 +79,15 @@ impl Network {
         }
     }
 
-    pub(crate) fn check_board(&self, task: TaskKind, size: Size) -> Result<()> {
-        let (net, trained) = (&self.experiment.net, self.experiment.size());
-        require(net.kind.task() == task, "net.kind", "is a network for another task")?;
+    pub(crate) fn check_board(&self, size: Size) -> Result<()> {
+        let trained = self.experiment.size();
         let reason = format_args!(
             "the board is {size}, and this network's weights fit only {trained}; shared weights fit any size"
         );
-        require(net.fits_any_board() || size == trained, "rows", reason)
+        require(size == trained || self.experiment.fits_any_board(), "rows", reason)
+    }
+
+    pub(crate) fn check_task(&self, task: TaskKind) -> Result<()> {
+        require(self.experiment.task.kind() == task, "net.kind", "is a network for another task")
     }
 }

@@ -5,7 +5,7 @@ use super::spread::Spread;
 use crate::deadline::Deadline;
 use crate::engine::watch::{Until, Watch};
 use crate::error::Result;
-use crate::experiment::{NetKind, Reads, TaskKind};
+use crate::experiment::{Reads, TaskKind};
 use crate::grid::Board;
 use crate::tags::prey::{Circuit, territory};
 use crate::tasks::prey::{Chase, Decision, Race, in_range};
@@ -49,16 +49,16 @@ impl ChaseScene {
     /// A decision network takes `steps`, or those that it was trained for. The others feed the
     /// circuit for `steps`, or until neither range grows.
     pub fn new(network: &Network, chase: Chase, steps: Option<u64>) -> Result<Self> {
-        network.check_board(TaskKind::Prey, chase.size())?;
+        network.check_task(TaskKind::Prey)?;
+        network.check_board(chase.size())?;
         let net = &network.experiment.net;
         let Some(decision) = net.decision else {
-            let at_least = if net.kind == NetKind::Range { net.depth as usize } else { 1 };
-            let spread =
-                Spread::new(net, Some(&network.weights), &chase, network.until(steps, at_least)?)?;
+            let at_least = if net.decides() { 1 } else { net.depth as usize };
+            let spread = Spread::new(network, &chase, network.until(steps, at_least)?)?;
             return Ok(Self::by_circuit(chase, spread));
         };
         let until = network.until(steps.or(Some(net.depth)), 0)?;
-        let spread = Spread::new(&net.range_net(), network.upstream.as_deref(), &chase, until)?;
+        let spread = Spread::new(network, &chase, until)?;
         Self::by_network(network, decision.reads, chase, spread, until)
     }
 
@@ -87,7 +87,7 @@ impl ChaseScene {
     ) -> Result<Self> {
         let steps = (1..).map_while(|step| spread.seek(step).then(|| spread.maps()));
         let inputs = decision_inputs(reads, &chase, steps);
-        let wiring = network.experiment.net.wiring(chase.size());
+        let wiring = network.experiment.wiring_at(chase.size());
         let mut watch = Watch::new(&wiring, &network.weights, &inputs, until)?;
         let outputs = (1..=watch.last_step().unwrap_or(0)).filter_map(|step| {
             watch.seek(step, Deadline::NEVER);

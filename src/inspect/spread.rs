@@ -1,32 +1,42 @@
 //! Both sides' ranges on one board, at any step.
 
+use super::Network;
 use crate::deadline::Deadline;
 use crate::engine::watch::{Until, Watch};
 use crate::error::Result;
-use crate::experiment::Net;
 use crate::grid::{Board, Size};
 use crate::net::Layout;
 use crate::tasks::prey::Chase;
-use crate::train::range_inputs;
 
 pub struct Spread {
     /// The prey's, then the predators'.
     watches: [Watch; 2],
     size: Size,
     padded: Size,
+    /// Taken off each value, so that above 0 is in range.
+    threshold: f32,
 }
 
 impl Spread {
-    /// Without `weights` the network has those that it starts from, as a hand-derived one does.
-    pub fn new(net: &Net, weights: Option<&[f32]>, chase: &Chase, until: Until) -> Result<Self> {
+    /// Through the network itself, or through the one that feeds it.
+    pub fn new(network: &Network, chase: &Chase, until: Until) -> Result<Self> {
         let (size, chase) = (chase.size(), padded(chase));
-        let wiring = net.wiring(chase.size());
-        let weights =
-            weights.map_or_else(|| Layout::of(&wiring).initial_weights(0), <[f32]>::to_vec);
+        let wiring = network.experiment.range_wiring(chase.size());
+        let trained = if network.experiment.net.decision.is_some() {
+            network.upstream.as_ref()
+        } else {
+            Some(&network.weights)
+        };
+        let weights = trained.cloned().unwrap_or_else(|| Layout::of(&wiring).initial_weights(0));
         let [prey, predators] = chase
             .starts()
-            .map(|starts| Watch::new(&wiring, &weights, &range_inputs(&chase, starts), until));
-        Ok(Self { watches: [prey?, predators?], size, padded: chase.size() })
+            .map(|starts| Watch::new(&wiring, &weights, &chase.range_inputs(starts), until));
+        Ok(Self {
+            watches: [prey?, predators?],
+            size,
+            padded: chase.size(),
+            threshold: wiring.output_activation().threshold(),
+        })
     }
 
     /// Says whether either range goes on to `step`. One that has ended stays as it was.
@@ -41,7 +51,11 @@ impl Spread {
 
     pub fn at(&self, pixel: usize) -> [f32; 2] {
         let (row, column) = self.size.position(pixel);
-        self.watches.each_ref().map(|watch| watch.state()[self.padded.pixel(row, column)])
+        self.watches.each_ref().map(|watch| {
+            watch
+                .output()
+                .map_or(-1.0, |output| output[self.padded.pixel(row, column)] - self.threshold)
+        })
     }
 
     pub fn maps(&self) -> [Vec<f32>; 2] {

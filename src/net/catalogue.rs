@@ -7,77 +7,113 @@ use crate::grid::Size;
 
 pub const IMAGE: Source = Source::Port(0);
 
-/// A network whose only input is one board, of pixels that are mostly off.
-pub fn on_image(size: Size, start: Start) -> Wiring {
-    Wiring::new([Port::new("image", Shape::Grid(size)).mostly(-1.0)], start)
+/// What a grid task shows a network, and asks of it.
+#[derive(Debug, Clone, Copy)]
+pub struct Planes {
+    pub size: Size,
+    pub inputs: usize,
+    pub answers: usize,
 }
 
-fn plain_layer(size: Size) -> Part {
-    Part::new(Shape::Grid(size), Tanh, [Path::dense(Previous).biased()])
+impl From<Size> for Planes {
+    fn from(size: Size) -> Self {
+        Self { size, inputs: 1, answers: 1 }
+    }
 }
 
-fn augmented_layer(size: Size) -> Part {
-    Part::new(Shape::Grid(size), Tanh, [Path::dense(Previous).biased(), Path::dense(IMAGE)])
+impl Planes {
+    /// The one port. Most of its pixels are off.
+    pub fn image(self) -> Port {
+        Port::new("image", Shape::planes(self.inputs, self.size)).mostly(-1.0)
+    }
+
+    /// A layer has as many units as the answer, as in the paper.
+    fn layer(self) -> Shape {
+        Shape::planes(self.answers, self.size)
+    }
+}
+
+/// A network whose only input is one board.
+pub fn on_image(planes: impl Into<Planes>, start: Start) -> Wiring {
+    Wiring::new([planes.into().image()], start)
+}
+
+fn plain_layer(planes: Planes) -> Part {
+    Part::new(planes.layer(), Tanh, [Path::dense(Previous).biased()])
+}
+
+fn augmented_layer(planes: Planes) -> Part {
+    Part::new(planes.layer(), Tanh, [Path::dense(Previous).biased(), Path::dense(IMAGE)])
 }
 
 /// Each layer sees only the layer below.
-pub fn deep(size: Size, depth: usize) -> Wiring {
-    on_image(size, Start::Port(0)).layers(depth, |_| plain_layer(size)).readout(plain_layer(size))
+pub fn deep(planes: impl Into<Planes>, depth: usize) -> Wiring {
+    let planes = planes.into();
+    on_image(planes, Start::Port(0))
+        .layers(depth, |_| plain_layer(planes))
+        .readout(plain_layer(planes))
 }
 
 /// Every fourth layer also sees the image.
-pub fn deep_with_skips(size: Size, depth: usize) -> Wiring {
-    let layer = |index| if index % 4 == 0 { augmented_layer(size) } else { plain_layer(size) };
-    on_image(size, Start::Fill(0.0)).layers(depth, layer).readout(plain_layer(size))
+pub fn deep_with_skips(planes: impl Into<Planes>, depth: usize) -> Wiring {
+    let planes = planes.into();
+    let layer = |index| if index % 4 == 0 { augmented_layer(planes) } else { plain_layer(planes) };
+    on_image(planes, Start::Fill(0.0)).layers(depth, layer).readout(plain_layer(planes))
 }
 
 /// Each layer sees the layer below and the image.
-pub fn input_augmented(size: Size, depth: usize) -> Wiring {
-    let layer = |_| augmented_layer(size);
-    on_image(size, Start::Fill(0.0)).layers(depth, layer).readout(plain_layer(size))
+pub fn input_augmented(planes: impl Into<Planes>, depth: usize) -> Wiring {
+    let planes = planes.into();
+    let layer = |_| augmented_layer(planes);
+    on_image(planes, Start::Fill(0.0)).layers(depth, layer).readout(plain_layer(planes))
 }
 
 /// Input-augmented, with the same weights in every layer.
-pub fn tied(size: Size) -> Wiring {
-    on_image(size, Start::Fill(0.0)).tied(augmented_layer(size)).readout(plain_layer(size))
+pub fn tied(planes: impl Into<Planes>) -> Wiring {
+    let planes = planes.into();
+    on_image(planes, Start::Fill(0.0)).tied(augmented_layer(planes)).readout(plain_layer(planes))
 }
 
 /// Recurrent; each pixel sees its own input and the 5×5 square around it.
-pub fn square(size: Size, groups: Groups) -> Wiring {
-    masked(size, Local::square(2, Border::Isolate, groups))
+pub fn square(planes: impl Into<Planes>, groups: Groups) -> Wiring {
+    masked(planes.into(), Local::square(2, Border::Isolate, groups))
 }
 
 /// Recurrent; each pixel sees its own input and its four neighbours.
-pub fn neighbours(size: Size, groups: Groups) -> Wiring {
-    masked(size, Local::neighbours(Border::Isolate, groups))
+pub fn neighbours(planes: impl Into<Planes>, groups: Groups) -> Wiring {
+    masked(planes.into(), Local::neighbours(Border::Isolate, groups))
 }
 
-fn masked(size: Size, lateral: Local) -> Wiring {
+/// Recurrent; each pixel sees its own input, and others through `lateral`.
+pub fn masked(planes: Planes, lateral: Local) -> Wiring {
     // Shared weights serve every size, so they start as they would on the paper's 15×15.
     let init =
         if lateral.groups == Groups::EachPixel { Init::FanIn } else { Init::Uniform(1.0 / 15.0) };
-    let input = Path::local(IMAGE, Local::same_pixel(lateral.groups), init);
-    let paths = [Path::local(Previous, lateral, init).biased(), input];
-    let pixels = Part::new(Shape::Grid(size), Tanh, paths).with_gain(Gain::Learned(2.0));
-    on_image(size, Start::Fill(-1.0)).tied(pixels)
+    let input = Local::same_pixel(lateral.groups).between(planes.inputs, planes.answers);
+    let lateral = lateral.between(planes.answers, planes.answers);
+    let paths = [Path::local(Previous, lateral, init).biased(), Path::local(IMAGE, input, init)];
+    let pixels = Part::new(planes.layer(), Tanh, paths).with_gain(Gain::Learned(2.0));
+    on_image(planes, Start::Fill(-1.0)).tied(pixels)
 }
 
-/// Spreads a range over open pixels. Its ports are the board (+1 where open) and then, twice,
-/// the starts (+1 at each): once as the first state, and once as a drive of 0 or 1.
+/// The board (+1 where open) and then, twice, the starts (+1 at each): once as the first state,
+/// and once as a drive of 0 or 1.
+pub fn range_ports(size: Size) -> Vec<Port> {
+    let port = |name| Port::new(name, Shape::Grid(size));
+    vec![port("open"), port("start"), port("drive").scaled(0.5, 0.5)]
+}
+
+/// Spreads a range over open pixels.
 pub fn range(size: Size, groups: Groups, [lateral, open, bias]: [Init; 3], gain: Gain) -> Wiring {
     let grid = Shape::Grid(size);
-    let ports = [
-        Port::new("open", grid),
-        Port::new("start", grid),
-        Port::new("drive", grid).scaled(0.5, 0.5),
-    ];
     let neighbours = Local::neighbours(Border::Clip, groups).one_weight();
     let paths = [
         Path::local(Previous, neighbours, lateral).with_bias(bias),
         Path::local(Source::Port(0), Local::same_pixel(groups), open),
         Path::identity(Source::Port(2)),
     ];
-    Wiring::new(ports, Start::Port(1)).tied(Part::new(grid, Tanh, paths).with_gain(gain))
+    Wiring::new(range_ports(size), Start::Port(1))
+        .tied(Part::new(grid, Tanh, paths).with_gain(gain))
 }
 
 /// `units` recurrent units read `ports` through what the paper treats as one matrix, and two

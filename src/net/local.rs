@@ -1,6 +1,7 @@
 //! Links between nearby pixels of two boards of the same size.
 
 use crate::grid::{FOUR_WAY, Offset, Size};
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Local {
@@ -9,11 +10,15 @@ pub struct Local {
     pub border: Border,
     /// Which pixels share their weights.
     pub groups: Groups,
-    /// Whether one weight serves all of a pixel's taps.
+    /// Whether one weight serves all the taps with which a pixel reads one channel.
     pub share_taps: bool,
+    /// Each of the channels that it feeds reads all those of its source.
+    pub to_channels: usize,
+    pub from_channels: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Border {
     /// Border pixels use the taps that land on the board.
     Clip,
@@ -21,16 +26,20 @@ pub enum Border {
     Isolate,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Groups {
     EachPixel,
+    /// One set of weights for every pixel.
+    All,
     /// Interior, then border. A network shared like this fits any board.
     InteriorAndBorder,
     /// Interior, side, then corner.
     InteriorSideAndCorner,
 }
 
-/// One wire. Its weight is an index into a `[groups, taps]` table.
+/// One wire. Its weight is an index into a `[channels × groups, channels × taps]` table, and
+/// its ends count through the channels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Connection {
     pub to: usize,
@@ -43,6 +52,7 @@ impl Groups {
     pub fn count(self, size: Size) -> usize {
         match self {
             Self::EachPixel => size.pixels(),
+            Self::All => 1,
             Self::InteriorAndBorder => 2,
             Self::InteriorSideAndCorner => 3,
         }
@@ -51,6 +61,7 @@ impl Groups {
     pub fn of(self, size: Size, pixel: usize) -> usize {
         match self {
             Self::EachPixel => pixel,
+            Self::All => 0,
             Self::InteriorAndBorder => size.borders_touched(pixel).min(1),
             Self::InteriorSideAndCorner => size.borders_touched(pixel),
         }
@@ -58,51 +69,88 @@ impl Groups {
 }
 
 impl Local {
+    pub fn new(offsets: Vec<Offset>, border: Border, groups: Groups) -> Self {
+        Self { offsets, border, groups, share_taps: false, to_channels: 1, from_channels: 1 }
+    }
+
     /// Each pixel reads its own counterpart.
     pub fn same_pixel(groups: Groups) -> Self {
-        Self { offsets: vec![(0, 0)], border: Border::Clip, groups, share_taps: false }
+        Self::new(vec![(0, 0)], Border::Clip, groups)
     }
 
     pub fn neighbours(border: Border, groups: Groups) -> Self {
-        Self { offsets: FOUR_WAY.into(), border, groups, share_taps: false }
+        Self::new(within_moves(1), border, groups)
     }
 
     /// Every other pixel within `radius` rows and columns.
     pub fn square(radius: isize, border: Border, groups: Groups) -> Self {
-        let span = || -radius..=radius;
-        let square = span().flat_map(|down| span().map(move |right| (down, right)));
-        let offsets = square.filter(|&offset| offset != (0, 0)).collect();
-        Self { offsets, border, groups, share_taps: false }
+        Self::new(within_square(radius).collect(), border, groups)
     }
 
     pub fn one_weight(self) -> Self {
         Self { share_taps: true, ..self }
     }
 
-    /// The weight table's columns.
-    pub fn weights_per_group(&self) -> usize {
+    pub fn between(self, from_channels: usize, to_channels: usize) -> Self {
+        Self { from_channels, to_channels, ..self }
+    }
+
+    /// The weight table's rows and columns.
+    pub fn table(&self, size: Size) -> (usize, usize) {
+        (
+            self.to_channels * self.groups.count(size),
+            self.from_channels * self.weights_per_channel(),
+        )
+    }
+
+    fn weights_per_channel(&self) -> usize {
         if self.share_taps { 1 } else { self.offsets.len() }
     }
 
-    /// Every wire, ordered by receiving pixel and then by tap.
+    /// The row of the table that a unit uses.
+    pub fn row_of(&self, size: Size, unit: usize) -> usize {
+        unit / size.pixels() * self.groups.count(size) + self.groups.of(size, unit % size.pixels())
+    }
+
+    /// Every wire, ordered by receiving unit and then by tap.
     pub fn connections(&self, size: Size) -> impl Iterator<Item = Connection> {
-        (0..size.pixels()).flat_map(move |to| self.connections_into(size, to))
+        (0..self.to_channels * size.pixels()).flat_map(move |to| self.connections_into(size, to))
     }
 
     pub fn connections_into(&self, size: Size, to: usize) -> impl Iterator<Item = Connection> {
-        let isolated = self.border == Border::Isolate && size.on_border(to);
-        let taps = if isolated { &[][..] } else { &self.offsets };
-        let row = self.groups.of(size, to) * self.weights_per_group();
-        taps.iter().enumerate().filter_map(move |(tap, &offset)| {
-            let weight = row + if self.share_taps { 0 } else { tap };
-            Some(Connection { to, from: size.shifted(to, offset)?, tap, weight })
+        let pixel = to % size.pixels();
+        let isolated = self.border == Border::Isolate && size.on_border(pixel);
+        let offsets = if isolated { &[][..] } else { &self.offsets };
+        let row = self.row_of(size, to) * self.table(size).1;
+        (0..self.from_channels).flat_map(move |channel| {
+            offsets.iter().enumerate().filter_map(move |(index, &offset)| {
+                let tap = channel * offsets.len() + index;
+                let weight = row + if self.share_taps { channel } else { tap };
+                let from = channel * size.pixels() + size.shifted(pixel, offset)?;
+                Some(Connection { to, from, tap, weight })
+            })
         })
     }
 
     /// Which entries of the weight table any wire uses. The rest stay zero.
     pub fn live_weights(&self, size: Size) -> Vec<bool> {
-        let mut live = vec![false; self.groups.count(size) * self.weights_per_group()];
+        let (rows, columns) = self.table(size);
+        let mut live = vec![false; rows * columns];
         self.connections(size).for_each(|connection| live[connection.weight] = true);
         live
     }
+}
+
+fn within_square(radius: isize) -> impl Iterator<Item = Offset> {
+    let span = move || -radius..=radius;
+    span()
+        .flat_map(move |down| span().map(move |right| (down, right)))
+        .filter(|&offset| offset != (0, 0))
+}
+
+/// Every other pixel within `radius` moves, the four nearest first.
+pub fn within_moves(radius: isize) -> Vec<Offset> {
+    let further = within_square(radius)
+        .filter(|(down, right)| (2..=radius).contains(&(down.abs() + right.abs())));
+    FOUR_WAY.into_iter().chain(further).collect()
 }

@@ -1,6 +1,6 @@
 //! Where a wiring's weights lie in one flat vector, and how they start.
 
-use super::{Gain, Init, Link, Part, Path, Wiring};
+use super::{Gain, Init, Link, Part, Path, Rule, RuleSlot, Wiring};
 use crate::grid::Size;
 use crate::random::{Purpose, Random};
 use std::ops::Range;
@@ -13,6 +13,10 @@ pub enum Role {
     Taps,
     Bias,
     Gain,
+    /// A rule's bias, which needs no table of wires.
+    Vector,
+    /// A choice that is kept with the weights, and is not one.
+    Setting,
 }
 
 #[derive(Debug, Clone)]
@@ -59,13 +63,14 @@ impl Parameter {
     pub fn shape(&self) -> Vec<usize> {
         match self.role {
             Role::Matrix | Role::Taps => vec![self.rows, self.columns],
-            Role::Bias | Role::Gain => vec![self.rows],
+            Role::Bias | Role::Gain | Role::Vector | Role::Setting => vec![self.rows],
         }
     }
 
     pub fn live_count(&self) -> usize {
         match &self.live {
             Some(live) => live.iter().filter(|&&live| live).count(),
+            None if self.role == Role::Setting => 0,
             None => self.range().len(),
         }
     }
@@ -80,7 +85,7 @@ impl Parameter {
             Init::Uniform(bound) => uniform(bound.into()),
             Init::Normal(deviation) => random.normal() as f32 * deviation,
             Init::Constant(value) => value,
-            Init::ByKind(values) => values[index / self.columns],
+            Init::ByKind(values) => values[index / self.columns % 3],
         }
     }
 }
@@ -90,7 +95,7 @@ fn table_shape(part: &Part, path: &Path, source_units: usize) -> (usize, usize) 
     match &path.link {
         Link::Dense => (part.shape.units(), source_units),
         Link::Identity => (part.shape.units(), 0),
-        Link::Local(local) => (local.groups.count(part.shape.size()), local.weights_per_group()),
+        Link::Local(local) => local.table(part.shape.size()),
     }
 }
 
@@ -108,6 +113,7 @@ impl Layout {
             let slots = slots.collect();
             layout.slots.push(slots);
         }
+        wiring.rule.iter().for_each(|rule| layout.add_rule(rule));
         layout
     }
 
@@ -117,7 +123,11 @@ impl Layout {
         for (own, shared) in self.parameters.iter().zip(&shared.parameters) {
             let source_row = |row| match shared.rows == own.rows {
                 true => row,
-                false => size.borders_touched(row).min(shared.rows - 1),
+                false => {
+                    let kinds = shared.rows / (own.rows / size.pixels());
+                    row / size.pixels() * kinds
+                        + size.borders_touched(row % size.pixels()).min(kinds - 1)
+                }
             };
             untied.extend((0..own.range().len()).map(|index| {
                 let source = source_row(index / own.columns) * own.columns + index % own.columns;
@@ -130,7 +140,8 @@ impl Layout {
 
     /// [`Layout::total`], safe to ask of a wiring too large to lay out.
     pub fn total_of(wiring: &Wiring) -> u64 {
-        let mut total = 0;
+        let slots = wiring.rule.iter().flat_map(Rule::slots);
+        let mut total = slots.map(|(_, rows, columns)| (rows * columns) as u64).sum();
         for (index, block) in wiring.blocks.iter().enumerate() {
             for part in &block.parts {
                 total += u64::from(matches!(part.gain, Gain::Learned(_)));
@@ -186,6 +197,35 @@ impl Layout {
             }
         };
         PartSlots { paths, gain }
+    }
+
+    fn add_rule(&mut self, rule: &Rule) {
+        for (slot, rows, columns) in rule.slots() {
+            let (name, role, init) = match slot {
+                RuleSlot::Start => {
+                    ("start", Role::Setting, Init::Constant(rule.shape.start.into()))
+                }
+                RuleSlot::Memory => {
+                    ("memory", Role::Setting, Init::Constant(rule.shape.memory.into()))
+                }
+                RuleSlot::OutputWeight => ("output.weight", Role::Matrix, Init::FanIn),
+                RuleSlot::OutputBias => ("output.bias", Role::Vector, Init::Constant(0.0)),
+                RuleSlot::HiddenWeight => ("hidden.weight", Role::Matrix, Init::FanIn),
+                RuleSlot::HiddenBias => ("hidden.bias", Role::Vector, Init::Constant(0.0)),
+            };
+            let (name, frozen) = (format!("rule.{name}"), role == Role::Setting);
+            self.add(Parameter {
+                name,
+                role,
+                rows,
+                columns,
+                offset: 0,
+                frozen,
+                init,
+                fan_in: columns,
+                live: None,
+            });
+        }
     }
 
     fn add(&mut self, parameter: Parameter) -> usize {

@@ -76,7 +76,11 @@ impl Summary {
             }
         });
         Self {
-            neurons: hidden.map(|block| block.units()).sum(),
+            neurons: hidden.map(|block| block.units()).sum::<usize>()
+                + wiring
+                    .rule
+                    .as_ref()
+                    .map_or(0, |rule| rule.shape.hidden * wiring.ports[0].shape.size().pixels()),
             parameters: Layout::of(wiring).parameters.iter().map(Parameter::live_count).sum(),
             blocks: blocks.collect(),
         }

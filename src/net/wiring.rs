@@ -1,8 +1,8 @@
 //! Which units feed which, and which weights are shared.
 
-use super::Local;
+use super::{Groups, Local, Rule};
 use crate::grid::Size;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A chain of blocks, each of which reads the one before it and any of the ports.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Wiring {
     pub ports: Vec<Port>,
     pub start: Start,
     pub blocks: Vec<Block>,
+    /// For a rule network, what its one block computes in place of paths.
+    pub rule: Option<Rule>,
 }
 
 /// An input. The network sees `scale × value + offset`.
@@ -28,6 +30,8 @@ pub struct Port {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Grid(Size),
+    /// Several grids, one after another.
+    Planes(usize, Size),
     Flat(usize),
 }
 
@@ -47,7 +51,7 @@ pub struct Block {
     pub parts: Vec<Part>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockKind {
@@ -67,7 +71,9 @@ pub struct Part {
     pub gain: Gain,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
 pub enum Activation {
     Linear,
     Tanh,
@@ -106,7 +112,8 @@ pub enum Link {
     Local(Local),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Init {
     /// Uniform in ±1/√(the source's units), as PyTorch's linear layer.
     FanIn,
@@ -119,18 +126,39 @@ pub enum Init {
     ByKind([f32; 3]),
 }
 
+impl Activation {
+    /// The value that stands for off, where 1 stands for on.
+    pub fn off(self) -> f32 {
+        if matches!(self, Self::Tanh | Self::Linear) { -1.0 } else { 0.0 }
+    }
+
+    /// A unit above this is on.
+    pub fn threshold(self) -> f32 {
+        self.off().midpoint(1.0)
+    }
+}
+
 impl Shape {
+    pub fn planes(count: usize, size: Size) -> Self {
+        if count == 1 { Self::Grid(size) } else { Self::Planes(count, size) }
+    }
+
+    pub fn channels(self) -> usize {
+        if let Self::Planes(count, _) = self { count } else { 1 }
+    }
+
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Flat(_))
+    }
+
     pub fn units(self) -> usize {
-        match self {
-            Self::Grid(size) => size.pixels(),
-            Self::Flat(units) => units,
-        }
+        self.channels() * self.size().pixels()
     }
 
     /// The units as a board; a flat shape is one row.
     pub fn size(self) -> Size {
         match self {
-            Self::Grid(size) => size,
+            Self::Grid(size) | Self::Planes(_, size) => size,
             Self::Flat(units) => Size { rows: 1, columns: units },
         }
     }
@@ -194,7 +222,7 @@ impl Path {
     /// Which entry of the bias a unit uses.
     pub fn bias_index(&self, size: Size, unit: usize) -> usize {
         match &self.link {
-            Link::Local(local) => local.groups.of(size, unit),
+            Link::Local(local) => local.row_of(size, unit),
             Link::Dense | Link::Identity => unit,
         }
     }
@@ -222,13 +250,12 @@ impl Block {
 
 impl Wiring {
     pub fn new(ports: impl Into<Vec<Port>>, start: Start) -> Self {
-        Self { ports: ports.into(), start, blocks: Vec::new() }
+        Self { ports: ports.into(), start, blocks: Vec::new(), rule: None }
     }
 
     /// Adds a layer of the parts that have any units.
     pub fn layer(self, parts: impl Into<Vec<Part>>) -> Self {
-        let name = format!("layer{}", self.blocks.len());
-        self.block(name, BlockKind::Layer, parts.into())
+        self.block(BlockKind::Layer, parts.into())
     }
 
     /// Adds `depth` layers; `part` is given each one's index.
@@ -237,14 +264,19 @@ impl Wiring {
     }
 
     pub fn tied(self, part: Part) -> Self {
-        self.block("tied".into(), BlockKind::Tied, vec![part])
+        self.block(BlockKind::Tied, vec![part])
     }
 
     pub fn readout(self, part: Part) -> Self {
-        self.block("output".into(), BlockKind::Readout, vec![part])
+        self.block(BlockKind::Readout, vec![part])
     }
 
-    fn block(mut self, name: String, kind: BlockKind, mut parts: Vec<Part>) -> Self {
+    pub(super) fn block(mut self, kind: BlockKind, mut parts: Vec<Part>) -> Self {
+        let name = match kind {
+            BlockKind::Layer => format!("layer{}", self.blocks.len()),
+            BlockKind::Tied => "tied".into(),
+            BlockKind::Readout => "output".into(),
+        };
         parts.retain(|part| part.shape.units() > 0);
         self.blocks.push(Block { name, kind, parts });
         self
@@ -297,6 +329,50 @@ impl Wiring {
 
     pub fn output(&self) -> &Block {
         self.blocks.last().expect("a wiring has at least one block")
+    }
+
+    /// How many of the output's units are its answer.
+    pub fn answer_units(&self) -> usize {
+        let pixels = self.output().parts[0].shape.size().pixels();
+        self.rule.as_ref().map_or(self.output().units(), |rule| rule.answers * pixels)
+    }
+
+    /// It says which of the output's values are on.
+    pub fn output_activation(&self) -> Activation {
+        self.output().parts[0].activation
+    }
+
+    /// Each port's share of a sample's input planes.
+    pub fn share_out<'a>(&self, mut planes: &'a [f32]) -> impl Iterator<Item = (usize, &'a [f32])> {
+        let fed = self.ports.iter().enumerate().filter(|(_, port)| port.name != super::INSIDE);
+        fed.map(move |(index, port)| {
+            (index, planes.split_off(..port.shape.units()).unwrap_or_default())
+        })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.blocks.iter().flat_map(|block| &block.parts).flat_map(|part| &part.paths)
+    }
+
+    /// Whether it is one tied part in which each pixel reads only pixels nearby. Such a network can
+    /// run on one board for as long as that takes to settle.
+    pub fn can_settle(&self) -> bool {
+        let [Block { kind: BlockKind::Tied, parts, .. }] = &self.blocks[..] else { return false };
+        let is_near = |path: &Path| match path.link {
+            Link::Local(_) => path.from == Source::Previous || self.is_steady(path.from),
+            Link::Identity => self.is_steady(path.from),
+            Link::Dense => false,
+        };
+        matches!(&parts[..], [part] if !part.shape.is_flat() && part.paths.iter().all(is_near))
+    }
+
+    /// Whether the same weights serve boards of every size.
+    pub fn fits_any_board(&self) -> bool {
+        self.paths().all(|path| match &path.link {
+            Link::Local(local) => local.groups != Groups::EachPixel,
+            Link::Identity => true,
+            Link::Dense => false,
+        })
     }
 
     pub fn is_recurrent(&self) -> bool {

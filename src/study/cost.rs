@@ -3,7 +3,7 @@
 use super::StudyProgress;
 use crate::engine::{EngineKind, LANES, Optimiser};
 use crate::error::Result;
-use crate::experiment::{Classifier, Experiment, Growth, Net, Search, Study, Task};
+use crate::experiment::{Classifier, Experiment, Growth, Search, Study, Task};
 use crate::net::{Layout, Link, Role, Source, Wiring};
 use crate::random::Purpose;
 use crate::tasks::edge::EdgeSampler;
@@ -64,7 +64,11 @@ impl Speeds {
 
     /// One sample's way forward.
     fn forward(self, wiring: &Wiring, depth: usize) -> f64 {
-        let mut seconds = 0.0;
+        let pixels = wiring.ports[0].shape.size().pixels();
+        let of_rule = |_| {
+            1.3 * self.dense * (Layout::total_of(wiring) as f64 + 30.0) * (pixels * depth) as f64
+        };
+        let mut seconds = wiring.rule.as_ref().map_or(0.0, of_rule);
         for (index, block) in wiring.blocks.iter().enumerate() {
             for part in &block.parts {
                 let (units, repeats) = (part.shape.units() as f64, block.repeats(depth) as f64);
@@ -76,7 +80,9 @@ impl Speeds {
                     let each = match &path.link {
                         Link::Dense => self.dense * sources * if sparse { 0.4 } else { 1.0 },
                         Link::Identity => self.local,
-                        Link::Local(local) => self.local * local.offsets.len() as f64,
+                        Link::Local(local) => {
+                            self.local * (local.from_channels * local.offsets.len()) as f64
+                        }
                     };
                     seconds +=
                         each * units * if wiring.is_steady(path.from) { 1.0 } else { repeats };
@@ -105,20 +111,24 @@ impl Speeds {
     /// Making one sample.
     fn sample(self, run: &Experiment) -> f64 {
         let (size, net) = (run.size(), &run.net);
-        let ranges = |range: Net| 3.0 * self.forward(&range.wiring(size), net.depth as usize);
+        let ranges = |_| 3.0 * self.forward(&run.range_wiring(size), net.depth as usize);
         let effort = match run.task {
-            Task::Edge(_) => 1.0,
+            Task::Edge(_) | Task::Grid(_) | Task::Own(_) => 1.0,
             Task::Prey(_) => 4.0,
             Task::Images(_) => 0.1,
         };
-        effort * self.pixel * size.pixels() as f64
-            + net.decision.map_or(0.0, |_| ranges(net.range_net()))
+        effort * self.pixel * size.pixels() as f64 + net.decision.map_or(0.0, ranges)
     }
 
     fn training(self, run: &Experiment) -> f64 {
         let mean = |Growth { from, to }| (from as f64 * to as f64).sqrt().ceil() as u64;
-        let depth = run.train.grow.map_or(run.net.depth, mean) as usize;
-        let each = self.step(run, depth) / run.train.batch as f64 + self.sample(run);
+        let depth =
+            run.train.grow.map_or(run.learning().map_or(1, |learning| learning.depth), |grow| {
+                mean(grow) as usize
+            });
+        // Growing boards average about half of the last ones' work.
+        let growth = if run.train.first_size.is_some() { 0.55 } else { 1.0 };
+        let each = growth * self.step(run, depth) / run.train.batch as f64 + self.sample(run);
         let earlier = run.upstream().or(run.precursor()).map_or(0.0, |first| self.training(&first));
         slowness(run) * each * run.training_samples() as f64 + earlier
     }
@@ -142,7 +152,7 @@ impl Speeds {
         else {
             return 0.0;
         };
-        let width = run.net.shann.unwrap_or_default().width as f64;
+        let width = run.wiring().blocks[0].units() as f64;
         let each = width * (3.0 * self.dense * task.data.classes.len() as f64 + 8.0 * self.local);
         let gathering = self.forward(&run.wiring(), run.net.depth as usize);
         slowness(run) * gathering * task.training_images() as f64
@@ -155,7 +165,7 @@ impl Speeds {
 fn slowness(run: &Experiment) -> f64 {
     match run.engine {
         EngineKind::Simd | EngineKind::Webgpu | EngineKind::Auto => 1.0,
-        EngineKind::Candle if run.net.kind.is_masked() => 15.0,
+        EngineKind::Candle if run.wiring().can_settle() => 15.0,
         EngineKind::Candle => 3.0,
     }
 }

@@ -7,10 +7,9 @@ use crate::experiment::{NetKind, Task};
 use crate::grid::{Board, Pattern};
 use crate::inspect::{ChaseScene, Network};
 use crate::random::{Purpose, Random};
-use crate::tasks::Sampler;
 use crate::tasks::edge::{EdgeSampler, LabelledBoard};
 use crate::tasks::prey::{Chase, ChaseText, PreySampler};
-use crate::train::pixel_values;
+use crate::tasks::{Sampler, signed};
 use serde::Serialize;
 
 /// The hunt gives up after this many draws, and ends early once it has shrunk this many failures.
@@ -78,7 +77,14 @@ impl Hunt {
     pub fn new(network: Network, seed: u64) -> Result<Self> {
         let experiment = &network.experiment;
         let side = experiment.size().rows;
-        require(experiment.task.data().is_none(), "task", "has images, not boards")?;
+        require(
+            experiment.task.has_arrival_steps(),
+            "task",
+            "must be connectedness, or predator and prey",
+        )?;
+        let is_the_papers = !matches!(experiment.net.kind, NetKind::Rule | NetKind::Custom)
+            && experiment.net.activation.is_none();
+        require(is_the_papers, "net.kind", "must be one of the paper's networks")?;
         let reason = format_args!(
             "is {side}, and the search takes boards up to {LARGEST_SIDE}×{LARGEST_SIDE}"
         );
@@ -135,7 +141,7 @@ impl Hunt {
                 let (chase, _) = PreySampler::any(task.generator, side).draw(&mut self.random);
                 Ok(Case { pixels: chase.barriers.clone(), animals: Some(chase) })
             }
-            Task::Images(_) => Err(Error::invalid("task", "has images, not boards")),
+            _ => Err(Error::invalid("task", "has images, not boards")),
         }
     }
 
@@ -173,7 +179,7 @@ impl Hunt {
             return Ok(None);
         };
         for (lane, case) in cases.iter().enumerate() {
-            batch.set_input(0, lane, pixel_values(case.pixels.on.iter().copied()));
+            batch.set_input(0, lane, signed(case.pixels.on.iter().copied()));
         }
         batch.count = LANES;
         engine.run(Job::Forward { depth, read: Read::Output }, batch)?;

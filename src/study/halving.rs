@@ -2,6 +2,7 @@
 
 use super::job::rank;
 use crate::experiment::Fields;
+use crate::tasks::Metric;
 use serde::{Deserialize, Serialize};
 
 /// One trial of a search.
@@ -17,7 +18,7 @@ pub struct Candidate {
 }
 
 /// Those that have run `rounds` rounds, best first. A tie goes to the earlier.
-pub(super) fn standings(candidates: &[Candidate], metric: &str, rounds: usize) -> Vec<usize> {
+pub(super) fn standings(candidates: &[Candidate], metric: Metric, rounds: usize) -> Vec<usize> {
     let mut standing: Vec<_> =
         (0..candidates.len()).filter(|&index| candidates[index].scores.len() >= rounds).collect();
     let score = |index: usize| candidates[index].scores[rounds - 1];

@@ -50,7 +50,11 @@ impl Hybrid {
         require(offered.len() <= MOST_NETWORKS, "networks", reason)?;
         for trial in offered {
             let Experiment { net, task, eval, .. } = &trial.finding.result.experiment;
-            require(!net.kind.is_recurrent(), "networks", "must be feedforward")?;
+            require(
+                !net.wiring(task, task.size()).is_recurrent(),
+                "networks",
+                "must be feedforward",
+            )?;
             let same_boards = *task == study.task && *eval == study.eval;
             require(same_boards, "networks", "must have been measured on the study's own boards")?;
         }

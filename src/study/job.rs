@@ -6,9 +6,9 @@
 use crate::document::parse;
 use crate::error::Result;
 use crate::experiment::Experiment;
-use crate::tasks::Metrics;
 use crate::tasks::edge::LengthError;
 use crate::tasks::images::Dataset;
+use crate::tasks::{Metric, Metrics};
 use crate::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -64,7 +64,9 @@ impl Job {
     /// `saved` is the trial's stored checkpoint, if there is one.
     pub fn start(&self, saved: Option<&[u8]>, data: Option<Arc<Dataset>>) -> Result<Run> {
         let usable = saved.and_then(|bytes| Checkpoint::from_bytes(bytes).ok()).filter(|saved| {
-            let own = saved.experiment == self.experiment && !saved.is_imported();
+            let own = saved.experiment == self.experiment
+                && !saved.is_imported()
+                && saved.has_all_metrics();
             own && self.until.is_none_or(|end| saved.is_before(end))
         });
         let start = usable.map_or_else(|| Checkpoint::untrained(self.experiment.clone()), Ok)?;
@@ -88,10 +90,10 @@ impl Job {
         let Some(mut result) = run.result()? else { return Ok(None) };
         // A trial is known by what was asked. `result.engine` still says what ran.
         result.experiment.engine = self.experiment.engine;
-        let validation = match (result.status, self.until, run.curve().last()) {
+        let validation = match (result.status, self.until, run.validation()) {
             (Status::Diverged, ..) | (_, None, None) => Metrics::new(),
             (_, Some(_), _) => result.metrics.clone(),
-            (_, None, Some(last)) => last.metrics.clone(),
+            (_, None, Some(metrics)) => metrics.clone(),
         };
         let (curve, by_length) = (run.curve().to_vec(), run.error_by_length());
         Ok(Some(Finding { result, validation, curve, by_length }))
@@ -109,8 +111,6 @@ fn short_hash(bytes: &[u8]) -> String {
 }
 
 /// Orders scores from the best, with a missing one last.
-pub(super) fn rank(metric: &str, a: Option<f64>, b: Option<f64>) -> std::cmp::Ordering {
-    let sign = if metric == "accuracy" { -1.0 } else { 1.0 };
-    let badness = |score: Option<f64>| score.map_or(f64::INFINITY, |score| sign * score);
-    badness(a).total_cmp(&badness(b))
+pub(super) fn rank(metric: Metric, a: Option<f64>, b: Option<f64>) -> std::cmp::Ordering {
+    metric.badness(a).total_cmp(&metric.badness(b))
 }

@@ -6,6 +6,7 @@ use super::halving::{Candidate, standings};
 use super::{CellResult, Finding, Job, Shard, StudyResult, Trial};
 use crate::error::{Error, Result};
 use crate::experiment::{Cell, Experiment, NUMERICS, Search, Study};
+use crate::tasks::Metric;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 
@@ -102,7 +103,12 @@ impl Planner {
     pub fn record(&mut self, key: &str, finding: Finding) -> Result<Vec<String>> {
         let foreign =
             || Error::invalid("trial", format!("{key} is not one that this study awaits"));
-        let fits = |(job, _): &(Job, Place)| job.experiment == finding.result.experiment;
+        // A trial that an earlier wirelab stored may lack the metric, and is then run again.
+        let metric = self.experiment.ranking_metric().name;
+        let is_whole = finding.validation.contains_key(metric)
+            || !finding.validation.contains_key(Metric::ERROR.name);
+        let fits =
+            |(job, _): &(Job, Place)| is_whole && job.experiment == finding.result.experiment;
         self.open.get(key).filter(|open| fits(open)).ok_or_else(foreign)?;
         let (job, place) = self.open.remove(key).ok_or_else(foreign)?;
         self.waiting.remove(&place);
@@ -114,7 +120,7 @@ impl Planner {
             return Ok(Vec::new());
         };
         let candidate = &mut state.candidates[candidate];
-        candidate.scores.push(finding.validation.get(self.experiment.ranking_metric()).copied());
+        candidate.scores.push(finding.validation.get(metric).copied());
         (candidate.samples, candidate.seconds) = (finding.result.samples, finding.result.seconds);
         state.missing -= 1;
         if state.missing > 0 { Ok(Vec::new()) } else { self.begin_stage(place.cell) }

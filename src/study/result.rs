@@ -4,7 +4,7 @@ use super::job::rank;
 use super::{Candidate, Finding, Shard};
 use crate::engine::EngineKind;
 use crate::experiment::{Cell, Experiment, Fields};
-use crate::tasks::Metrics;
+use crate::tasks::{Metric, Metrics};
 use crate::train::{RunResult, Status};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -88,7 +88,7 @@ impl CellResult {
         Self { index, name, values, experiment, more_supervised, search, winner, best, metrics }
     }
 
-    fn summarise(&mut self, trials: &[Trial], metric: &str) {
+    fn summarise(&mut self, trials: &[Trial], metric: Metric) {
         let Some(best) = best_of(trials, metric) else { return };
         self.best = Some(best.key.clone());
         for (name, &best) in &best.finding.result.metrics {
@@ -108,8 +108,8 @@ fn sound(trials: &[Trial]) -> impl Iterator<Item = &Trial> {
 }
 
 /// A tie goes to the earlier.
-fn best_of<'a>(trials: &'a [Trial], metric: &str) -> Option<&'a Trial> {
-    let score = |trial: &Trial| trial.finding.validation.get(metric).copied();
+fn best_of<'a>(trials: &'a [Trial], metric: Metric) -> Option<&'a Trial> {
+    let score = |trial: &Trial| trial.finding.validation.get(metric.name).copied();
     sound(trials).min_by(|a, b| rank(metric, score(a), score(b)))
 }
 
@@ -122,10 +122,10 @@ impl StudyResult {
     ) -> Self {
         cells.sort_by_key(|cell| cell.index);
         trials.sort_by_key(|trial| (trial.cell, trial.finding.result.experiment.seed));
-        let metric = experiment.ranking_metric().to_owned();
+        let metric = experiment.ranking_metric();
         for cell in &mut cells {
             let start = |index| trials.partition_point(|trial| trial.cell < index);
-            cell.summarise(&trials[start(cell.index)..start(cell.index + 1)], &metric);
+            cell.summarise(&trials[start(cell.index)..start(cell.index + 1)], metric);
         }
         let results = || trials.iter().map(|trial| &trial.finding.result);
         let searched = cells.iter().flat_map(|cell| &cell.search).map(|c| (c.samples, c.seconds));
@@ -134,7 +134,7 @@ impl StudyResult {
             spent.fold((0u64, 0.0), |sum, more| (sum.0.saturating_add(more.0), sum.1 + more.1));
         let hashes: String = results().map(|result| result.weights_sha256.as_str()).collect();
         let seeds = experiment.study.as_ref().map_or(1, |study| study.seeds as usize);
-        let best = best_of(&trials, &metric);
+        let best = best_of(&trials, metric);
         Self {
             engine: engine_that_ran(&experiment, &trials),
             status: if trials.len() == seeds * cells.len() {
@@ -149,7 +149,7 @@ impl StudyResult {
             metrics: best.map(|trial| trial.finding.result.metrics.clone()).unwrap_or_default(),
             notes: notes(&experiment, &cells, &trials),
             experiment,
-            metric,
+            metric: metric.name.into(),
             cells,
             trials,
         }
@@ -207,7 +207,7 @@ fn notes(experiment: &Experiment, cells: &[CellResult], trials: &[Trial]) -> Vec
                 cells.len()
             )
         }),
-        experiment.task.data().map(|_| {
+        experiment.eval.classifier.map(|_| {
             let chosen = if searched {
                 "the search's winners are chosen on the test images, and all figures lean high."
             } else {

@@ -6,8 +6,9 @@ use crate::error::{Result, require, require_within};
 use crate::experiment::{Experiment, Fields};
 use crate::inspect::Network;
 use crate::random::Purpose;
+use crate::tasks::Scores;
 use crate::tasks::images::Dataset;
-use crate::train::{Exam, Scores, Supply, exam};
+use crate::train::{Exam, SampleSource, exam};
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -42,20 +43,34 @@ impl StressTest {
             Experiment { task: tested.task.clone(), eval: tested.eval.clone(), ..trained.clone() };
         allowed.net.depth = tested.net.depth;
         require(allowed == tested, "set", "can change only task, eval and net.depth")?;
-        network.check_board(tested.task.kind(), tested.size())?;
+        network.check_board(tested.size())?;
         network.check_steps(tested.net.depth)?;
         let has_images = data.as_ref().map(|data| &data.info.sha256)
             == tested.task.data().map(|info| &info.sha256);
         require(has_images, "task.data", "the network's own images are needed")?;
 
         let wiring = tested.wiring();
+        let is_batched = wiring.rule.is_none()
+            && tested.train.first_size.is_none()
+            && !tested.settles_in_tests();
+        let reason = "cannot be added to a network that is tested one board at a time";
+        require(
+            is_batched || stress.noise + stress.silenced == 0.0,
+            "noise and silencing",
+            reason,
+        )?;
         let disturbance = Disturbance::new(stress.noise, stress.silenced, tested.eval.seed);
         let engine = SimdEngine::new(&wiring, None, &State::fresh(network.weights.clone()))
             .disturbed(disturbance);
         let upstream = network.upstream.as_deref();
-        let supply =
-            Supply { experiment: &tested, purpose: Purpose::Test, upstream, data: data.as_ref() };
-        Ok(Self { engine, exam: exam(supply, tested.eval.test) })
+        let source = SampleSource {
+            experiment: &tested,
+            purpose: Purpose::Test,
+            side: None,
+            upstream,
+            data: data.as_ref(),
+        };
+        Ok(Self { engine, exam: exam(source, tested.eval.test) })
     }
 
     /// At the end it gives the network's metrics, and the baselines' on the same boards.

@@ -1,6 +1,6 @@
 //! The bare training step, for the benchmark: one batch, with no generation or evaluation.
 
-use super::feed::Supply;
+use super::feed::SampleSource;
 use super::{Checkpoint, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Outcome};
@@ -43,12 +43,18 @@ impl StepBench {
             experiment.learning().ok_or(Error::invalid("train.samples", "must not be 0"))?;
         let given = data.as_ref().map(|data| &data.info);
         require(experiment.task.data() == given, "task.data", "must be the images given")?;
-        let wiring = experiment.wiring();
+        let wiring = experiment.training_wiring(None);
         let mut batch = Batch::new(&wiring, learning.batch, learning.depth);
         let (samples, data) = (0..experiment.train.batch, data.as_ref());
-        Supply { experiment: &experiment, purpose: Purpose::Training, upstream: None, data }
-            .feed()
-            .fill(&mut batch, samples, learning.depth, Deadline::NEVER)?;
+        SampleSource {
+            experiment: &experiment,
+            purpose: Purpose::Training,
+            side: None,
+            upstream: None,
+            data,
+        }
+        .feed()
+        .fill(&mut batch, samples, learning.depth, Deadline::NEVER)?;
         let engine = experiment.engine.start(&wiring, Some(learning), &state)?;
         Ok(Self { engine, batch, experiment, step: 0 })
     }

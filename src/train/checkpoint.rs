@@ -1,10 +1,11 @@
 //! A run as a safetensors file: weights, optimiser state, experiment and progress.
 
-use super::{Baselines, CurvePoint, Timetable};
+use super::{Attempt, CurvePoint, Timetable};
 use crate::engine::State;
 use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use crate::net::Layout;
+use crate::tasks::{Baselines, Metrics};
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -17,6 +18,7 @@ const CHECKSUM_KEY: &str = "crc32";
 
 /// The weights have their plain names; the rest of the state has these before them.
 const LAST_GOOD: &str = "last_good.";
+const BEST: &str = "best.";
 const UPSTREAM: &str = "ranges.";
 const MOMENTS: [&str; 2] = ["optimiser.first.", "optimiser.second."];
 
@@ -25,6 +27,8 @@ pub struct Checkpoint {
     pub experiment: Experiment,
     pub state: State,
     pub(super) history: History,
+    /// While it makes attempts, the best weights so far.
+    pub(super) best: Option<Vec<f32>>,
     pub(super) upstream: Option<Box<Checkpoint>>,
 }
 
@@ -47,6 +51,24 @@ pub(super) struct History {
     /// Whether the weights came with no progress, as they do from PyTorch.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub imported: bool,
+    /// The attempts that have ended. The rest of the history is of the last one begun.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
+    /// The validation scores of the best weights so far, and the attempt that they are from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<(Metrics, usize)>,
+    /// Whether it has made its last attempt, and holds the best weights.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_chosen: bool,
+}
+
+impl History {
+    /// That of the attempt under way, or of the last.
+    pub fn timetable(&self, experiment: &Experiment) -> Timetable {
+        let before = self.attempts.len().saturating_sub(usize::from(self.has_chosen));
+        Timetable::of(experiment)
+            .after(self.attempts[..before].iter().map(|attempt| attempt.samples).sum())
+    }
 }
 
 impl Checkpoint {
@@ -54,7 +76,13 @@ impl Checkpoint {
         experiment.validate()?;
         let state = State::fresh(Layout::of(&experiment.wiring()).initial_weights(experiment.seed));
         let upstream = experiment.upstream().map(|first| Self::untrained(first).map(Box::new));
-        Ok(Self { experiment, state, history: History::default(), upstream: upstream.transpose()? })
+        Ok(Self {
+            experiment,
+            state,
+            history: History::default(),
+            best: None,
+            upstream: upstream.transpose()?,
+        })
     }
 
     /// This network's, and then the upstream one's.
@@ -70,12 +98,23 @@ impl Checkpoint {
     /// Whether a run that stops after `samples` passes through this state.
     pub fn is_before(&self, samples: u64) -> bool {
         let steps_tried = self.history.step + u64::from(self.history.diverged);
-        steps_tried <= samples.div_ceil(self.experiment.train.batch)
+        let timetable = self.history.timetable(&self.experiment);
+        timetable.samples_before(0) <= samples && steps_tried <= timetable.step_at(samples)
+    }
+
+    /// Whether its curve ends with every metric that a study could rank it by. An earlier wirelab
+    /// measured fewer.
+    pub fn has_all_metrics(&self) -> bool {
+        let has_ended = self.history.step == Timetable::of(&self.experiment).steps;
+        let has_all = |point: &CurvePoint| {
+            self.experiment.metrics().iter().all(|metric| point.metrics.contains_key(metric.name))
+        };
+        !has_ended || self.history.curve.last().is_none_or(has_all)
     }
 
     /// How many samples it has trained on.
     pub fn samples(&self) -> u64 {
-        Timetable::of(&self.experiment).samples_before(self.history.step)
+        self.history.timetable(&self.experiment).samples_before(self.history.step)
     }
 
     /// Each run in the file, with what stands before its names.
@@ -94,13 +133,14 @@ impl Checkpoint {
             (FORMAT_KEY.to_owned(), FORMAT.to_owned()),
             ("experiment".to_owned(), self.experiment.to_value().to_string()),
         ]);
-        for (stage, Self { experiment, state, history, .. }) in self.stages() {
+        for (stage, Self { experiment, state, history, best, .. }) in self.stages() {
             let progress = serde_json::to_string(history).expect("history is plain data");
             metadata.insert(format!("{stage}progress"), progress);
             let layout = Layout::of(&experiment.wiring());
             let vectors = [("", &state.weights)]
                 .into_iter()
                 .chain(state.last_good.iter().map(|vector| (LAST_GOOD, vector)))
+                .chain(best.iter().map(|vector| (BEST, vector)))
                 .chain(MOMENTS.into_iter().zip(state.moments.iter().flatten()));
             for (prefix, vector) in vectors {
                 tensors.extend(layout.parameters.iter().map(|parameter| {
@@ -146,7 +186,14 @@ impl Checkpoint {
             Some(text) => read_history(text, &experiment)?,
             None => {
                 let step = Timetable::of(&experiment).steps;
-                History { step, measured_step: Some(step), imported: true, ..Default::default() }
+                let has_chosen = experiment.train.attempts.is_some();
+                History {
+                    step,
+                    measured_step: Some(step),
+                    imported: true,
+                    has_chosen,
+                    ..Default::default()
+                }
             }
         };
         let layout = Layout::of(&experiment.wiring());
@@ -154,8 +201,9 @@ impl Checkpoint {
             |prefix| file.iter().any(|(name, _)| name.starts_with(&format!("{stage}{prefix}")));
         let read = |prefix| read_vector(file, &layout, &format!("{stage}{prefix}"));
         // Without its moments, an unfinished run would resume into a different result.
-        let resumable =
-            !history.diverged && (1..Timetable::of(&experiment).steps).contains(&history.step);
+        let resumable = !history.diverged
+            && !history.has_chosen
+            && (1..Timetable::of(&experiment).steps).contains(&history.step);
         let state = State {
             weights: read("")?,
             last_good: has(LAST_GOOD).then(|| read(LAST_GOOD)).transpose()?,
@@ -164,7 +212,10 @@ impl Checkpoint {
                 false => None,
             },
         };
-        let finite = state.last_good.iter().chain([&state.weights]).all(|all| all_finite(all));
+        let best =
+            (history.best.is_some() && !history.has_chosen).then(|| read(BEST)).transpose()?;
+        let finite =
+            state.last_good.iter().chain(&best).chain([&state.weights]).all(|all| all_finite(all));
         require(finite, "checkpoint", "has weights that are NaN or infinite")?;
         if let Some([means, squares]) = state.moments.as_ref().filter(|_| resumable) {
             let sound = all_finite(means) && squares.iter().all(|&square| square >= 0.0);
@@ -172,7 +223,7 @@ impl Checkpoint {
         }
         let read_upstream = |first| Self::read_stage(file, metadata, UPSTREAM, first).map(Box::new);
         let upstream = experiment.upstream().map(read_upstream).transpose()?;
-        Ok(Self { experiment, state, history, upstream })
+        Ok(Self { experiment, state, history, best, upstream })
     }
 }
 
@@ -220,7 +271,9 @@ fn read_history(text: &str, experiment: &Experiment) -> Result<History> {
     let timetable = Timetable::of(experiment);
     // No run passes a point of its curve without measuring it.
     let furthest = timetable.next_point(history.measured_step).unwrap_or(timetable.steps);
-    let possible = (history.measured_step.unwrap_or(0)..=furthest).contains(&history.step);
+    let possible = (history.measured_step.unwrap_or(0)..=furthest).contains(&history.step)
+        && history.attempts.len() as u64 <= experiment.train.attempts.unwrap_or(0)
+        && history.attempts.iter().all(|attempt| attempt.samples <= experiment.train.samples);
     require(possible, "checkpoint", "has progress that does not fit its experiment")?;
     Ok(history)
 }

@@ -26,7 +26,7 @@ impl LinearClassifier {
         let state =
             State::fresh(weights.unwrap_or_else(|| Layout::of(&wiring).initial_weights(seed)));
         let (loss, optimiser) = (Loss::CrossEntropy, Optimiser::Adam);
-        let learning = Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch, depth: 1 };
+        let learning = Learning::plain(loss, optimiser, batch, 1);
         let engine = SimdEngine::new(&wiring, Some(learning), &state);
         Self { engine, batch: Batch::new(&wiring, batch, 1), step: 0 }
     }
@@ -43,7 +43,8 @@ impl LinearClassifier {
             self.batch.set_target(lane, (0..).map(|class| f32::from(class == usize::from(label))));
         }
         let rates = Rates { adam: rate as f32, muon: 0.0 };
-        self.engine.run(Job::Train { depth: 1, step: self.step, rates }, &self.batch)?;
+        self.engine
+            .run(Job::Train { depth: 1, step: self.step, rates, head_start: 0 }, &self.batch)?;
         self.step += 1;
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! Scoring a network on held-out samples, a little at a time.
 
-use super::Scores;
-use super::feed::{CircuitExam, Judge, Supply};
+use super::board_exam::BoardExam;
+use super::feed::{CircuitExam, SampleSource, ScoredFeed};
 use super::image_exam::ImageExam;
 use super::pipeline::Pipeline;
 use crate::deadline::Deadline;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::experiment::{Experiment, NetKind, Task};
-use crate::tasks::edge::LengthError;
+use crate::tasks::{Scorer, Scores};
 
 pub trait Exam {
     /// Does some of the work. At the end it gives the scores, and is ready to start again.
@@ -19,24 +19,31 @@ pub trait Exam {
         None
     }
 
-    /// Over all the boards that it has scored.
-    fn error_by_length(&self) -> Vec<LengthError> {
-        Vec::new()
+    /// For a grid task.
+    fn scorer(&self) -> Option<&Scorer> {
+        None
     }
 }
 
-pub fn exam(supply: Supply, samples: u64) -> Box<dyn Exam> {
-    let Experiment { task, net, .. } = supply.experiment;
+pub fn exam(source: SampleSource, samples: u64) -> Box<dyn Exam> {
+    let Experiment { task, net, .. } = source.experiment;
     if let (Task::Prey(task), NetKind::Circuit) = (task, net.kind) {
-        return Box::new(CircuitExam::new(supply, task, samples));
+        return Box::new(CircuitExam::new(source, task, samples));
     }
     if let Task::Images(task) = task {
-        return Box::new(ImageExam::new(supply, task, samples));
+        return Box::new(ImageExam::new(source, task, samples));
+    }
+    let experiment = source.experiment;
+    // The engine that trains is of no use where it has another size, or must stop at one depth.
+    let has_other_sizes = experiment.train.first_size.is_some()
+        || source.data.is_some() && experiment.fits_any_board();
+    if experiment.settles_in_tests() || has_other_sizes || experiment.wiring().rule.is_some() {
+        return Box::new(BoardExam::new(source, samples));
     }
     let depth = net.depth as usize;
     let pipeline = Pipeline::new(
-        supply.judge(),
-        &supply.experiment.wiring(),
+        source.scored_feed(),
+        &source.experiment.wiring(),
         Experiment::EVALUATION_BATCH,
         depth,
     );
@@ -45,7 +52,7 @@ pub fn exam(supply: Supply, samples: u64) -> Box<dyn Exam> {
 
 /// Has a feed score the network's output, a batch at a time.
 struct FeedExam {
-    pipeline: Pipeline<dyn Judge>,
+    pipeline: Pipeline<dyn ScoredFeed>,
     depth: usize,
     samples: u64,
     scored: u64,
@@ -64,7 +71,7 @@ impl Exam for FeedExam {
         Ok((self.scored == 0).then(|| self.pipeline.feed.take_scores()))
     }
 
-    fn error_by_length(&self) -> Vec<LengthError> {
-        self.pipeline.feed.error_by_length()
+    fn scorer(&self) -> Option<&Scorer> {
+        self.pipeline.feed.scorer()
     }
 }

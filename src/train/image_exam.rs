@@ -1,10 +1,9 @@
 //! The SHANN paper's measurement: freeze the autoencoder, train a fresh classifier on each layer,
 //! and score both on the test images.
 
-use super::Scores;
 use super::classifier::{Converging, LinearClassifier};
 use super::exam::Exam;
-use super::feed::{Supply, write_images};
+use super::feed::{SampleSource, write_images};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, EngineKind, Job, Read, SimdEngine, State};
 use crate::error::Result;
@@ -12,7 +11,7 @@ use crate::experiment::{Classifier, ImageTask};
 use crate::net::{Layout, Wiring};
 use crate::random::Purpose;
 use crate::tasks::images::{Dataset, Order};
-use crate::tasks::{Metrics, rate};
+use crate::tasks::{Metrics, Scores, rate};
 use std::sync::Arc;
 
 const LAYERS: Job = Job::Forward { depth: 1, read: Read::Layers };
@@ -66,15 +65,15 @@ struct Tally {
 }
 
 impl ImageExam {
-    pub fn new(supply: Supply, task: &ImageTask, images: u64) -> Self {
-        let experiment = supply.experiment;
+    pub fn new(source: SampleSource, task: &ImageTask, images: u64) -> Self {
+        let experiment = source.experiment;
         let mut settings = experiment.eval.classifier.expect("validation requires it for images");
-        if supply.purpose != Purpose::Test {
+        if source.purpose != Purpose::Test {
             settings.converging_steps = 0;
         }
         let wiring = experiment.wiring();
         let setup = Setup {
-            data: supply.data(),
+            data: source.data(),
             settings,
             seed: experiment.seed,
             training_images: task.training_images() as usize,
@@ -82,7 +81,7 @@ impl ImageExam {
             order: Order::new(task.training_images(), experiment.seed, Purpose::Classifier),
             batch: Batch::new(&wiring, settings.batch as usize, 1),
             labels: Vec::new(),
-            encoder: wiring.clone().truncated(experiment.net.depth as usize),
+            encoder: wiring.clone().truncated(wiring.blocks.len() - 1),
             stand_in: matches!(experiment.engine, EngineKind::Webgpu | EngineKind::Auto)
                 .then_some(wiring),
         };

@@ -1,6 +1,7 @@
 //! Training: schedules, the resumable run, its result and its checkpoints.
 
 mod bench;
+mod board_exam;
 mod checkpoint;
 mod classifier;
 mod clock;
@@ -22,8 +23,7 @@ pub(crate) use classifier::{Converging, LinearClassifier};
 #[cfg(feature = "webgpu")]
 pub use device_check::{Speed, time_engines};
 pub(crate) use exam::{Exam, exam};
-pub use feed::pixel_values;
-pub(crate) use feed::{Supply, decision_inputs, range_inputs};
-pub use report::{Baselines, CurvePoint, Progress, RunResult, Scores, Status};
+pub(crate) use feed::{SampleSource, decision_inputs};
+pub use report::{Attempt, CurvePoint, Progress, RunResult, Status};
 pub use run::{Run, hash_of_weights};
 pub use schedule::Timetable;

@@ -2,14 +2,8 @@
 
 use crate::engine::EngineKind;
 use crate::experiment::Experiment;
-use crate::tasks::Metrics;
+use crate::tasks::{Baselines, Metrics};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-
-/// The metrics of answers that need no training, by name, on the same boards as the network's.
-pub type Baselines = BTreeMap<String, Metrics>;
-
-pub type Scores = (Metrics, Baselines);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -66,4 +60,24 @@ pub struct RunResult {
     pub parameters: usize,
     /// Anything that a reader of the numbers should know.
     pub notes: Vec<String>,
+    /// If the experiment makes attempts, each one that it made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub attempts: Option<Vec<Attempt>>,
+}
+
+/// One training from fresh weights.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Attempt {
+    /// Of its starting weights.
+    pub seed: u64,
+    /// For a rule: what its channels started at, and whether they had memory.
+    pub start: Option<u8>,
+    pub memory: Option<bool>,
+    pub samples: u64,
+    /// On the validation boards, at its end.
+    pub metrics: Metrics,
+    /// Whether the run's weights are from this one.
+    pub kept: bool,
 }

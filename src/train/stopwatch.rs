@@ -21,7 +21,8 @@ pub struct Stopwatch {
 impl Stopwatch {
     pub fn new(engine: Box<dyn Engine>, depth: usize, spell: f64) -> Self {
         // Rates of zero take as long, and cannot diverge.
-        let job = Job::Train { depth, step: 0, rates: Rates { adam: 0.0, muon: 0.0 } };
+        let job =
+            Job::Train { depth, step: 0, rates: Rates { adam: 0.0, muon: 0.0 }, head_start: 0 };
         let clock = SliceClock::default();
         Self { engine, job, spell, warm: false, clock, seconds: 0.0, submitted: 0, finished: 0 }
     }

@@ -1,6 +1,6 @@
 //! Data sets.
 
-use super::{Result, parsed};
+use super::{Result, experiment, parsed, to_js};
 use crate::tasks::images;
 use js_sys::Uint8Array;
 use std::sync::Arc;
@@ -42,13 +42,19 @@ impl Dataset {
     }
 }
 
-/// Gives `[info, packed, summary]`. A name with a slash in it is of a file from a folder.
-#[wasm_bindgen(js_name = packImages)]
-pub fn pack_images(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<JsValue>> {
-    let path = |name: String| images::ImagePath { is_from_folder: name.contains('/'), name };
-    let paths: Vec<_> = names.into_iter().map(path).collect();
+/// Gives `[experiment, info, packed, summary]`, where the experiment is the one on these files. A
+/// name with a slash in it is of a file from a folder.
+#[wasm_bindgen(js_name = packData)]
+pub fn pack_data(
+    source: JsValue,
+    names: Vec<String>,
+    contents: Vec<Uint8Array>,
+) -> Result<Vec<JsValue>> {
+    let path = |name: String| images::DataPath { is_from_folder: name.contains('/'), name };
+    let (experiment, paths) =
+        (experiment(source, JsValue::UNDEFINED)?, names.into_iter().map(path).collect::<Vec<_>>());
     let images::Reading { data, summary } =
-        images::read_images(&paths, |index| Ok(contents[index].to_vec()))?;
-    let info = super::to_js(&data.info);
-    Ok(vec![info, Uint8Array::from(&data.into_packed()[..]).into(), summary.into()])
+        experiment.task.read_data(&paths, |index| Ok(contents[index].to_vec()))?;
+    let (experiment, info) = (to_js(&experiment.given(&data.info)?), to_js(&data.info));
+    Ok(vec![experiment, info, Uint8Array::from(&data.into_packed()[..]).into(), summary.into()])
 }

@@ -1,6 +1,8 @@
 //! The core as a worker sees it. Only this module knows JavaScript.
 
 #[cfg(feature = "training")]
+mod baselines;
+#[cfg(feature = "training")]
 mod data;
 #[cfg(feature = "training")]
 mod files;
@@ -8,8 +10,6 @@ mod files;
 mod gpu;
 #[cfg(feature = "training")]
 mod images;
-#[cfg(feature = "training")]
-mod older;
 #[cfg(feature = "training")]
 mod run;
 mod scene;

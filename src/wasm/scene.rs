@@ -47,7 +47,7 @@ pub fn example_board(source: JsValue, side: usize, seed: u32) -> Result<JsValue>
             Uint8Array::from(&to_bytes(board)[..]).into()
         }
         Task::Prey(task) => to_js(&task.generator.example(side, seed.into()).to_text()),
-        Task::Images(_) => JsValue::UNDEFINED,
+        _ => JsValue::UNDEFINED,
     })
 }
 

@@ -135,7 +135,7 @@ fn files_as_people_saved_them_give_the_board_or_the_cause() {
         assert!(message.contains(cause), "{name}: {message}");
     }
     let written = std::fs::read_to_string(fixture("files/boards/big-id.json")).unwrap();
-    assert_eq!(open("big-id.json").unwrap().to_string(), written.trim());
+    assert_eq!(serde_json::to_string(&open("big-id.json").unwrap()).unwrap(), written.trim());
 }
 
 #[test]

@@ -17,7 +17,11 @@ fn start(wiring: &Wiring, seed: u64) -> State {
 }
 
 fn learning(loss: Loss, optimiser: Optimiser, batch: usize, depth: usize) -> Learning {
-    Learning { loss, optimiser, weight_decay: 1e-3, clip: Some(0.05), batch, depth }
+    Learning {
+        weight_decay: 1e-3,
+        clip: Some(0.05),
+        ..Learning::plain(loss, optimiser, batch, depth)
+    }
 }
 
 proptest! {
@@ -42,7 +46,7 @@ proptest! {
                     }
                 }
                 let [simd, gpu, candle] = engines.each_mut().map(|engine| {
-                    let outcome = engine.run(Job::Train { depth, step: 0, rates: RATES }, &batch).unwrap();
+                    let outcome = engine.run(Job::Train { depth, step: 0, rates: RATES, head_start: 0 }, &batch).unwrap();
                     let Outcome::Trained { loss } = outcome else { panic!("{outcome:?}") };
                     (loss, engine.gradients().unwrap())
                 });
@@ -61,7 +65,10 @@ fn trained(engine: &mut dyn Engine, wiring: &Wiring, steps: u64) -> Vec<f32> {
         // The depth grows, as it may in a run.
         let depth = 1 + (3 * step / steps) as usize;
         engine
-            .run(Job::Train { depth, step, rates: RATES }, &random_batch(wiring, 37, 3, step))
+            .run(
+                Job::Train { depth, step, rates: RATES, head_start: 0 },
+                &random_batch(wiring, 37, 3, step),
+            )
             .unwrap();
     }
     engine.weights().unwrap()
@@ -113,7 +120,7 @@ fn adam_follows_its_definition_for_hundreds_of_steps() {
         for step in 0..400 {
             engine
                 .run(
-                    Job::Train { depth: 1, step, rates: RATES },
+                    Job::Train { depth: 1, step, rates: RATES, head_start: 0 },
                     &random_batch(&wiring, 8, 1, step),
                 )
                 .unwrap();
@@ -137,7 +144,10 @@ fn muon_steps_along_a_nearly_orthogonal_matrix() {
     let before = start(&wiring, 1);
     let mut engine = SimdEngine::new(&wiring, Some(learning), &before);
     engine
-        .run(Job::Train { depth: 1, step: 0, rates: RATES }, &random_batch(&wiring, 64, 1, 0))
+        .run(
+            Job::Train { depth: 1, step: 0, rates: RATES, head_start: 0 },
+            &random_batch(&wiring, 64, 1, 0),
+        )
         .unwrap();
     let (after, gradients) = (engine.weights().unwrap(), engine.gradients().unwrap());
     let step: Vec<f32> = (0..81).map(|i| (before.weights[i] - after[i]) / RATES.muon).collect();
@@ -154,8 +164,10 @@ fn cross_entropy_stays_exact_when_the_network_saturates() {
     let learning = Learning { clip: None, ..learning(Loss::CrossEntropy, Optimiser::Adam, 9, 1) };
     let [simd, gpu, candle] = engines().map(|kind| {
         let mut engine = kind.start(&wiring, Some(learning), &start(&wiring, 1)).unwrap();
-        let outcome = engine
-            .run(Job::Train { depth: 1, step: 0, rates: RATES }, &random_batch(&wiring, 9, 1, 0));
+        let outcome = engine.run(
+            Job::Train { depth: 1, step: 0, rates: RATES, head_start: 0 },
+            &random_batch(&wiring, 9, 1, 0),
+        );
         let Ok(Outcome::Trained { loss }) = outcome else { panic!("{outcome:?}") };
         (loss, engine.gradients().unwrap())
     });

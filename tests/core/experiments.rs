@@ -7,7 +7,7 @@ use wirelab::inspect::Description;
 
 #[test]
 fn every_preset_is_complete_follows_a_recipe_and_runs() {
-    for preset in presets::PRESETS {
+    for preset in presets::list() {
         let whole = presets::find(preset.name).unwrap();
         let text = serde_json::to_string(&whole).unwrap();
         assert_eq!(

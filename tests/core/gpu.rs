@@ -87,9 +87,14 @@ fn a_buffer_of_more_than_65_535_workgroups_is_done_whole() {
 fn steps_queued_behind_a_diverged_one_change_nothing() {
     let wiring = catalogue::deep(Size::square(4), 2);
     let (loss, optimiser) = (Loss::Mse, Optimiser::Muon);
-    let learning = Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch: 8, depth: 1 };
+    let learning = Learning::plain(loss, optimiser, 8, 1);
     let state = State::fresh(Layout::of(&wiring).initial_weights(1));
-    let job = |step| Job::Train { depth: 1, step, rates: Rates { adam: 0.01, muon: 0.01 } };
+    let job = |step| Job::Train {
+        depth: 1,
+        step,
+        rates: Rates { adam: 0.01, muon: 0.01 },
+        head_start: 0,
+    };
     let (good, mut bad) = (random_batch(&wiring, 8, 1, 1), random_batch(&wiring, 8, 1, 1));
     bad.set_target(0, [f32::NAN]);
     let begin = |kind: EngineKind| kind.start(&wiring, Some(learning), &state).unwrap();

@@ -6,14 +6,14 @@ use flate2::{Compression, write::GzEncoder};
 use proptest::prelude::*;
 use std::io::Write;
 use wirelab::Result;
-use wirelab::tasks::images::{Dataset, ImagePath, Reading, read_images};
+use wirelab::tasks::images::{DataPath, Dataset, Reading, read_images};
 
 fn read<const N: usize>(files: [(&str, &[u8]); N]) -> Result<Dataset> {
     understand(&files).map(|reading| reading.data)
 }
 
 fn understand(files: &[(&str, &[u8])]) -> Result<Reading> {
-    let path = |(name, _): &(&str, _)| ImagePath { name: (*name).into(), is_from_folder: false };
+    let path = |(name, _): &(&str, _)| DataPath { name: (*name).into(), is_from_folder: false };
     read_images(&files.iter().map(path).collect::<Vec<_>>(), |index| Ok(files[index].1.into()))
 }
 

@@ -27,13 +27,16 @@ fn it_is_counted_and_trains_alike_on_every_engine() {
     assert_eq!(Summary::of(&wiring).parameters, 8 + 2 + 2 + 1);
     let (batch, depth) = (16, 4);
     let (loss, optimiser) = (Loss::Mse, Optimiser::Adam);
-    let learning = Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch, depth };
+    let learning = Learning::plain(loss, optimiser, batch, depth);
     let state = State::fresh(Layout::of(&wiring).initial_weights(1));
     let samples = random_batch(&wiring, batch, depth, 1);
     let [simd, gpu, candle] = engines().map(|kind| {
         let mut engine = kind.start(&wiring, Some(learning), &state).unwrap();
         let rates = Rates { adam: 0.005, muon: 0.0 };
-        let loss = |step| match engine.run(Job::Train { depth, step, rates }, &samples).unwrap() {
+        let loss = |step| match engine
+            .run(Job::Train { depth, step, rates, head_start: 0 }, &samples)
+            .unwrap()
+        {
             Outcome::Trained { loss } => loss,
             other => panic!("{other:?}"),
         };

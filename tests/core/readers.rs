@@ -7,7 +7,7 @@ use wirelab::grid::{Record, read_boards};
 use wirelab::inspect::{ChaseScene, Description, Network, Scene};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
-use wirelab::tasks::images::{ImagePath, read_images};
+use wirelab::tasks::images::{DataPath, read_images};
 use wirelab::tasks::prey::Chase;
 use wirelab::train::{Checkpoint, Run};
 use wirelab::{Deadline, Result, export};
@@ -116,7 +116,7 @@ fn images(bytes: &[u8]) -> Result<()> {
     };
     let (names, files): (Vec<String>, Vec<_>) =
         pieces(bytes).into_iter().enumerate().map(file).unzip();
-    let path = |name: String| ImagePath { is_from_folder: name.contains('/'), name };
+    let path = |name: String| DataPath { is_from_folder: name.contains('/'), name };
     let paths: Vec<_> = names.into_iter().map(path).collect();
     let data = read_images(&paths, |index| Ok(files[index].into()))?.data;
     data.pixels(data.test_index(0));

@@ -70,14 +70,8 @@ impl Recorded {
         let (depth, weight_decay) = (self.number("depth") as usize, self.number("weight_decay"));
         let loss =
             if self.metadata["loss"].contains("squared") { Loss::Mse } else { Loss::CrossEntropy };
-        let learning = Learning {
-            loss,
-            optimiser: Optimiser::Adam,
-            weight_decay,
-            clip: None,
-            batch: SAMPLES,
-            depth,
-        };
+        let learning =
+            Learning { weight_decay, ..Learning::plain(loss, Optimiser::Adam, SAMPLES, depth) };
         let rates = Rates { adam: self.number("learning_rate"), muon: 0.0 };
 
         for kind in engines() {
@@ -91,7 +85,8 @@ impl Recorded {
                 &format!("{kind:?} output"),
             );
 
-            let outcome = engine.run(Job::Train { depth, step: 0, rates }, batch).unwrap();
+            let outcome =
+                engine.run(Job::Train { depth, step: 0, rates, head_start: 0 }, batch).unwrap();
             let Outcome::Trained { loss } = outcome else { panic!("{kind:?}: {outcome:?}") };
             assert_close(&[loss], self.get("loss"), 1e-5, &format!("{kind:?} loss"));
             let found = engine.gradients().unwrap();
@@ -102,7 +97,7 @@ impl Recorded {
             }
 
             for step in 1..3 {
-                engine.run(Job::Train { depth, step, rates }, batch).unwrap();
+                engine.run(Job::Train { depth, step, rates, head_start: 0 }, batch).unwrap();
             }
             // Where the gradient is tiny, Adam's normalisation magnifies rounding.
             let driven = |all: &[f32]| -> Vec<f32> {

@@ -10,7 +10,7 @@ pub use wirelab::engine::conformance::{by_sample, random_batch};
 use wirelab::experiment::Experiment;
 use wirelab::grid::{Board, Size};
 use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
-use wirelab::tasks::images::{Dataset, ImagePath, Reading, read_images};
+use wirelab::tasks::images::{DataPath, Dataset, Reading, read_images};
 use wirelab::train::{Checkpoint, Run, RunResult};
 
 /// Where `./build.sh test` has said that it skips the GPU, `simd` takes its place.
@@ -104,7 +104,7 @@ pub fn mnist() -> Arc<Dataset> {
 pub fn images_at(path: &Path) -> Result<Reading> {
     let files =
         walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| entry.path().is_file());
-    let named = |file: walkdir::DirEntry| ImagePath {
+    let named = |file: walkdir::DirEntry| DataPath {
         name: file.path().display().to_string(),
         is_from_folder: path.is_dir(),
     };

@@ -10,17 +10,22 @@ pub fn evaluate(
     activation: Activation,
     pass: &Pass,
     target: &Tensor,
+    mask: Option<&Tensor>,
 ) -> Result<Tensor> {
     let logits = &pass.preactivation;
-    match (loss, activation) {
-        (Loss::Mse, _) => candle_nn::loss::mse(&pass.output, target),
+    let terms = match (loss, activation) {
+        (Loss::Mse, _) => (&pass.output - target)?.sqr(),
         (Loss::CrossEntropy, Activation::Tanh) => {
             binary(&(logits * 2.0)?, &target.affine(0.5, 0.5)?)
         }
         (Loss::CrossEntropy, Activation::Sigmoid) => binary(logits, target),
         (Loss::CrossEntropy, _) => {
-            (candle_nn::ops::log_softmax(logits, 1)? * target)?.sum(1)?.mean_all()?.neg()
+            return (candle_nn::ops::log_softmax(logits, 1)? * target)?.sum(1)?.mean_all()?.neg();
         }
+    }?;
+    match mask {
+        Some(mask) => (&terms * mask.repeat((1, terms.dim(1)? / mask.dim(1)?))?)?.mean_all(),
+        None => terms.mean_all(),
     }
 }
 
@@ -29,5 +34,5 @@ fn binary(logits: &Tensor, target: &Tensor) -> Result<Tensor> {
     let positive = logits.detach().ge(0.0)?.to_dtype(DType::F32)?;
     let minus_magnitude = (logits * positive.affine(-2.0, 1.0)?)?;
     let softplus = (minus_magnitude.exp()? + 1.0)?.log()?;
-    ((logits * (positive - target)?)? + softplus)?.mean_all()
+    (logits * (positive - target)?)? + softplus
 }

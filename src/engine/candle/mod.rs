@@ -6,6 +6,7 @@ mod attribution;
 mod loss;
 mod network;
 mod optimiser;
+mod rule;
 
 pub use attribution::input_gradients;
 
@@ -41,6 +42,7 @@ struct Submitted {
     lanes: usize,
     inputs: Vec<Tensor>,
     target: Tensor,
+    mask: Option<Tensor>,
 }
 
 impl CandleEngine {
@@ -79,7 +81,7 @@ impl CandleEngine {
         submitted: &Submitted,
         depth: usize,
         step: u64,
-        rates: Rates,
+        (rates, head_start): (Rates, usize),
     ) -> Result<Outcome> {
         let learning = self.learning.expect("a training job needs `Learning`");
         let parameters = &self.network.layout.parameters;
@@ -91,9 +93,18 @@ impl CandleEngine {
             })
         });
         let tracked = tracked.collect::<Result<Vec<_>>>()?;
-        let pass = self.network.forward(&tracked, &submitted.inputs, depth, Read::Output)?;
-        let activation = self.network.wiring.output().parts[0].activation;
-        let loss = loss::evaluate(learning.loss, activation, &pass, &submitted.target)?;
+        let Submitted { inputs, target, mask, .. } = submitted;
+        let wiring = &self.network.wiring;
+        let passes = match &wiring.rule {
+            Some(_) => rule::steps(wiring, &tracked, inputs, head_start, depth)?,
+            None => vec![self.network.forward(&tracked, inputs, depth, Read::Output)?],
+        };
+        let scored = passes.iter().rev().take(learning.last_steps).map(|pass| {
+            let pass = pass.first_units(wiring.answer_units())?;
+            loss::evaluate(learning.loss, wiring.output_activation(), &pass, target, mask.as_ref())
+        });
+        let loss =
+            Tensor::stack(&scored.collect::<candle_core::Result<Vec<_>>>()?, 0)?.mean_all()?;
         let store = loss.backward()?;
         let gradient = |weight: &Tensor| {
             store.get(weight).map_or_else(|| weight.zeros_like(), |g| Ok(g.detach()))
@@ -106,7 +117,8 @@ impl CandleEngine {
         }
         self.last_good = self.weights.clone();
         if let Some(clip) = learning.clip {
-            let factor = f64::from((clip / (squares.sqrt() + CLIP_EPSILON)).min(1.0));
+            let at_most = if learning.normalises { f32::INFINITY } else { 1.0 };
+            let factor = f64::from((clip / (squares.sqrt() + CLIP_EPSILON)).min(at_most));
             for gradient in &mut self.gradients {
                 *gradient = (&*gradient * factor)?;
             }
@@ -139,7 +151,9 @@ impl Engine for CandleEngine {
                 by_sample(batch.input(index))?.affine(port.scale.into(), port.offset.into())
             })
             .collect::<candle_core::Result<_>>()?;
-        self.submitted = Some(Submitted { job, lanes, inputs, target: by_sample(batch.target())? });
+        let mask = batch.mask().map(by_sample).transpose()?;
+        self.submitted =
+            Some(Submitted { job, lanes, inputs, target: by_sample(batch.target())?, mask });
         Ok(())
     }
 
@@ -148,7 +162,9 @@ impl Engine for CandleEngine {
         let submitted = self.submitted.take().expect("a job is submitted before it is polled");
         Ok(Some(match submitted.job {
             Job::Forward { depth, read } => self.read(&submitted, depth, read)?,
-            Job::Train { depth, step, rates } => self.train(&submitted, depth, step, rates)?,
+            Job::Train { depth, step, rates, head_start } => {
+                self.train(&submitted, depth, step, (rates, head_start))?
+            }
         }))
     }
 

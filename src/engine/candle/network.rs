@@ -18,6 +18,25 @@ pub struct Pass {
     pub preactivation: Tensor,
 }
 
+impl Pass {
+    pub fn first_units(&self, count: usize) -> Result<Self> {
+        Ok(Self {
+            output: self.output.narrow(1, 0, count)?,
+            preactivation: self.preactivation.narrow(1, 0, count)?,
+        })
+    }
+}
+
+pub fn activate(activation: Activation, sum: &Tensor) -> Result<Tensor> {
+    match activation {
+        Activation::Linear => Ok(sum.clone()),
+        Activation::Tanh => sum.tanh(),
+        Activation::Sigmoid => candle_nn::ops::sigmoid(sum),
+        // Candle's own ReLU has slope 1 at zero, where PyTorch's has 0.
+        Activation::Relu => sum * sum.detach().gt(0.0)?.to_dtype(DType::F32)?,
+    }
+}
+
 /// One call's inputs, with the weights expanded.
 struct Call<'a> {
     network: &'a Network,
@@ -36,12 +55,14 @@ impl Network {
                 let (Link::Local(local), Some(weight)) = (&path.link, slots.weight) else {
                     continue;
                 };
+                let sources = local.from_channels * size.pixels();
                 let mut places =
-                    vec![layout.parameters[weight].range().len() as u32; units * units];
+                    vec![layout.parameters[weight].range().len() as u32; units * sources];
                 for wire in local.connections(size) {
-                    places[wire.to * units + wire.from] = wire.weight as u32;
+                    places[wire.to * sources + wire.from] = wire.weight as u32;
                 }
-                expansions[weight] = Some(Tensor::from_vec(places, (units, units), &Device::Cpu)?);
+                expansions[weight] =
+                    Some(Tensor::from_vec(places, (units, sources), &Device::Cpu)?);
                 if let Some(bias) = slots.bias {
                     let places = (0..units).map(|unit| path.bias_index(size, unit) as u32);
                     expansions[bias] = Some(Tensor::from_iter(places, &Device::Cpu)?);
@@ -58,6 +79,9 @@ impl Network {
         depth: usize,
         read: Read,
     ) -> Result<Pass> {
+        if self.wiring.rule.is_some() {
+            return super::rule::read(&self.wiring, weights, inputs, depth, read);
+        }
         let expanded = weights.iter().zip(&self.expansions).map(|(weight, places)| match places {
             None => Ok(weight.clone()),
             Some(places) => {
@@ -147,13 +171,7 @@ impl Call<'_> {
                 (None, Gain::Fixed(1.0)) => sum,
                 (None, Gain::Fixed(gain) | Gain::Learned(gain)) => (sum * f64::from(gain))?,
             };
-            outputs.push(match part.activation {
-                Activation::Linear => scaled.clone(),
-                Activation::Tanh => scaled.tanh()?,
-                Activation::Sigmoid => candle_nn::ops::sigmoid(&scaled)?,
-                // Candle's own ReLU has slope 1 at zero, where PyTorch's has 0.
-                Activation::Relu => (&scaled * scaled.detach().gt(0.0)?.to_dtype(DType::F32)?)?,
-            });
+            outputs.push(activate(part.activation, &scaled)?);
             preactivations.push(scaled);
         }
         Ok(Pass {

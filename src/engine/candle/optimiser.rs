@@ -23,7 +23,8 @@ pub fn step(
         let rate = rates.muon * muon::shape_scale(parameter.rows, parameter.columns);
         (orthogonalised(&(gradient + (&*first * momentum)?)?)? * f64::from(rate))?
     } else {
-        let ([beta1, beta2], corrections) = (adam::BETAS, adam::corrections(step));
+        let ([beta1, beta2], corrections) =
+            (learning.betas(), adam::corrections(learning.betas(), step));
         *first = ((&*first * beta1)? + (&gradient * (1.0 - beta1))?)?;
         *second = ((&*second * beta2)? + (gradient.sqr()? * (1.0 - beta2))?)?;
         let scale = second.sqrt()?.affine(1.0 / corrections[1].sqrt(), adam::EPSILON.into())?;

@@ -77,8 +77,9 @@ impl Case {
     ) -> Result<[Vec<f32>; 4]> {
         let Self { ref wiring, loss, optimiser, .. } = *self;
         let (weight_decay, clip) = (1e-3, Some(0.05));
-        let learning =
-            Learning { loss, optimiser, weight_decay, clip, batch: SAMPLES, depth: DEPTH };
+        let (last_steps, head_start) = if wiring.rule.is_some() { (2, 3) } else { (1, 0) };
+        let plain = Learning::plain(loss, optimiser, SAMPLES, DEPTH);
+        let learning = Learning { weight_decay, clip, last_steps, head_start, ..plain };
         let state = State::fresh(Layout::of(wiring).initial_weights(1));
         let mut engine = kind.start(wiring, Some(learning), &state)?;
 
@@ -91,7 +92,15 @@ impl Case {
         let (mut step, mut losses) = (0, Vec::new());
         while losses.len() < STEPS as usize {
             if step < STEPS && (step == losses.len() as u64 || engine.has_room()) {
-                engine.submit(Job::Train { depth: DEPTH, step, rates: RATES }, batch)?;
+                engine.submit(
+                    Job::Train {
+                        depth: DEPTH,
+                        step,
+                        rates: RATES,
+                        head_start: head_start.min(step as usize),
+                    },
+                    batch,
+                )?;
                 step += 1;
                 continue;
             }

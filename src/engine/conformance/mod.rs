@@ -8,8 +8,9 @@ pub use comparison::{Agreement, Case, cases};
 
 use super::Batch;
 use crate::grid::Size;
+use crate::net::catalogue::{self, Planes};
 use crate::net::{Activation, Gain, Groups, Init, Part, Path, Port, Shape, Source, Start};
-use crate::net::{Wiring, catalogue};
+use crate::net::{INSIDE, Rule, RuleShape, Wiring};
 use crate::random::{Purpose, Random};
 
 /// Every kind of wiring in the catalogue, by name.
@@ -49,6 +50,26 @@ pub fn wirings(size: Size, depth: usize) -> Vec<(String, Wiring)> {
     stacked.blocks.extend(catalogue::neighbours(size, Groups::EachPixel).blocks);
     wirings
         .extend([("range, fixed gain".into(), fixed), ("neighbours on a layer".into(), stacked)]);
+    let planes = Planes { size, inputs: 3, answers: 2 };
+    let rule = |shape, activation| Rule::wiring(vec![planes.image()], &shape, activation, 2);
+    let far = vec![(0, 1), (-2, 1), (1, 0)];
+    let wide = RuleShape {
+        channels: 3,
+        offsets: far,
+        symmetric: false,
+        start: 1,
+        memory: true,
+        hidden: 5,
+    };
+    wirings.extend([
+        ("neighbours, two channels".into(), catalogue::neighbours(planes, Groups::All)),
+        ("rule, symmetric".into(), rule(RuleShape::default(), Activation::Relu)),
+        ("rule, with memory".into(), rule(wide.clone(), Activation::Tanh)),
+        (
+            "rule, no hidden units".into(),
+            rule(RuleShape { hidden: 0, ..wide }, Activation::Relu).one_step_at_a_time(),
+        ),
+    ]);
     wirings
 }
 
@@ -65,7 +86,15 @@ pub fn random_batch(wiring: &Wiring, count: usize, depth: usize, seed: u64) -> B
                 std::iter::repeat_with(|| 2.0 * random.unit() as f32 - 1.0),
             );
         }
-        let hot = random.below(wiring.output().units());
+        if let Some(port) = wiring.ports.iter().position(|port| port.name == INSIDE) {
+            let inside: Vec<_> = (0..wiring.ports[port].shape.units())
+                .map(|_| f32::from(random.chance(0.9)))
+                .collect();
+            batch.set_input(port, lane, inside.iter().copied());
+            batch
+                .set_mask(lane, inside.iter().map(|inside| inside * f32::from(random.chance(0.9))));
+        }
+        let hot = random.below(wiring.answer_units());
         batch.set_target(lane, (0..).map(|unit| f32::from(unit == hot)));
     }
     batch

@@ -28,7 +28,7 @@ impl Tanh {
     };
 
     #[inline(always)]
-    fn at(self, x: f32) -> f32 {
+    pub fn at(self, x: f32) -> f32 {
         let [low, high] = self.saturated;
         // Comparisons, since `clamp`, `min` and `max` are slow in WebAssembly or lose NaN.
         let x = if high < x { high } else { x };

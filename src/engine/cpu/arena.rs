@@ -79,6 +79,9 @@ impl Arena {
 
 impl<'a> Inputs<'a> {
     pub fn get(&self, span: Span) -> &'a [f32] {
+        if span.len == 0 {
+            return &[];
+        }
         let within = |&(start, gap): &(usize, &'a [f32])| {
             gap.get(span.start.checked_sub(start)?..)?.get(..span.len)
         };

@@ -3,6 +3,8 @@
 use super::arena::{Arena, Inputs};
 use super::matmul::Panel;
 use super::pack::Operand;
+use super::rule::Tile;
+use super::rule_step::{Deltas, Step};
 use super::sparse::SparseInput;
 use super::stencil::{Link, StepBack};
 use super::{Disturbance, activation, loss, optimiser, stencil, vector};
@@ -16,6 +18,8 @@ pub struct Machine {
     pub arena: Arena,
     pub disturbance: Option<Disturbance>,
     panel: Panel,
+    /// For a rule network.
+    tile: Option<Tile>,
     /// By port, for those that a product reads as a sparse matrix.
     sparse: Vec<Option<SparseInput>>,
 }
@@ -23,7 +27,15 @@ pub struct Machine {
 impl Machine {
     pub fn new(level: Level, model: &Model) -> Self {
         let sparse = model.wiring.ports.iter().map(|_| None).collect();
-        Self { level, arena: Arena::default(), disturbance: None, panel: Panel::default(), sparse }
+        let tile = model.wiring.rule.as_ref().map(Tile::new);
+        Self {
+            level,
+            arena: Arena::default(),
+            disturbance: None,
+            panel: Panel::default(),
+            tile,
+            sparse,
+        }
     }
 
     /// Allocates all that `plan` needs.
@@ -53,8 +65,14 @@ impl Machine {
 
     /// Takes one of the operation's turns. Breaks when a guard trips.
     pub fn execute(&mut self, model: &Model, op: Op, turn: usize, lanes: usize) -> ControlFlow<()> {
-        let Self { level, ref mut arena, ref mut disturbance, ref mut panel, ref mut sparse } =
-            *self;
+        let Self {
+            level,
+            ref mut arena,
+            ref mut disturbance,
+            ref mut panel,
+            ref mut tile,
+            ref mut sparse,
+        } = *self;
         let link =
             |inputs: &_, parameter, backward| link(model, inputs, parameter, backward, lanes);
         match op {
@@ -125,6 +143,28 @@ impl Machine {
                 let ([to], inputs) = arena.split([to]);
                 activation::apply(level, to, inputs.get(from), activation, gain);
             }
+            Op::Rule { step, turn: Some(turn), .. }
+                if turn as f32 >= arena.at(Register::HeadStart.at()) =>
+            {
+                arena.copy(step.after, step.before);
+            }
+            Op::Rule { step, sums, .. } => {
+                let ([after, sums], inputs) = arena.split([step.after, sums]);
+                Step::new(model, &inputs, step, lanes).forward(
+                    level,
+                    tile.as_mut().expect("a rule has one"),
+                    after,
+                    sums,
+                );
+            }
+            Op::RuleGradient { step, delta, at_sums, to, lane_sums } => {
+                let ([to, lane_sums], inputs) = arena.split([to, lane_sums]);
+                let [after, at_output, at_sums] =
+                    [step.after, delta, at_sums].map(|span| inputs.get(span).as_chunks().0);
+                let (tile, deltas) =
+                    (tile.as_mut().expect("a rule has one"), Deltas { after, at_output, at_sums });
+                Step::new(model, &inputs, step, lanes).backward(level, tile, deltas, to, lane_sums);
+            }
             Op::Disturb { to, block } => {
                 if let Some(disturbance) = disturbance {
                     disturbance.apply(arena.get_mut(to), block, lanes);
@@ -170,7 +210,8 @@ impl Machine {
                 let spans = [model.weights, model.moments[0], model.moments[1]];
                 let (state, inputs) = arena.split(spans.map(|all| model.within(all, parameter)));
                 let gradients = inputs.get(model.within(model.gradients, parameter));
-                optimiser::adam(level, state, gradients, weight_decay, step, root);
+                let betas = model.learning.expect("a training job needs `Learning`").betas();
+                optimiser::adam(level, state, gradients, (betas, weight_decay), step, root);
             }
         }
         ControlFlow::Continue(())

@@ -5,7 +5,8 @@ use crate::engine::{LANES, Loss};
 use crate::net::Activation;
 use fearless_simd::{Level, dispatch};
 
-/// The last layer and what it should have been, all `[unit][lane]` but `shares`, which is one row.
+/// The last layer and what it should have been, all `[unit][lane]` but `shares`, which is one
+/// row, or one for each pixel.
 pub struct Scored<'a> {
     pub output: &'a [f32],
     pub sum: &'a [f32],

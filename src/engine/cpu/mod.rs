@@ -12,12 +12,14 @@ mod matmul;
 mod optimiser;
 mod pack;
 mod peak;
+pub(super) mod rule;
+mod rule_step;
 mod sparse;
 mod stencil;
 mod vector;
 
 use super::plan::{Model, Op, Plan, PlanKey, Register};
-use super::{Batch, Engine, Job, LANES, Learning, Outcome, State};
+use super::{Batch, Engine, Job, Learning, Outcome, State};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::net::Wiring;
@@ -52,9 +54,7 @@ impl SimdEngine {
         state: &State,
     ) -> Self {
         let model = Model::new(wiring, learning);
-        let largest = learning.map(|Learning { depth, batch, .. }| {
-            Plan::lower(&model, PlanKey { depth, lanes: batch.next_multiple_of(LANES), read: None })
-        });
+        let largest = learning.map(|learning| Plan::lower(&model, PlanKey::largest(learning)));
         let mut machine = Machine::new(level, &model);
         match &largest {
             Some(plan) => machine.make_room(plan),
@@ -145,6 +145,9 @@ fn rough_cost(model: &Model, op: &Op) -> usize {
         Op::Activate { to: span, .. } | Op::ActivateGradient { delta: span, .. } => 8 * span.len,
         Op::Recur { steady, .. } | Op::RecurGradient { steady, .. } => 8 * steady.len,
         Op::Adam { parameter, .. } => 8 * model.layout.parameters[parameter].range().len(),
+        Op::Rule { step, .. } | Op::RuleGradient { step, .. } => {
+            step.after.len.saturating_mul(model.layout.total).min(usize::MAX / 2)
+        }
         _ => 0,
     }
 }

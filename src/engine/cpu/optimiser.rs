@@ -1,7 +1,7 @@
 //! Adam's step. Muon lowers to matrix products and needs no kernel of its own.
 
 use super::vector::{flush, in_registers};
-use crate::engine::job::adam::{BETAS, EPSILON, SMALLEST_MOMENT};
+use crate::engine::job::adam::{EPSILON, SMALLEST_MOMENT};
 use fearless_simd::{Level, dispatch};
 
 /// `step` is the rate over the first correction, and `root` one over the second's root.
@@ -10,12 +10,12 @@ pub fn adam(
     level: Level,
     [weights, means, squares]: [&mut [f32]; 3],
     gradients: &[f32],
-    weight_decay: f32,
+    (betas, weight_decay): ([f64; 2], f32),
     step: f32,
     root: f32,
 ) {
-    let keep = BETAS.map(|beta| beta as f32);
-    let take = BETAS.map(|beta| (1.0 - beta) as f32);
+    let keep = betas.map(|beta| beta as f32);
+    let take = betas.map(|beta| (1.0 - beta) as f32);
     let (keep, take, smallest, epsilon) = in_registers((keep, take, SMALLEST_MOMENT, EPSILON));
     dispatch!(level, _ => {
         let moments = means.iter_mut().zip(squares.iter_mut());

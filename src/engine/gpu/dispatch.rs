@@ -108,7 +108,7 @@ impl Dispatches<'_> {
         self.threads(kernel, to.len, &[&to, &from, &to.len, &0usize, &scale, &keep]);
     }
 
-    pub fn bend(
+    pub fn activation(
         &mut self,
         kernel: &'static str,
         to: Span,

@@ -4,7 +4,7 @@ use crate::engine::LANES;
 use crate::engine::cpu::activation::{SMALLEST_DELTA, Tanh};
 use crate::engine::job::adam;
 use crate::engine::plan::Register;
-use crate::net::Activation;
+use crate::net::{Activation, Rule};
 
 /// In a workgroup. The matrix product's tiling depends on it.
 pub const THREADS: usize = 64;
@@ -23,7 +23,8 @@ pub const HALTED: f32 = 2.0;
 pub const NONE: u32 = u32::MAX;
 
 /// Each shader's entry points. Those of one shader take the same `Op`.
-const SHADERS: [(&str, &[&str]); 9] = [
+const SHADERS: [(&str, &[&str]); 10] = [
+    (include_str!("shaders/rule.wgsl"), &["rule_step", "rule_back", "rule_gather"]),
     (
         include_str!("shaders/elementwise.wgsl"),
         &[
@@ -51,7 +52,7 @@ const SHADERS: [(&str, &[&str]); 9] = [
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Kernel {
     pub name: &'static str,
-    /// The pixels that a recurrence has room for. A device clears all of its workgroup memory at
+    /// The pixels that a recurrence has room for. A browser clears all of its workgroup memory at
     /// each dispatch, so it gets no more than it needs.
     pub board: usize,
 }
@@ -78,17 +79,17 @@ fn prelude(board: usize) -> String {
         ("HEALTH", Register::Health.at()),
         ("ADAM_STEP", Register::AdamStep.at()),
         ("ADAM_ROOT", Register::AdamRoot.at()),
+        ("HEAD_START", Register::HeadStart.at()),
         ("TANH", Activation::Tanh as usize),
         ("SIGMOID", Activation::Sigmoid as usize),
         ("RELU", Activation::Relu as usize),
     ];
-    let floats: [(&str, &[f32]); 9] = [
+    let floats: [(&str, &[f32]); 8] = [
         ("HALTED", &[HALTED]),
         ("SMALLEST_DELTA", &[SMALLEST_DELTA]),
         ("SMALLEST_MOMENT", &[adam::SMALLEST_MOMENT]),
         ("ADAM_EPSILON", &[adam::EPSILON]),
-        ("ADAM_KEEP", &adam::BETAS.map(|beta| beta as f32)),
-        ("ADAM_TAKE", &adam::BETAS.map(|beta| (1.0 - beta) as f32)),
+        ("RULE_GAIN", &[Rule::GAIN]),
         ("TANH_SATURATED", &Tanh::FIT.saturated[1..]),
         ("TANH_ABOVE", &Tanh::FIT.above),
         ("TANH_BELOW", &Tanh::FIT.below),

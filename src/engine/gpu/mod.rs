@@ -7,6 +7,7 @@ mod device;
 mod dispatch;
 mod kernels;
 mod program;
+mod rule;
 mod submission;
 mod tables;
 mod translate;
@@ -100,12 +101,8 @@ impl GpuEngine {
             output: Vec::new(),
         };
         // A run that cannot fit learns so now, and not when its depth has grown.
-        if let Some(Learning { depth, batch, .. }) = learning {
-            engine.select_program(PlanKey {
-                depth,
-                lanes: batch.next_multiple_of(LANES),
-                read: None,
-            })?;
+        if let Some(learning) = learning {
+            engine.select_program(PlanKey::largest(learning))?;
         }
         Ok(engine)
     }

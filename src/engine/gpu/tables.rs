@@ -21,16 +21,17 @@ pub struct Places {
     pub first_bundles: usize,
 }
 
-#[derive(Default)]
 struct Words(Vec<u32>);
 
 /// The words, and each parameter's places in them.
 pub fn tables(model: &Model) -> (Vec<u32>, Vec<Places>) {
-    let mut words = Words::default();
+    // A rule's offsets come first, each as two signed numbers.
+    let offsets = model.wiring.rule.iter().flat_map(|rule| &rule.shape.offsets);
+    let mut words = Words(offsets.flat_map(|&(down, right)| [down as u32, right as u32]).collect());
     let parameters = model.layout.parameters.iter().enumerate();
     let places = parameters.map(|(index, parameter)| match parameter.role {
         Role::Taps | Role::Bias => words.stencil(model.stencil(index), parameter.range().len()),
-        Role::Matrix | Role::Gain => Places::default(),
+        Role::Matrix | Role::Gain | Role::Vector | Role::Setting => Places::default(),
     });
     let places = places.collect();
     (words.0, places)

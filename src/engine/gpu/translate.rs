@@ -42,7 +42,7 @@ impl Dispatches<'_> {
                 self.stencil_gradient(lane_sums, parameter, steps);
             }
             Op::Activate { to, from, activation, gain } => {
-                self.bend("activate", to, from, activation, gain);
+                self.activation("activate", to, from, activation, gain);
             }
             Op::ActivateGradient {
                 delta,
@@ -52,12 +52,12 @@ impl Dispatches<'_> {
                 lane_sums: Span::EMPTY,
                 ..
             } => {
-                self.bend("activate_gradient", delta, output, activation, gain);
+                self.activation("activate_gradient", delta, output, activation, gain);
             }
             Op::ActivateGradient { delta, output, sum, activation, gain, lane_sums } => {
-                self.bend("activate_gradient", delta, output, activation, ONE);
+                self.activation("activate_gradient", delta, output, activation, ONE);
                 self.dot(lane_sums.start, delta, sum, true);
-                self.bend("activate", delta, delta, Linear, gain);
+                self.activation("activate", delta, delta, Linear, gain);
             }
             Op::Recur { recurrence, steady } if self.fits_a_workgroup(&recurrence) => {
                 self.recur(recurrence, steady, None);
@@ -66,7 +66,13 @@ impl Dispatches<'_> {
                 for step in 0..recurrence.steps {
                     let (sum, link) = (recurrence.sum(step), (recurrence.parameter, false));
                     self.stencil((sum, Some(steady)), link, recurrence.input(step), ONE);
-                    self.bend("activate", recurrence.output(step), sum, Tanh, recurrence.gain);
+                    self.activation(
+                        "activate",
+                        recurrence.output(step),
+                        sum,
+                        Tanh,
+                        recurrence.gain,
+                    );
                 }
             }
             Op::RecurGradient {
@@ -98,12 +104,27 @@ impl Dispatches<'_> {
                 };
                 let parts = self.scratch(threads);
                 let fields: [&dyn Words; _] = [
-                    &parts, &threads, &delta, &output, &sum, &target, &shares, &delta.len, &lanes,
-                    &gain, &binary,
+                    &parts,
+                    &threads,
+                    &delta,
+                    &output,
+                    &sum,
+                    &target,
+                    &shares,
+                    &delta.len,
+                    &lanes,
+                    &gain,
+                    &binary,
+                    &shares.len,
                 ];
                 self.threads(kernel, threads, &fields);
                 self.total(to, parts, false);
             }
+            Op::Rule { step, sums, turn } => self.rule_step(step, sums, turn),
+            Op::RuleGradient { step, delta, at_sums, to, .. } => {
+                self.rule_gradient(step, [delta, at_sums, to])
+            }
+            Op::SumLanes { .. } if model.wiring.rule.is_some() => {}
             Op::SumLanes { to, lane_sums } => self.each("sum_lanes", to, lane_sums),
             Op::SumSquares { to, from } => self.dot(to, from, from, false),
             Op::Rescale { to, squares, length, epsilon, at_most } => {
@@ -118,8 +139,21 @@ impl Dispatches<'_> {
                 let [weights, gradients, means, squares] =
                     [model.weights, model.gradients, model.moments[0], model.moments[1]]
                         .map(|all| all.slice(first.offset..last.range().end));
-                let fields: [&dyn Words; _] =
-                    [&weights, &gradients, &means, &squares, &weights.len, &weight_decay];
+                let betas = model.learning.expect("a training job needs `Learning`").betas();
+                let (keep, take) =
+                    (betas.map(|beta| beta as f32), betas.map(|beta| (1.0 - beta) as f32));
+                let fields: [&dyn Words; _] = [
+                    &weights,
+                    &gradients,
+                    &means,
+                    &squares,
+                    &weights.len,
+                    &weight_decay,
+                    &keep[0],
+                    &keep[1],
+                    &take[0],
+                    &take[1],
+                ];
                 self.threads("adam", weights.len, &fields);
             }
             Op::Disturb { .. } => unreachable!("only the simd engine is disturbed"),
@@ -144,7 +178,7 @@ impl Dispatches<'_> {
                 ),
             }
             let activation = if last && past_activation { Linear } else { Tanh };
-            self.bend("activate_gradient", delta, back.output(step), activation, ONE);
+            self.activation("activate_gradient", delta, back.output(step), activation, ONE);
             self.blend("blend", steady, 1.0, delta, back.gain);
         }
     }
@@ -161,12 +195,10 @@ mod tests {
     #[test]
     fn a_small_boards_step_takes_as_many_dispatches_at_any_depth() {
         let dispatches = |side, depth| {
-            let (loss, optimiser) = (Loss::Mse, Optimiser::Adam);
-            let learning =
-                Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch: 32, depth };
+            let learning = Learning::plain(Loss::Mse, Optimiser::Adam, 32, depth);
             let wiring = catalogue::square(Size::square(side), Groups::EachPixel);
             let model = Model::new(&wiring, Some(learning));
-            let plan = Plan::lower(&model, PlanKey { depth, lanes: 32, read: None });
+            let plan = Plan::lower(&model, PlanKey::largest(learning));
             translate(&model, &super::super::tables::tables(&model).1, &plan).0.len()
         };
         assert_eq!(dispatches(45, 100), dispatches(45, 2));

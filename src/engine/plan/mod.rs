@@ -5,11 +5,13 @@ mod forward;
 mod input;
 mod model;
 mod op;
+mod rule;
 mod stencil;
 mod update;
 
 pub use model::{Model, Register};
-pub use op::{Matrix, Op, Recurrence, Scalar, Span};
+pub use op::{Matrix, Op, Recurrence, RuleStep, Scalar, Span};
+pub use rule::{OFF_BOARD, neighbours};
 pub use stencil::{Gather, Stencil};
 
 use super::{Learning, Read};
@@ -21,6 +23,8 @@ pub struct PlanKey {
     pub lanes: usize,
     /// What a forward plan reads. A training plan has none.
     pub read: Option<Read>,
+    /// Whether each pixel has a weight of its own in the loss.
+    pub is_masked: bool,
 }
 
 #[derive(Debug)]
@@ -31,7 +35,7 @@ pub struct Plan {
     pub output: Span,
     /// Empty in a forward plan, as is `shares`.
     pub target: Span,
-    /// Each lane's share of the loss: 1/count, or 0 for padding.
+    /// Each lane's share of the loss: 1/count, or 0 for padding. With a mask, a row for each pixel.
     pub shares: Span,
     /// How many floats the buffer needs.
     pub end: usize,
@@ -58,14 +62,21 @@ impl Plan {
     pub fn lower(model: &Model, key: PlanKey) -> Self {
         let mut builder = Builder::new(model, key);
         let (mut target, mut shares) = (Span::EMPTY, Span::EMPTY);
+        let is_rule = model.wiring.rule.is_some();
         let output = match key.read {
+            Some(read) if is_rule => builder.read_rule(read),
             Some(read) => builder.read(read),
             None => {
                 let learning: Learning = model.learning.expect("a training job needs `Learning`");
-                let layers = builder.layers_for_training();
-                target = builder.rows(model.wiring.output().units());
-                shares = builder.rows(1);
-                builder.backward(&layers, learning.loss, target, shares);
+                let pixels = model.wiring.output().parts[0].shape.size().pixels();
+                target = builder.rows(model.wiring.answer_units());
+                shares = builder.rows(if key.is_masked { pixels } else { 1 });
+                if is_rule {
+                    builder.train_rule(learning, target, shares);
+                } else {
+                    let layers = builder.layers_for_training();
+                    builder.backward(&layers, learning.loss, target, shares);
+                }
                 builder.update(learning);
                 Span::EMPTY
             }

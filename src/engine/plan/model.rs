@@ -1,9 +1,10 @@
 //! What all of a network's plans share: its stencils, and where its weights and state lie.
 
+use super::rule::neighbours;
 use super::stencil::Stencil;
 use super::{Scalar, Span};
 use crate::engine::{LANES, Learning, State};
-use crate::net::{Gain, Layout, Part, PartSlots, Wiring};
+use crate::net::{Gain, Layout, Part, PartSlots, Rule, Wiring};
 
 /// Single numbers that pass between operations, or between the plan and its caller.
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +17,8 @@ pub enum Register {
     /// One over the root of Adam's second correction.
     AdamRoot,
     MuonRate,
+    /// How many of the steps of a head start are taken.
+    HeadStart,
     /// Whether a guard has tripped, for an engine that cannot simply stop there.
     #[cfg(feature = "webgpu")]
     Health,
@@ -47,6 +50,8 @@ pub struct Model {
     pub learning: Option<Learning>,
     pub disturbed: bool,
     stencils: Vec<Option<Stencil>>,
+    /// For a rule: by pixel and then by offset, the pixel that is read, or `OFF_BOARD`.
+    pub neighbours: Vec<u32>,
     pub weights: Span,
     /// Empty unless the model learns, as are the next two.
     pub gradients: Span,
@@ -65,6 +70,9 @@ impl Model {
         let [gradients, last_good, first, second] = [(); 4].map(|()| memory.take(learned));
         Self {
             stencils: Stencil::for_each_parameter(wiring, &layout),
+            neighbours: wiring.rule.as_ref().map_or(Vec::new(), |rule| {
+                neighbours(wiring.ports[0].shape.size(), &rule.shape.offsets)
+            }),
             wiring: wiring.clone(),
             layout,
             learning,
@@ -96,6 +104,10 @@ impl Model {
             last_good: self.learning.map(|_| read(self.last_good)),
             moments: self.learning.map(|_| self.moments.map(read)),
         }
+    }
+
+    pub fn rule(&self) -> &Rule {
+        self.wiring.rule.as_ref().expect("only a rule's plan has a rule's operations")
     }
 
     pub fn stencil(&self, parameter: usize) -> &Stencil {

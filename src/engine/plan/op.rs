@@ -75,7 +75,7 @@ pub struct Recurrence {
     pub gain: Scalar,
     /// The layer before its first step.
     pub start: Span,
-    /// Rings, as long as what comes later needs.
+    /// Ring buffers: every step's values while training, and only the last two otherwise.
     pub sums: Span,
     pub outputs: Span,
 }
@@ -92,6 +92,15 @@ impl Recurrence {
     pub fn input(&self, step: usize) -> Span {
         step.checked_sub(1).map_or(self.start, |before| self.output(before))
     }
+}
+
+/// One step of a rule network. All are `[channel][pixel][lane]`.
+#[derive(Debug, Clone, Copy)]
+pub struct RuleStep {
+    pub before: Span,
+    pub after: Span,
+    /// The input planes, and then the plane that is 1 inside the board.
+    pub inputs: Span,
 }
 
 /// A field named `lane_sums` has `LANES` running sums for each weight, which `SumLanes` folds.
@@ -153,6 +162,22 @@ pub enum Op {
         steady: Span,
         lane_sums: Span,
         gain_lane_sums: Span,
+    },
+    Rule {
+        step: RuleStep,
+        /// Takes the answer channels' sums, unless it is empty.
+        sums: Span,
+        /// In a head start, the step's number. From `Register::HeadStart` on, a step only copies.
+        turn: Option<usize>,
+    },
+    /// Takes the gradient at `step.after` back to `step.before`, and adds to the weights'.
+    RuleGradient {
+        step: RuleStep,
+        delta: Span,
+        /// More gradient, at the answer channels' `gain × sum`; or empty.
+        at_sums: Span,
+        to: Span,
+        lane_sums: Span,
     },
     /// Adds noise to a hidden layer and silences some of it. Only a disturbed model has these.
     Disturb {

@@ -12,7 +12,7 @@ pub struct Stencil {
     pub forward: Gather,
     /// The same wires, by source.
     pub backward: Gather,
-    /// Whether all of a unit's wires have one weight. Otherwise no two of them do.
+    /// Whether all of a unit's wires have one weight.
     pub share_taps: bool,
 }
 
@@ -54,8 +54,8 @@ impl Stencil {
                     let wires =
                         local.connections(size).map(|wire| [wire.to, wire.from, wire.weight]);
                     stencils[slot] = Some(Self {
-                        share_taps: local.share_taps,
-                        ..Self::new(units, units, wires)
+                        share_taps: local.share_taps && local.from_channels == 1,
+                        ..Self::new(units, local.from_channels * size.pixels(), wires)
                     });
                 }
                 if let Some(slot) = slots.bias {

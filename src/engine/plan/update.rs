@@ -16,7 +16,8 @@ impl Builder<'_> {
         self.ops.push(Op::Copy { to: model.last_good, from: model.weights });
         if let Some(length) = learning.clip {
             let to = model.gradients;
-            self.ops.push(Op::Rescale { to, squares, length, epsilon: CLIP_EPSILON, at_most: 1.0 });
+            let at_most = if learning.normalises { f32::INFINITY } else { 1.0 };
+            self.ops.push(Op::Rescale { to, squares, length, epsilon: CLIP_EPSILON, at_most });
         }
 
         let by_muon = |parameter: &Parameter| {

@@ -3,34 +3,56 @@
 //! The values are those that the `simd` engine gives for the same board: to the bit up to
 //! 48×48, and on larger boards but for rounding.
 
-mod sheet;
+mod masked;
+#[cfg(feature = "training")]
+pub(crate) mod rule;
 mod timeline;
 
 use super::{Batch, Engine, Job, Read, SimdEngine, State};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::net::{BlockKind, Start, Wiring};
-use sheet::Sheet;
+use masked::MaskedBoard;
 use timeline::Timeline;
+
+/// Units at rest flicker in their last bits for ever, so that nothing could be skipped. On a board
+/// of more pixels than this, such small moves are ignored.
+const EXACT_PIXELS: usize = 48 * 48;
 
 /// Where a watch ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Until {
     Step(usize),
-    /// From `at_least` steps on, the first that changes no sign; at most one step a pixel, and
-    /// fewer if it falls into a cycle.
+    /// From `at_least` steps on, the first that changes nothing; or where it falls into a cycle, or
+    /// has used a budget that grows with the board.
     /// Networks with dense links stop at `at_least`.
     Settled {
         at_least: usize,
     },
 }
 
+/// A board in a network that can settle.
+trait Stepper {
+    /// Takes one step, and says whether it is still changing.
+    fn step(&mut self) -> bool;
+
+    /// The most steps that it gets to settle in.
+    fn budget(&self) -> usize;
+
+    fn state(&self) -> &[f32];
+
+    fn restore(&mut self, state: &[f32]);
+
+    /// Whether it has come back to an earlier state. If not, what just changed shows that soonest.
+    fn is_back_at(&self, earlier: &[f32]) -> bool;
+}
+
 /// Step 0 is the starting state. A feedforward network's steps are its layers.
 pub struct Watch(Source);
 
 enum Source {
-    /// A masked network, recomputed from keyframes, since it may run for very long.
-    Sheet(Box<Timeline>),
+    /// A network that can settle, recomputed from keyframes, since it may run for very long.
+    Stepped(Box<Timeline>),
     Recorded(Recording),
 }
 
@@ -50,8 +72,21 @@ impl Watch {
         inputs: &[Vec<f32>],
         until: Until,
     ) -> Result<Self> {
-        Ok(Self(match Sheet::new(wiring, weights, inputs) {
-            Some(sheet) => Source::Sheet(Box::new(Timeline::new(sheet, until))),
+        let board: Option<Box<dyn Stepper>> = match &wiring.rule {
+            #[cfg(feature = "training")]
+            Some(rule) => {
+                let is_exact = matches!(until, Until::Step(_))
+                    && wiring.ports[0].shape.size().pixels() <= EXACT_PIXELS;
+                let tolerance = if is_exact { 0.0 } else { rule::TOLERANCE };
+                Some(Box::new(rule::RuleBoard::new(wiring, rule, weights, inputs, tolerance)))
+            }
+            None if wiring.can_settle() => {
+                Some(Box::new(MaskedBoard::new(wiring, weights, inputs)))
+            }
+            _ => None,
+        };
+        Ok(Self(match board {
+            Some(board) => Source::Stepped(Box::new(Timeline::new(board, until))),
             // The module that the first picture waits for then links no engine.
             None if cfg!(all(target_arch = "wasm32", not(feature = "training"))) => {
                 return Err(Error::Engine("this module runs only masked networks".into()));
@@ -63,10 +98,35 @@ impl Watch {
         }))
     }
 
+    /// From a sample's input planes.
+    pub fn of_planes(
+        wiring: &Wiring,
+        weights: &[f32],
+        planes: &[f32],
+        until: Until,
+    ) -> Result<Self> {
+        let inputs: Vec<_> = wiring.share_out(planes).map(|(_, planes)| planes.to_vec()).collect();
+        Self::new(wiring, weights, &inputs, until)
+    }
+
+    /// Which of the answer's units are on at the end.
+    pub fn answer(&mut self, wiring: &Wiring) -> Vec<bool> {
+        let on = wiring.output_activation().threshold();
+        self.finish()[..wiring.answer_units()].iter().map(|&value| value > on).collect()
+    }
+
+    /// The last step so far that changed anything.
+    pub fn steps_to_settle(&self) -> usize {
+        match &self.0 {
+            Source::Stepped(timeline) => timeline.last_change,
+            Source::Recorded(recording) => recording.step,
+        }
+    }
+
     /// Goes to `step`, or to the end if that comes first. Says whether it got there in time.
     pub fn seek(&mut self, step: usize, deadline: Deadline) -> bool {
         match &mut self.0 {
-            Source::Sheet(timeline) => timeline.seek(step, deadline),
+            Source::Stepped(timeline) => timeline.seek(step, deadline),
             Source::Recorded(recording) => {
                 recording.step = step.min(recording.states.len() - 1);
                 true
@@ -81,7 +141,7 @@ impl Watch {
 
     pub fn step(&self) -> usize {
         match &self.0 {
-            Source::Sheet(timeline) => timeline.step(),
+            Source::Stepped(timeline) => timeline.step(),
             Source::Recorded(recording) => recording.step,
         }
     }
@@ -89,20 +149,20 @@ impl Watch {
     /// Unknown until a seek has reached it.
     pub fn last_step(&self) -> Option<usize> {
         match &self.0 {
-            Source::Sheet(timeline) => timeline.last_step(),
+            Source::Stepped(timeline) => timeline.last_step(),
             Source::Recorded(recording) => Some(recording.states.len() - 1),
         }
     }
 
     /// Whether it was to settle, and ended in a cycle or out of steps instead.
     pub fn is_unsettled(&self) -> bool {
-        matches!(&self.0, Source::Sheet(timeline) if timeline.is_unsettled)
+        matches!(&self.0, Source::Stepped(timeline) if timeline.is_unsettled)
     }
 
     /// The units at this step.
     pub fn state(&self) -> &[f32] {
         match &self.0 {
-            Source::Sheet(timeline) => timeline.state(),
+            Source::Stepped(timeline) => timeline.state(),
             Source::Recorded(recording) => &recording.states[recording.step],
         }
     }

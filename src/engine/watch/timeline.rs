@@ -1,12 +1,12 @@
-//! Seeking through a sheet's steps, from a bounded set of keyframes.
+//! Seeking through a board's steps, from a bounded set of keyframes.
 
-use super::{Sheet, Until};
+use super::{Stepper, Until};
 use crate::deadline::Deadline;
 
 const MAX_KEYFRAMES: usize = 32;
 
 pub struct Timeline {
-    sheet: Sheet,
+    board: Box<dyn Stepper>,
     until: Until,
     step: usize,
     last_step: Option<usize>,
@@ -17,19 +17,21 @@ pub struct Timeline {
     landmark: (usize, Vec<f32>),
     /// Whether it was stopped while it was still changing.
     pub is_unsettled: bool,
+    pub last_change: usize,
 }
 
 impl Timeline {
-    pub fn new(sheet: Sheet, until: Until) -> Self {
+    pub fn new(board: Box<dyn Stepper>, until: Until) -> Self {
         let last_step = match until {
             Until::Step(step) => Some(step),
             Until::Settled { .. } => None,
         };
         Self {
-            keyframes: vec![sheet.state().to_vec()],
-            landmark: (0, sheet.state().to_vec()),
+            keyframes: vec![board.state().to_vec()],
+            landmark: (0, board.state().to_vec()),
             is_unsettled: false,
-            sheet,
+            last_change: 0,
+            board,
             until,
             step: 0,
             last_step,
@@ -46,14 +48,14 @@ impl Timeline {
     }
 
     pub fn state(&self) -> &[f32] {
-        self.sheet.state()
+        self.board.state()
     }
 
     pub fn seek(&mut self, wanted: usize, deadline: Deadline) -> bool {
         let wanted = self.last_step.map_or(wanted, |last| last.min(wanted));
         let nearest = (wanted / self.spacing).min(self.keyframes.len() - 1);
         if !(nearest * self.spacing..=wanted).contains(&self.step) {
-            self.sheet.restore(&self.keyframes[nearest]);
+            self.board.restore(&self.keyframes[nearest]);
             self.step = nearest * self.spacing;
         }
         while self.step < wanted && Some(self.step) != self.last_step {
@@ -66,22 +68,25 @@ impl Timeline {
     }
 
     fn advance(&mut self) {
-        let flipped = self.sheet.step();
+        let is_changing = self.board.step();
         self.step += 1;
+        if is_changing {
+            self.last_change = self.last_change.max(self.step);
+        }
         if let Until::Settled { at_least } = self.until
             && self.last_step.is_none()
             && self.step >= at_least.max(self.landmark.0 + 1)
         {
-            let is_out_of_steps = self.step >= self.sheet.state().len();
-            if !flipped || is_out_of_steps || self.sheet.is_back_at(&self.landmark.1) {
-                (self.last_step, self.is_unsettled) = (Some(self.step), flipped);
+            let is_out_of_steps = self.step >= self.board.budget();
+            if !is_changing || is_out_of_steps || self.board.is_back_at(&self.landmark.1) {
+                (self.last_step, self.is_unsettled) = (Some(self.step), is_changing);
             } else if self.step.is_power_of_two() {
                 self.landmark.0 = self.step;
-                self.landmark.1.copy_from_slice(self.sheet.state());
+                self.landmark.1.copy_from_slice(self.board.state());
             }
         }
         if self.step == self.keyframes.len() * self.spacing {
-            self.keyframes.push(self.sheet.state().to_vec());
+            self.keyframes.push(self.board.state().to_vec());
         }
         if self.keyframes.len() > MAX_KEYFRAMES {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();

@@ -1,8 +1,9 @@
-//! Recipes for the connectedness networks.
+//! Recipes for the recurrence paper's networks, on its connectedness task and on other grids.
 
 use super::{DISCOVER, PLAIN, Recipe};
 use crate::engine::{Loss, Optimiser};
-use crate::experiment::{Net, NetKind, Schedule, Training};
+use crate::experiment::{Net, NetKind, Schedule, Target, Task, TaskKind, Training};
+use crate::grid::Size;
 
 const PAPER_DEPTHS: [u64; 8] = [2, 3, 5, 10, 15, 20, 25, 30];
 
@@ -28,13 +29,22 @@ const DENSE: Training = Training {
 /// Minus the mean pixel of the paper's boards, which are 76% off.
 const CENTRING: f64 = 0.52;
 
-pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
+/// For shared weights, from final answers alone.
+const FINAL: Training = Training { target: Target::Final, grow: None, ..DISCOVER };
+
+pub fn apply(recipe: Recipe, task: &Task, net: &mut Net) -> Training {
+    let is_edge = task.kind() == TaskKind::Edge;
+    let is_local = net.kind.is_masked()
+        || net.kind == NetKind::Custom
+            && net.try_wiring(task, Size::square(3)).is_ok_and(|wiring| wiring.fits_any_board());
     let dense = PAPER_SEARCHES.iter().find(|(kind, _)| *kind == net.kind);
     match (recipe, dense) {
-        (Recipe::Quick, _) if !net.kind.is_masked() && !net.kind.is_hand_derived() => {
-            net.input_offset = CENTRING;
+        (Recipe::Quick | Recipe::Final, _) if !is_local => {
+            net.input_offset = if is_edge { CENTRING } else { 0.0 };
             DENSE
         }
+        (Recipe::Final, _) => FINAL,
+        (Recipe::Quick, _) if !is_edge || net.kind == NetKind::Custom => FINAL,
         (Recipe::Quick, _) if net.kind == NetKind::Square => {
             Training { samples: 48_000, rate: 0.02, ..DISCOVER }
         }

@@ -3,7 +3,9 @@
 mod edge;
 mod prey;
 
-use super::{Experiment, Fields, Growth, Net, Schedule, Target, TaskKind, Training};
+use super::{
+    Experiment, Fields, Growth, Net, NetKind, Schedule, Target, TaskKind, Training, rule_presets,
+};
 use crate::document::differences;
 use crate::engine::{Loss, Optimiser};
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,8 @@ pub enum Recipe {
     Quick,
     /// The settings in the authors' released code, for this network and depth.
     Paper,
+    /// As quick, but a masked connectedness network is told only the final answer.
+    Final,
 }
 
 /// The authors' settings for the masked networks, which the other recipes depart from.
@@ -32,6 +36,13 @@ pub(super) const PLAIN: Training = Training {
     schedule: Schedule::Constant,
     fall: 0.5,
     grow: None,
+    beta2: None,
+    normalise: None,
+    first_size: None,
+    last_steps: None,
+    head_start: None,
+    attempts: None,
+    vary_attempts: None,
 };
 
 const DISCOVER: Training = Training {
@@ -49,18 +60,33 @@ const DISCOVER: Training = Training {
 impl Recipe {
     /// Replaces the experiment's training, and the choices about the network that go with it.
     pub fn apply(self, experiment: &mut Experiment) {
-        let old = experiment.net;
+        let old = experiment.net.clone();
         let fresh = Net::new(old.kind, old.depth);
         let mut net = Net {
-            shared: fresh.shared || (self == Self::Quick && old.kind.is_masked()),
+            shared: fresh.shared || (self != Self::Paper && old.kind.is_masked()),
             tags: fresh.tags.map(|fresh| old.tags.unwrap_or(fresh)),
-            decision: fresh.decision.map(|fresh| old.decision.unwrap_or(fresh)),
+            decision: if old.kind == NetKind::Custom {
+                old.decision
+            } else {
+                fresh.decision.map(|fresh| old.decision.unwrap_or(fresh))
+            },
             shann: fresh.shann.map(|fresh| old.shann.unwrap_or(fresh)),
+            rule: old.rule.filter(|_| old.kind == NetKind::Rule),
+            wiring: old.wiring.filter(|_| old.kind == NetKind::Custom),
+            radius: old.radius.filter(|_| {
+                matches!(old.kind, NetKind::Square | NetKind::Neighbours | NetKind::Rule)
+            }),
+            activation: old.activation,
             ..fresh
         };
-        experiment.train = match net.kind.task() {
+        let is_rule = net.kind == NetKind::Rule
+            || net.wiring.as_ref().is_some_and(|wiring| wiring.get("rule").is_some());
+        experiment.train = match experiment.task.kind() {
             _ if net.kind.is_hand_derived() => Training { samples: 0, ..PLAIN },
-            TaskKind::Edge => edge::apply(self, &mut net),
+            _ if is_rule => rule_presets::apply(&experiment.task, &mut net),
+            TaskKind::Edge | TaskKind::Grid | TaskKind::Own => {
+                edge::apply(self, &experiment.task, &mut net)
+            }
             TaskKind::Prey => prey::apply(self, &mut net),
             // The paper's own protocol is quick enough.
             TaskKind::Images => Training { samples: 25_000 * 64, batch: 64, ..PLAIN },
@@ -76,12 +102,12 @@ impl Recipe {
 
     /// The recipe that an experiment departs from in the fewest fields, and those fields.
     pub(super) fn nearest(experiment: &Experiment) -> (Self, Fields) {
-        let [quick, paper] = [Self::Quick, Self::Paper].map(|recipe| {
+        let departures = [Self::Quick, Self::Paper, Self::Final].map(|recipe| {
             let mut followed = experiment.clone();
             recipe.apply(&mut followed);
             followed.train.samples = experiment.train.samples;
             (recipe, differences(&followed.to_value(), &experiment.to_value()))
         });
-        if quick.1.len() <= paper.1.len() { quick } else { paper }
+        departures.into_iter().min_by_key(|(_, fields)| fields.len()).expect("there are three")
     }
 }

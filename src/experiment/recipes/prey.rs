@@ -33,7 +33,9 @@ const MAPS: Training = Training {
 pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
     let Some(decision) = &mut net.decision else {
         return match recipe {
-            Recipe::Quick => Training { grow: Some(Growth { from: 1, to: net.depth }), ..RANGE },
+            Recipe::Quick | Recipe::Final => {
+                Training { grow: Some(Growth { from: 1, to: net.depth }), ..RANGE }
+            }
             Recipe::Paper => PAPER,
         };
     };
@@ -43,8 +45,8 @@ pub fn apply(recipe: Recipe, net: &mut Net) -> Training {
         match (recipe, decision.reads) {
             (Recipe::Paper, _) => (paper, 0.0, 1.0, 1.0),
             // An offset of 1 makes each map zero where it is empty.
-            (Recipe::Quick, Reads::Maps) => (MAPS, 1.0, 0.05, 2.0),
-            (Recipe::Quick, Reads::Shelter) => (LOCAL, 0.0, 1.0, 1.0),
+            (Recipe::Quick | Recipe::Final, Reads::Maps) => (MAPS, 1.0, 0.05, 2.0),
+            (Recipe::Quick | Recipe::Final, Reads::Shelter) => (LOCAL, 0.0, 1.0, 1.0),
         };
     train
 }

@@ -6,7 +6,7 @@
 """
 
 import json
-from typing import Dict, Optional
+from typing import Dict, List, Optional
 
 import torch
 from safetensors.torch import load_file, save_file

@@ -9,6 +9,7 @@ mod rows;
 use super::{Record, Size};
 use crate::error::{Error, Result, require};
 use crate::files::{self, Array, Format, JsonObjects, MAX_BYTES, NamedFile, counted, some_of};
+use cells::Legend;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Cursor, Read};
 
@@ -30,15 +31,24 @@ pub struct Boards<'a> {
 }
 
 /// The file's kind is told from what it holds. A picture or a grid is one board.
-pub fn read_boards<'a>(mut source: impl Read + Send + 'a) -> Result<Boards<'a>> {
+pub fn read_boards<'a>(source: impl Read + Send + 'a) -> Result<Boards<'a>> {
+    read_boards_of(source, None)
+}
+
+/// The same, where a plain grid can have the characters of a task's `legend`.
+pub fn read_boards_of<'a>(
+    mut source: impl Read + Send + 'a,
+    legend: Option<Vec<char>>,
+) -> Result<Boards<'a>> {
+    let legend = &Legend(legend);
     let signature = read_up_to(&mut source, Format::SIGNATURE as u64)?;
     let format = Format::of(&signature);
     let source = Cursor::new(signature).chain(source);
     let mut notes = Vec::new();
     let records = match format {
-        Format::Text => from_text(source, &mut notes)?,
+        Format::Text => from_text(legend, source, &mut notes)?,
         Format::Other(what) => return Err(unreadable(what)),
-        _ => from_binary(read_up_to(source, MAX_BYTES + 1)?, &mut notes)?,
+        _ => from_binary(legend, read_up_to(source, MAX_BYTES + 1)?, &mut notes)?,
     };
     Ok(Boards { records, notes, count: 0, sizes: None })
 }
@@ -57,7 +67,11 @@ fn read_up_to(source: impl Read, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn from_text<'a>(source: impl Read + Send + 'a, notes: &mut Vec<String>) -> Result<Records<'a>> {
+fn from_text<'a>(
+    legend: &Legend,
+    source: impl Read + Send + 'a,
+    notes: &mut Vec<String>,
+) -> Result<Records<'a>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
     let mut source = BufReader::with_capacity(1 << 16, decoded);
     let mut start = Vec::new();
@@ -73,7 +87,8 @@ fn from_text<'a>(source: impl Read + Send + 'a, notes: &mut Vec<String>) -> Resu
     };
     let source = Cursor::new(start).chain(source);
     if has_objects {
-        let record = |object: Result<_>| object.and_then(json::record);
+        let legend = legend.clone();
+        let record = move |object: Result<_>| json::record(&legend, object?);
         return Ok(Box::new(JsonObjects::new(source).map(record)));
     }
     let bytes = read_up_to(source, MOST_TEXT + 1)?;
@@ -92,14 +107,18 @@ fn from_text<'a>(source: impl Read + Send + 'a, notes: &mut Vec<String>) -> Resu
     {
         return Err(unreadable("a pattern for Life, in RLE"));
     }
-    let records = match json::lists(&text) {
+    let records = match json::lists(legend, &text) {
         Some(records) => records,
-        None => vec![grid::read(&text, notes)],
+        None => vec![grid::read(legend, &text, notes)],
     };
     Ok(Box::new(records.into_iter()))
 }
 
-fn from_binary(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<Records<'static>> {
+fn from_binary(
+    legend: &Legend,
+    bytes: Vec<u8>,
+    notes: &mut Vec<String>,
+) -> Result<Records<'static>> {
     let mut files = NamedFile { name: FILE.into(), bytes }.unpacked()?;
     let names: Vec<_> =
         files.iter().map(|file| file.name.trim_start_matches("the file/")).collect();
@@ -111,15 +130,15 @@ fn from_binary(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<Records<'stati
     let bytes = files.pop().filter(|_| files.is_empty()).ok_or(Error::invalid(FILE, reason))?.bytes;
     match Format::of(&bytes) {
         Format::Png => Ok(Box::new(std::iter::once(picture::read(&bytes, notes)))),
-        Format::Npy => from_array(Array::from_npy(FILE, bytes)?),
-        Format::Text => from_text(Cursor::new(bytes), notes),
+        Format::Npy => from_array(legend, Array::from_npy(FILE, bytes)?),
+        Format::Text => from_text(legend, Cursor::new(bytes), notes),
         Format::Other(what) => Err(unreadable(what)),
         Format::Idx => Err(unreadable("not text, and may be IDX images")),
         Format::Gzip | Format::Zip => Err(unreadable("an archive inside an archive")),
     }
 }
 
-fn from_array(array: Array) -> Result<Records<'static>> {
+fn from_array(legend: &Legend, array: Array) -> Result<Records<'static>> {
     let (count, size) = match array.shape[..] {
         [rows, columns] => (1, Size { rows, columns }),
         [count, rows, columns] | [count, 1, rows, columns] | [count, rows, columns, 1] => {
@@ -131,15 +150,16 @@ fn from_array(array: Array) -> Result<Records<'static>> {
         }
     };
     super::Board::check_size(FILE, size)?;
+    let legend = legend.clone();
     Ok(Box::new((0..count).map(move |board| {
         let cell = |index| {
             let known = cells::of_number(array.number(index))
-                .or_else(|| cells::of_word(&array.text(index)));
-            known.ok_or_else(|| cells::unknown(FILE, &array.place(index), &array.text(index)))
+                .or_else(|| legend.of_word(&array.text(index)));
+            known.ok_or_else(|| legend.unknown(FILE, &array.place(index), &array.text(index)))
         };
         let cells: Result<Vec<_>> =
             (board * size.pixels()..).take(size.pixels()).map(cell).collect();
-        cells::to_record(format!("board {}", board + 1), size, &cells?)
+        legend.to_record(format!("board {}", board + 1), size, &cells?)
     })))
 }
 

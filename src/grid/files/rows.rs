@@ -1,7 +1,7 @@
 //! Cutting a grid's text into rows of cells. Beside a table's forms, a grid can have a character
 //! to a pixel, or the brackets that Python prints.
 
-use super::cells::{self, Cell};
+use super::cells::{Cell, Legend};
 use super::grid::{PLACE, is_prose};
 use crate::error::{Error, Result, require};
 use crate::files::{Row, Separator, Table, lines};
@@ -13,11 +13,11 @@ const MOST_LINES: usize = 10_000;
 const MOST_CELLS: usize = 1 << 20;
 
 /// Gives `Separator::None` where each character is a cell, and a space an empty one.
-pub fn split(text: &str) -> Result<(Vec<Row>, Separator)> {
+pub fn split(legend: &Legend, text: &str) -> Result<(Vec<Row>, Separator)> {
     let filled = || lines(text).map(str::trim).filter(|line| !line.is_empty());
     let bracketed = 2 * filled().filter(|line| line.starts_with('[')).count() > filled().count();
     if bracketed || text.contains("[[") {
-        return Ok((in_brackets(text)?, Separator::Spaces));
+        return Ok((in_brackets(legend, text)?, Separator::Spaces));
     }
     let reason = format_args!("has more lines than the limit of {MOST_LINES}");
     require(filled().count() <= MOST_LINES, PLACE, reason)?;
@@ -29,15 +29,15 @@ pub fn split(text: &str) -> Result<(Vec<Row>, Separator)> {
     };
     check_cells(count)?;
     let rows: Vec<_> = table.rows().collect();
-    let mut body = rows.iter().filter(|row| !is_prose(row));
+    let mut body = rows.iter().filter(|row| !is_prose(legend, row));
     // A space between marks may be an off pixel, unless off pixels or numbers are written too.
-    let shows_spacing = |word: &str| match cells::of_word(word) {
+    let shows_spacing = |word: &str| match legend.of_word(word) {
         Some(Cell::Off) => true,
         Some(_) => word.chars().count() > 1 || word == "1",
         None => false,
     };
     let is_whole_row = |row: &Row| {
-        row.words().count() == 1 && row.words().any(|word| cells::of_word(word).is_none())
+        row.words().count() == 1 && row.words().any(|word| legend.of_word(word).is_none())
     };
     let separator = match table.separator {
         Separator::Mark(_)
@@ -75,7 +75,7 @@ fn in_characters(rows: &[Row]) -> Result<Vec<Row>> {
 }
 
 /// Each innermost list is a row, over however many lines NumPy has wrapped it.
-fn in_brackets(text: &str) -> Result<Vec<Row>> {
+fn in_brackets(legend: &Legend, text: &str) -> Result<Vec<Row>> {
     let parts = |symbol: char| symbol.is_whitespace() || ",;'\"".contains(symbol);
     let words = |list| str::split(list, parts).filter(|word| !word.is_empty());
     check_cells(words(text).count() + 100 * text.matches('[').count())?;
@@ -103,7 +103,7 @@ fn in_brackets(text: &str) -> Result<Vec<Row>> {
         [row]
             if row
                 .words()
-                .any(|word| word.chars().count() > 1 && cells::of_word(word).is_none()) =>
+                .any(|word| word.chars().count() > 1 && legend.of_word(word).is_none()) =>
         {
             in_characters(&row.words().map(|word| Row::new(row.line, [word])).collect::<Vec<_>>())
         }

@@ -5,8 +5,9 @@ mod generator;
 mod score;
 
 pub use generator::{EdgeGenerator, EdgeSampler};
-pub use score::{LengthError, LengthTally, Tally};
+pub use score::{EdgeBreakdown, LengthError, Tally};
 
+use super::{Sample, signed};
 use crate::grid::{Board, Size, UNREACHED, distances};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +27,16 @@ impl PixelKind {
             (true, false) => Self::Distractor,
         }
     }
+}
+
+/// The board, and then its border. The paper's networks read only the first.
+pub fn input_planes(board: &Board) -> Vec<f32> {
+    let pixels = board.size.pixels();
+    let mut planes = Vec::with_capacity(2 * pixels);
+    planes.extend(signed(board.on.iter().copied()));
+    planes.resize(2 * pixels, -1.0);
+    board.size.border().for_each(|pixel| planes[pixels + pixel] = 1.0);
+    planes
 }
 
 /// A board with its answer.
@@ -57,6 +68,18 @@ impl LabelledBoard {
 
     pub fn tagged_at(&self, pixel: usize) -> Option<usize> {
         self.distance[pixel].checked_add(1).map(usize::from)
+    }
+
+    pub fn to_sample(&self) -> Sample {
+        Sample {
+            size: self.size(),
+            inputs: input_planes(&self.board),
+            targets: self.tagged_within(usize::MAX).collect(),
+            mask: None,
+            reached: Some(
+                self.distance.iter().map(|distance| distance.saturating_add(1)).collect(),
+            ),
+        }
     }
 
     pub fn connected(&self) -> Board {

@@ -1,7 +1,7 @@
 //! Error by kind of pixel and by length of board, pooled over boards.
 
-use super::{LabelledBoard, PixelKind};
-use crate::tasks::{Metrics, rate};
+use super::PixelKind;
+use crate::tasks::{Breakdown, Metrics, Sample, Scores, rate};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -19,11 +19,6 @@ impl Tally {
         self.seen[kind as usize] += 1;
         self.wrong[kind as usize] += u64::from(wrong);
         wrong
-    }
-
-    /// Says how many of the calls were wrong.
-    pub fn count_board(&mut self, board: &LabelledBoard, calls: impl Iterator<Item = bool>) -> u64 {
-        calls.enumerate().map(|(pixel, call)| u64::from(self.count(board.kind(pixel), call))).sum()
     }
 
     /// The same pixels, had every one been called off.
@@ -70,17 +65,49 @@ pub struct LengthError {
     pub tags_error: f64,
 }
 
-/// By length: boards, pixels, pixels wrong, and pixels that tags get wrong.
-#[derive(Debug, Clone, Default)]
-pub struct LengthTally(BTreeMap<usize, [u64; 4]>);
+/// The network beside tag propagation, by kind of pixel and by length of board.
+#[derive(Default)]
+pub struct EdgeBreakdown {
+    /// The steps that tags get.
+    depth: usize,
+    network: Tally,
+    tags: Tally,
+    /// By length: boards, pixels, pixels wrong, and pixels that tags get wrong.
+    by_length: BTreeMap<usize, [u64; 4]>,
+}
 
-impl LengthTally {
-    pub fn count(&mut self, length: usize, pixels: u64, wrong: u64, wrong_by_tags: u64) {
-        let sums = self.0.entry(length).or_default();
-        sums.iter_mut().zip([1, pixels, wrong, wrong_by_tags]).for_each(|(sum, more)| *sum += more);
+impl EdgeBreakdown {
+    pub fn new(depth: usize) -> Self {
+        Self { depth, ..Self::default() }
+    }
+}
+
+impl Breakdown for EdgeBreakdown {
+    fn count(&mut self, sample: &Sample, calls: &[bool]) {
+        let (mut wrong, mut by_tags) = (0, 0);
+        for (pixel, is_tagged) in sample.reached_within(self.depth).enumerate() {
+            let kind = PixelKind::of(sample.inputs[pixel] > 0.0, sample.targets[pixel]);
+            wrong += u64::from(self.network.count(kind, calls[pixel]));
+            by_tags += u64::from(self.tags.count(kind, is_tagged));
+        }
+        let steps = sample.reached.iter().flatten().filter(|&&step| step < u16::MAX);
+        let sums = self.by_length.entry(steps.max().map_or(1, |&last| last.into())).or_default();
+        sums.iter_mut()
+            .zip([1, calls.len() as u64, wrong, by_tags])
+            .for_each(|(sum, more)| *sum += more);
     }
 
-    pub fn errors(&self) -> Vec<LengthError> {
+    fn add_to(&mut self, (metrics, baselines): &mut Scores) {
+        let (network, tags) = (std::mem::take(&mut self.network), std::mem::take(&mut self.tags));
+        metrics.extend(network.metrics());
+        for (name, tally) in
+            [("tags", tags), ("all_off", tags.all_off()), ("all_connected", tags.all_connected())]
+        {
+            baselines.entry(name.into()).or_default().extend(tally.metrics());
+        }
+    }
+
+    fn error_by_length(&self) -> Vec<LengthError> {
         let error =
             |(&length, &[boards, pixels, wrong, by_tags]): (&usize, &[u64; 4])| LengthError {
                 length,
@@ -88,6 +115,6 @@ impl LengthTally {
                 error: rate(wrong, pixels),
                 tags_error: rate(by_tags, pixels),
             };
-        self.0.iter().map(error).collect()
+        self.by_length.iter().map(error).collect()
     }
 }

@@ -19,7 +19,7 @@ impl Dataset {
         info.validate()?;
         let reason = "is damaged or is other data: its SHA-256 is not the expected one";
         require(Self::fingerprint(&info, &packed) == info.sha256, &info.name, reason)?;
-        let bitmap = info.size().pixels().div_ceil(8);
+        let bitmap = info.values().div_ceil(8);
         let (mut starts, mut at) = (Vec::new(), 0);
         while let Some([label, lit @ ..]) = packed.get(at..at + 1 + bitmap) {
             require(usize::from(*label) < info.classes.len(), &info.name, "has too few classes")?;
@@ -31,7 +31,7 @@ impl Dataset {
         Ok(Self { info, packed, starts })
     }
 
-    pub(super) fn fingerprint(info: &DataInfo, packed: &[u8]) -> String {
+    pub(crate) fn fingerprint(info: &DataInfo, packed: &[u8]) -> String {
         let shape = [info.rows, info.columns, info.train, info.test].map(u64::to_le_bytes);
         hex::encode(
             Sha256::new().chain_update(shape.as_flattened()).chain_update(packed).finalize(),
@@ -54,7 +54,7 @@ impl Dataset {
     /// Gives `visit` each pixel that is not zero, with its value.
     pub fn for_each_lit(&self, index: usize, mut visit: impl FnMut(usize, u8)) {
         let image = &self.packed[self.starts[index] as usize + 1..];
-        let (bitmap, values) = image.split_at(self.info.size().pixels().div_ceil(8));
+        let (bitmap, values) = image.split_at(self.info.values().div_ceil(8));
         let mut values = values.iter();
         for (first, &(mut lit)) in (0..).step_by(8).zip(bitmap) {
             while lit != 0 {
@@ -65,7 +65,7 @@ impl Dataset {
     }
 
     pub fn pixels(&self, index: usize) -> Vec<u8> {
-        let mut pixels = vec![0; self.info.size().pixels()];
+        let mut pixels = vec![0; self.info.values()];
         self.for_each_lit(index, |pixel, value| pixels[pixel] = value);
         pixels
     }
@@ -73,7 +73,7 @@ impl Dataset {
 
 /// Appends one image in its packed form.
 #[cfg(feature = "training")]
-pub(super) fn pack(packed: &mut Vec<u8>, label: u8, pixels: &[u8]) {
+pub(crate) fn pack(packed: &mut Vec<u8>, label: u8, pixels: &[u8]) {
     let bits =
         |eight: &[u8]| eight.iter().rev().fold(0, |bits, &value| bits << 1 | u8::from(value != 0));
     packed.push(label);

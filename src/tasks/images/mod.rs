@@ -7,11 +7,14 @@ mod files;
 mod order;
 
 pub use dataset::Dataset;
+#[cfg(feature = "training")]
+pub(super) use dataset::pack;
 pub use drawing::{centred, like_examples};
 #[cfg(feature = "training")]
-pub use files::{ImagePath, Reading, read_images};
+pub use files::{DataPath, Reading, read_images};
 pub use order::Order;
 
+use super::own::BoardsInfo;
 use crate::error::{Result, require_within};
 use crate::grid::{MAX_SIDE, Size};
 use serde::{Deserialize, Serialize};
@@ -20,7 +23,7 @@ const MAX_IMAGES: u64 = 10_000_000;
 const MAX_CLASSES: usize = 256;
 
 /// All that an experiment needs to know of a data set, and enough to recognise it again.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct DataInfo {
@@ -33,6 +36,10 @@ pub struct DataInfo {
     pub train: u64,
     pub test: u64,
     pub classes: Vec<String>,
+    /// For the user's own grid task, whose boards are packed as images of several planes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub boards: Option<BoardsInfo>,
 }
 
 impl DataInfo {
@@ -45,6 +52,7 @@ impl DataInfo {
             train: 60_000,
             test: 10_000,
             classes: (0..10).map(|digit| digit.to_string()).collect(),
+            boards: None,
         }
     }
 
@@ -56,11 +64,16 @@ impl DataInfo {
     pub fn is_same(&self, other: &Self) -> bool {
         let counts =
             |info: &Self| (info.rows, info.columns, info.train, info.test, info.classes.len());
-        self.sha256 == other.sha256 && counts(self) == counts(other)
+        self.sha256 == other.sha256 && counts(self) == counts(other) && self.boards == other.boards
     }
 
     pub fn size(&self) -> Size {
         Size { rows: self.rows as usize, columns: self.columns as usize }
+    }
+
+    /// How many values one image has.
+    fn values(&self) -> usize {
+        self.size().pixels() * self.boards.as_ref().map_or(1, BoardsInfo::planes)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -73,7 +86,8 @@ impl DataInfo {
         ];
         counts.into_iter().try_for_each(|(name, count, most)| {
             require_within(&format!("task.data.{name}"), count, 1..=most)
-        })
+        })?;
+        self.boards.as_ref().map_or(Ok(()), |boards| boards.validate(self.size()))
     }
 }
 

@@ -49,6 +49,26 @@ impl Chase {
         distances(self.size(), |pixel| !self.barriers.on[pixel], starts.iter().copied())
     }
 
+    /// A range network's three planes: the open pixels, and twice the starts.
+    pub fn range_inputs(&self, starts: &[usize]) -> [Vec<f32>; 3] {
+        let open = super::signed(self.barriers.on.iter().map(|barrier| !barrier)).collect();
+        let mut map = vec![-1.0; self.size().pixels()];
+        starts.iter().for_each(|&start| map[start] = 1.0);
+        [open, map.clone(), map]
+    }
+
+    /// Which pixels the predators can reach in `steps` moves.
+    pub fn range_sample(&self, steps: usize) -> super::Sample {
+        let distances = self.distances_from(&self.predators);
+        super::Sample {
+            size: self.size(),
+            inputs: self.range_inputs(&self.predators).concat(),
+            targets: distances.iter().map(|&distance| in_range(distance, steps)).collect(),
+            mask: None,
+            reached: Some(distances),
+        }
+    }
+
     pub fn race(&self) -> Race {
         let distance = self.distances_from(&[self.shelter]);
         let [prey, predators] = self.starts().map(|starts| {

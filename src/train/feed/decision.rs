@@ -1,21 +1,20 @@
 //! Ranges in, run or hide out: for the trained network, and for the circuit that needs no training.
 
 use super::spreading::Spreading;
-use super::{Feed, Judge, Supply, pixel_values};
+use super::{Feed, SampleSource, ScoredFeed};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, LANES, SimdEngine, State};
 use crate::error::Result;
 use crate::experiment::{BoardTask, Reads};
 use crate::net::Layout;
 use crate::tasks::prey::{Chase, Decision, PreyGenerator, PreySampler};
-use crate::tasks::{BoardStream, Metrics, rate};
-use crate::train::Scores;
+use crate::tasks::{BoardStream, Metrics, Scores, rate, signed};
 use crate::train::exam::Exam;
 use std::ops::Range;
 
 fn shelter_map(chase: &Chase) -> impl Iterator<Item = f32> + use<> {
     let shelter = chase.shelter;
-    pixel_values((0..chase.size().pixels()).map(move |pixel| pixel == shelter))
+    signed((0..chase.size().pixels()).map(move |pixel| pixel == shelter))
 }
 
 /// The values of a decision network's ports, from each step's two ranges.
@@ -65,11 +64,11 @@ struct Queue {
 }
 
 impl Queue {
-    fn new(supply: Supply, task: &BoardTask<PreyGenerator>) -> Self {
-        let experiment = supply.experiment;
+    fn new(source: SampleSource, task: &BoardTask<PreyGenerator>) -> Self {
+        let experiment = source.experiment;
         Self {
-            boards: supply.stream(PreySampler::balanced(task.generator, task.size as usize)),
-            spreading: Spreading::new(&experiment.net.range_net().wiring(experiment.size())),
+            boards: source.stream(PreySampler::balanced(task.generator, task.size as usize)),
+            spreading: Spreading::new(&experiment.range_wiring(experiment.size())),
             answers: Vec::new(),
         }
     }
@@ -101,16 +100,16 @@ pub struct DecisionFeed {
 }
 
 impl DecisionFeed {
-    pub fn new(supply: Supply, task: &BoardTask<PreyGenerator>) -> Self {
-        let net = &supply.experiment.net;
-        let range = net.range_net().wiring(supply.experiment.size());
+    pub fn new(source: SampleSource, task: &BoardTask<PreyGenerator>) -> Self {
+        let net = &source.experiment.net;
+        let range = source.experiment.range_wiring(source.experiment.size());
         let by_hand = || Layout::of(&range).initial_weights(0);
-        let state = State::fresh(supply.upstream.map_or_else(by_hand, <[f32]>::to_vec));
+        let state = State::fresh(source.upstream.map_or_else(by_hand, <[f32]>::to_vec));
         Self {
-            queue: Queue::new(supply, task),
+            queue: Queue::new(source, task),
             reads: net.decision.unwrap_or_default().reads,
             range_network: SimdEngine::new(&range, None, &state),
-            held_out: supply.is_held_out(),
+            held_out: source.is_held_out(),
             tally: Tally::default(),
         }
     }
@@ -173,7 +172,7 @@ impl Feed for DecisionFeed {
     }
 }
 
-impl Judge for DecisionFeed {
+impl ScoredFeed for DecisionFeed {
     fn score(&mut self, batch: &Batch, output: &[f32]) {
         let runs = |values: &[f32], lane: usize| values[batch.lanes() + lane] > values[lane];
         let right =
@@ -198,9 +197,9 @@ pub struct CircuitExam {
 }
 
 impl CircuitExam {
-    pub fn new(supply: Supply, task: &BoardTask<PreyGenerator>, boards: u64) -> Self {
-        let depth = supply.experiment.net.depth as usize;
-        Self { queue: Queue::new(supply, task), depth, boards, tally: Tally::default() }
+    pub fn new(source: SampleSource, task: &BoardTask<PreyGenerator>, boards: u64) -> Self {
+        let depth = source.experiment.net.depth as usize;
+        Self { queue: Queue::new(source, task), depth, boards, tally: Tally::default() }
     }
 }
 

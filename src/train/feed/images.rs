@@ -1,6 +1,6 @@
 //! An image in, the same image out.
 
-use super::{Feed, Supply};
+use super::{Feed, SampleSource};
 use crate::deadline::Deadline;
 use crate::engine::Batch;
 use crate::error::Result;
@@ -28,9 +28,9 @@ pub struct ImageFeed {
 }
 
 impl ImageFeed {
-    pub fn new(supply: Supply, task: &ImageTask) -> Self {
-        let order = Order::new(task.training_images(), supply.experiment.seed, supply.purpose);
-        Self { data: supply.data(), order }
+    pub fn new(source: SampleSource, task: &ImageTask) -> Self {
+        let order = Order::new(task.training_images(), source.experiment.seed, source.purpose);
+        Self { data: source.data(), order }
     }
 }
 

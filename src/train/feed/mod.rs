@@ -1,25 +1,21 @@
 //! Feeds turn a task's samples into batches, and a network's outputs into scores.
 
 mod decision;
-mod edge;
+mod grid;
 mod images;
-mod range;
 mod spreading;
 
 pub use decision::{CircuitExam, decision_inputs};
 use images::ImageFeed;
 pub use images::write_images;
-pub use spreading::range_inputs;
 
-use super::Scores;
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Job, Read};
 use crate::error::Result;
-use crate::experiment::{Experiment, NetKind, Task};
+use crate::experiment::{Experiment, Task};
 use crate::random::Purpose;
-use crate::tasks::edge::LengthError;
 use crate::tasks::images::Dataset;
-use crate::tasks::{BoardStream, Sampler};
+use crate::tasks::{BoardStream, Sampler, Scorer, Scores};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,8 +30,8 @@ pub trait Feed {
     ) -> Result<bool>;
 }
 
-/// A feed that can also judge what a network made of its batch.
-pub trait Judge: Feed {
+/// A feed that can also score what a network made of its batch.
+pub trait ScoredFeed: Feed {
     /// The job whose output [`Self::score`] reads.
     fn exam_job(&self, depth: usize) -> Job {
         Job::Forward { depth, read: Read::Output }
@@ -46,38 +42,35 @@ pub trait Judge: Feed {
     /// The scores since the last call.
     fn take_scores(&mut self) -> Scores;
 
-    /// Over all the boards that it has scored, if they have lengths.
-    fn error_by_length(&self) -> Vec<LengthError> {
-        Vec::new()
+    fn scorer(&self) -> Option<&Scorer> {
+        None
     }
 }
 
 /// All that decides the samples for one purpose.
 #[derive(Clone, Copy)]
-pub struct Supply<'a> {
+pub struct SampleSource<'a> {
     pub experiment: &'a Experiment,
     pub purpose: Purpose,
+    /// The side of generated boards, if it is not the task's own.
+    pub side: Option<u64>,
     /// The weights of the experiment's upstream network, if it has one.
     pub upstream: Option<&'a [f32]>,
     pub data: Option<&'a Arc<Dataset>>,
 }
 
-impl Supply<'_> {
+impl SampleSource<'_> {
     pub fn feed(self) -> Box<dyn Feed> {
         match &self.experiment.task {
             Task::Images(task) => Box::new(ImageFeed::new(self, task)),
-            _ => self.judge(),
+            _ => self.scored_feed(),
         }
     }
 
-    pub fn judge(self) -> Box<dyn Judge> {
-        match (&self.experiment.task, self.experiment.net.kind) {
-            (Task::Edge(task), _) => Box::new(edge::EdgeFeed::new(self, task)),
-            (Task::Prey(task), NetKind::Decision) => {
-                Box::new(decision::DecisionFeed::new(self, task))
-            }
-            (Task::Prey(task), _) => Box::new(range::RangeFeed::new(self, task)),
-            (Task::Images(_), _) => unreachable!("images have an exam of their own"),
+    pub fn scored_feed(self) -> Box<dyn ScoredFeed> {
+        match (&self.experiment.task, self.experiment.net.decision) {
+            (Task::Prey(task), Some(_)) => Box::new(decision::DecisionFeed::new(self, task)),
+            _ => Box::new(grid::GridFeed::new(self)),
         }
     }
 
@@ -93,10 +86,4 @@ impl Supply<'_> {
         let Experiment { seed, eval, .. } = self.experiment;
         BoardStream::new(sampler, if self.is_held_out() { eval.seed } else { *seed }, self.purpose)
     }
-}
-
-/// On is +1 and off −1.
-pub fn pixel_values(on: impl IntoIterator<Item = bool>) -> impl Iterator<Item = f32> {
-    // Arithmetic here compiles to a branch, which a board's pixels keep mispredicting.
-    on.into_iter().map(|on| [-1.0, 1.0][usize::from(on)])
 }

@@ -1,19 +1,10 @@
 //! Running a range network on both sides of a few chases at once.
 
-use super::pixel_values;
 use crate::engine::{Batch, Engine, Job, LANES, Read};
 use crate::error::Result;
 use crate::net::Wiring;
 use crate::tags::prey::Circuit;
 use crate::tasks::prey::{Chase, Decision};
-
-/// The values of a range network's ports.
-pub fn range_inputs(chase: &Chase, starts: &[usize]) -> [Vec<f32>; 3] {
-    let open = pixel_values(chase.barriers.on.iter().map(|barrier| !barrier)).collect();
-    let mut map = vec![-1.0; chase.size().pixels()];
-    starts.iter().for_each(|&start| map[start] = 1.0);
-    [open, map.clone(), map]
-}
 
 /// Up to `LANES` chases: the prey in the first `LANES` lanes, and the predators in the next.
 pub struct Spreading {
@@ -44,7 +35,7 @@ impl Spreading {
 
     pub fn push(&mut self, chase: &Chase) {
         for (side, starts) in chase.starts().into_iter().enumerate() {
-            for (port, values) in range_inputs(chase, starts).into_iter().enumerate() {
+            for (port, values) in chase.range_inputs(starts).into_iter().enumerate() {
                 self.batch.set_input(port, side * LANES + self.shelters.len(), values);
             }
         }

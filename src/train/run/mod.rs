@@ -1,28 +1,28 @@
 //! A run: a state machine that trains, measures its curve and tests, in slices of any length.
 
+mod attempts;
 mod placement;
 mod race;
 mod result;
+mod work;
 
 use super::checkpoint::{Checkpoint, History};
 use super::clock::SliceClock;
-use super::exam::{Exam, exam};
-use super::feed::Supply;
 use super::pipeline::Pipeline;
-use super::{Baselines, CurvePoint, Progress, RunResult, Scores, Status, Timetable};
+use super::{CurvePoint, Progress, RunResult, Status, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Engine, EngineKind, Outcome, State};
 use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use crate::net::Layout;
-use crate::random::Purpose;
-use crate::tasks::Metrics;
 use crate::tasks::edge::LengthError;
 use crate::tasks::images::{DataInfo, Dataset};
+use crate::tasks::{Baselines, Metric, Metrics, Scores};
 use placement::Placement;
 pub use result::hash_of_weights;
 use std::sync::Arc;
 use web_time::Instant;
+use work::Work;
 
 pub struct Run {
     experiment: Experiment,
@@ -42,35 +42,33 @@ pub struct Run {
     next_point: Option<u64>,
     /// Training ends here, unless it diverges: at the timetable's end, or where it was cut short.
     last_step: u64,
+    most_samples: u64,
+    /// While it makes attempts, the best weights so far.
+    best: Option<Vec<f32>>,
+    /// The share of the larger test boards that it solves, once that is known.
+    solved_larger: Option<f64>,
     /// Whether the result is from the validation boards.
     test_unseen: bool,
     scores: Option<Scores>,
 }
 
-/// Where a run's samples come from.
-struct Work {
-    training: Option<Pipeline>,
-    validation: Box<dyn Exam>,
-    test: Box<dyn Exam>,
-}
-
-impl Work {
-    fn new(experiment: &Experiment, upstream: Option<&[f32]>, data: Option<&Arc<Dataset>>) -> Self {
-        let supply = |purpose| Supply { experiment, purpose, upstream, data };
-        let learning = experiment.learning();
-        Self {
-            training: learning.map(|l| {
-                Pipeline::new(
-                    supply(Purpose::Training).feed(),
-                    &experiment.wiring(),
-                    l.batch,
-                    l.depth,
-                )
-            }),
-            validation: exam(supply(Purpose::Validation), experiment.eval.validation),
-            test: exam(supply(Purpose::Test), experiment.eval.test),
-        }
-    }
+/// What a run does next.
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Training the network that feeds this one, or the one that it starts from.
+    Upstream,
+    Precursor,
+    Train,
+    /// Fetching the weights from the GPU.
+    Snapshot,
+    /// A point of the curve.
+    Measure,
+    EndAttempt,
+    Test,
+    /// Moving to an engine for larger boards.
+    Grow,
+    /// Timing the GPU against `simd`.
+    Race,
 }
 
 impl Run {
@@ -84,10 +82,16 @@ impl Run {
 
     /// `data` is needed if the task's samples are not generated.
     pub fn on_data(checkpoint: Checkpoint, data: Option<Arc<Dataset>>) -> Result<Self> {
-        let Checkpoint { experiment, state, mut history, upstream } = checkpoint;
+        let Checkpoint { experiment, state, mut history, best, upstream } = checkpoint;
         experiment.validate()?;
         require(experiment.study.is_none(), "study", "makes many runs, and one is needed here")?;
-        let timetable = Timetable::of(&experiment);
+        let timetable = history.timetable(&experiment);
+        let reason = "is missing; give boards and their answers, with --data or the option data";
+        require(
+            experiment.task.side().is_some() || experiment.task.data().is_some(),
+            "task.data",
+            reason,
+        )?;
         let next_point = timetable.next_point(history.measured_step);
         if let Some(wanted @ DataInfo { name, sha256, .. }) = experiment.task.data() {
             let given = data.as_ref().map(|data| &data.info);
@@ -100,22 +104,27 @@ impl Run {
                 }
             };
             let reason = format_args!(
-                "this experiment needs the images of {name} (SHA-256 {sha256}), and was given {what}"
+                "this experiment needs the data of {name} (SHA-256 {sha256}), and was given {what}"
             );
             require(given.is_some_and(|given| given.is_same(wanted)), "task.data", reason)?;
         }
         let (placement, engine) =
             Placement::start(experiment.engine, &experiment, &state, &mut history)?;
-        let precursor = experiment.precursor().filter(|_| history.measured_step.is_none());
+        let precursor = experiment
+            .precursor()
+            .filter(|_| history.measured_step.is_none() && history.attempts.is_empty());
         Ok(Self {
             precursor: precursor.map(|first| Self::new(first).map(Box::new)).transpose()?,
             engine,
             placement,
             clock: SliceClock::default(),
             upstream: upstream.map(|upstream| Self::resume(*upstream).map(Box::new)).transpose()?,
-            work: Work::new(&experiment, None, data.as_ref()),
+            work: Work::new(&experiment, timetable.side(history.step), None, data.as_ref()),
             data,
             last_step: timetable.steps,
+            most_samples: u64::MAX,
+            best,
+            solved_larger: None,
             experiment,
             timetable,
             history,
@@ -129,8 +138,8 @@ impl Run {
     /// unchanged, so that the checkpoint resumes into the whole run.
     pub fn stop_after(&mut self, samples: u64) {
         let earliest = self.history.step + self.steps_in_flight();
-        self.last_step =
-            self.last_step.min(samples.div_ceil(self.experiment.train.batch).max(earliest));
+        self.most_samples = samples;
+        self.last_step = self.last_step.min(self.timetable.step_at(samples).max(earliest));
     }
 
     /// Has the result come from the validation boards, for a run that only serves a choice.
@@ -155,23 +164,42 @@ impl Run {
         Ok(self.progress())
     }
 
+    fn stage(&self) -> Stage {
+        let (step, history) = (self.history.step, &self.history);
+        match () {
+            () if self.upstream.as_ref().is_some_and(|run| run.scores.is_none()) => Stage::Upstream,
+            () if self.precursor.is_some() => Stage::Precursor,
+            () if self.steps_in_flight() > 0 => Stage::Train,
+            () if self.snapshot_is_due() => Stage::Snapshot,
+            () if self.next_point == Some(step) => Stage::Measure,
+            () if self.is_choosing() && (history.diverged || step == self.timetable.steps) => {
+                Stage::EndAttempt
+            }
+            () if step >= self.end() => Stage::Test,
+            () if self.work.side != self.timetable.side(step) => Stage::Grow,
+            () if matches!(self.placement, Placement::Racing(_)) => Stage::Race,
+            () => Stage::Train,
+        }
+    }
+
     fn work_a_little(&mut self, deadline: Deadline) -> Result<()> {
-        if let Some(upstream) = self.upstream.as_mut().filter(|run| run.scores.is_none()) {
-            if upstream.advance(deadline)?.done { self.restart_work() } else { Ok(()) }
-        } else if let Some(precursor) = &mut self.precursor {
-            if precursor.advance(deadline)?.done { self.inherit() } else { Ok(()) }
-        } else if self.steps_in_flight() > 0 {
-            self.train(deadline)
-        } else if self.snapshot_is_due() {
-            self.take_snapshot(deadline)
-        } else if self.next_point == Some(self.history.step) {
-            self.measure(deadline)
-        } else if self.history.step >= self.next_stop() {
-            self.test(deadline)
-        } else if let Placement::Racing(_) = self.placement {
-            self.race(deadline)
-        } else {
-            self.train(deadline)
+        let finishes = |run: &mut Option<Box<Self>>| {
+            run.as_mut().map_or(Ok(true), |run| run.advance(deadline).map(|progress| progress.done))
+        };
+        match self.stage() {
+            Stage::Upstream if finishes(&mut self.upstream)? => self.restart_work(),
+            Stage::Precursor if finishes(&mut self.precursor)? => self.inherit(),
+            Stage::Upstream | Stage::Precursor => Ok(()),
+            Stage::Train => self.train(deadline),
+            Stage::Snapshot => self.take_snapshot(deadline),
+            Stage::Measure => self.measure(deadline),
+            Stage::EndAttempt => self.end_attempt(deadline),
+            Stage::Test => self.test(deadline),
+            Stage::Grow => {
+                self.move_to(self.placement.kind(), &self.engine.state()?)?;
+                self.restart_work()
+            }
+            Stage::Race => self.race(deadline),
         }
     }
 
@@ -185,7 +213,8 @@ impl Run {
     /// Drops any batch or exam that is under way.
     fn restart_work(&mut self) -> Result<()> {
         let upstream = self.upstream.as_mut().map(|run| run.weights()).transpose()?;
-        self.work = Work::new(&self.experiment, upstream.as_deref(), self.data.as_ref());
+        let side = self.timetable.side(self.history.step);
+        self.work = Work::new(&self.experiment, side, upstream.as_deref(), self.data.as_ref());
         Ok(())
     }
 
@@ -193,10 +222,21 @@ impl Run {
         self.work.training.as_ref().map_or(0, Pipeline::in_flight)
     }
 
-    /// The step at which training next gives way to an exam.
+    /// The step at which this attempt's training ends.
+    fn end(&self) -> u64 {
+        if self.history.diverged || self.history.has_chosen {
+            self.history.step
+        } else {
+            self.last_step
+        }
+    }
+
+    /// The step at which training next gives way to an exam, or to larger boards.
     fn next_stop(&self) -> u64 {
-        let end = if self.history.diverged { self.history.step } else { self.last_step };
-        self.next_point.map_or(end, |point| point.min(end))
+        let step = self.history.step;
+        let is_growing = self.work.side != self.timetable.side(step);
+        let growth = if is_growing { Some(step) } else { self.timetable.next_growth(step) };
+        [self.next_point, growth].into_iter().flatten().fold(self.end(), u64::min)
     }
 
     pub fn finish(&mut self) -> Result<RunResult> {
@@ -237,6 +277,7 @@ impl Run {
             return Ok(());
         };
         let metrics = only_finite(metrics);
+        self.consider(&metrics)?;
         let history = &mut self.history;
         let step = history.step;
         let steps_since = step - history.measured_step.replace(step).unwrap_or(0);
@@ -256,10 +297,23 @@ impl Run {
     }
 
     fn test(&mut self, deadline: Deadline) -> Result<()> {
+        let has_learned = self.validation().is_some_and(attempts::has_learned);
+        if let Some(exam) = self
+            .work
+            .larger_test
+            .as_mut()
+            .filter(|_| has_learned && !self.test_unseen && self.solved_larger.is_none())
+        {
+            self.solved_larger = exam
+                .poll(&mut *self.engine, deadline)?
+                .map(|(metrics, _)| metrics[Metric::SOLVED.name]);
+            return Ok(());
+        }
         let exam = if self.test_unseen { &mut self.work.validation } else { &mut self.work.test };
-        let Some((metrics, baselines)) = exam.poll(&mut *self.engine, deadline)? else {
+        let Some((mut metrics, baselines)) = exam.poll(&mut *self.engine, deadline)? else {
             return Ok(());
         };
+        metrics.extend(self.solved_larger.map(|share| (Metric::SOLVED_LARGER.name.into(), share)));
         if self.history.diverged || metrics.values().all(|value| value.is_finite()) {
             self.scores = Some((only_finite(metrics), baselines));
             return Ok(());
@@ -278,7 +332,11 @@ impl Run {
     pub fn progress(&self) -> Progress {
         Progress {
             samples: self.timetable.samples_before(self.history.step),
-            total: self.experiment.training_samples(),
+            total: self.timetable.samples_before(if self.history.has_chosen {
+                self.history.step
+            } else {
+                self.timetable.steps
+            }),
             seconds: self.history.seconds,
             done: self.scores.is_some(),
             engine: match &self.upstream {
@@ -305,7 +363,8 @@ impl Run {
 
     /// On the test boards of a connectedness run that is done.
     pub fn error_by_length(&self) -> Vec<LengthError> {
-        self.work.test.error_by_length()
+        let breakdown = self.work.test.scorer().and_then(|scorer| scorer.breakdown.as_ref());
+        breakdown.map_or(Vec::new(), |breakdown| breakdown.error_by_length())
     }
 
     /// A step that is under way is finished first, since its weights may be half updated. On
@@ -329,7 +388,13 @@ impl Run {
         state.last_good.take_if(|_| self.status() != Status::Unfinished);
         let upstream = self.upstream.as_mut().map(|run| run.checkpoint().map(Box::new));
         let experiment = self.experiment.clone();
-        Ok(Checkpoint { experiment, state, history, upstream: upstream.transpose()? })
+        Ok(Checkpoint {
+            experiment,
+            state,
+            history,
+            best: self.best.clone(),
+            upstream: upstream.transpose()?,
+        })
     }
 
     fn finish_step(&mut self) -> Result<()> {
@@ -344,7 +409,9 @@ impl Run {
             _ => &self.history,
         };
         match history.step {
+            _ if self.is_choosing() => Status::Unfinished,
             _ if history.diverged => Status::Diverged,
+            _ if history.has_chosen => Status::Finished,
             step if step < self.timetable.steps => Status::Unfinished,
             _ => Status::Finished,
         }

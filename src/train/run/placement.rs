@@ -44,8 +44,8 @@ impl Placement {
         state: &State,
         history: &mut History,
     ) -> Result<(Self, Box<dyn Engine>)> {
-        let start =
-            |kind: EngineKind| kind.start(&experiment.wiring(), experiment.learning(), state);
+        let wiring = experiment.training_wiring(history.timetable(experiment).side(history.step));
+        let start = |kind: EngineKind| kind.start(&wiring, experiment.learning(), state);
         let engine = match (kind, experiment.net.kind) {
             (EngineKind::Webgpu, NetKind::Circuit) => {
                 Err(Error::gpu("the hand-derived circuit runs only on the CPU"))
@@ -80,7 +80,7 @@ impl Placement {
 }
 
 fn note_fall_back(experiment: &Experiment, history: &mut History, cause: &str) {
-    let samples = (history.step * experiment.train.batch).min(experiment.train.samples);
+    let samples = history.timetable(experiment).samples_before(history.step);
     history.engine_note = Some(match history.on_gpu {
         true => format!(
             "The run left the GPU, because {cause}. It went on from {samples} samples on simd."
@@ -110,7 +110,11 @@ impl Run {
         let (depth, steps) =
             (timetable.depth(step.midpoint(self.last_step)), self.last_step - step);
         let start = |kind: EngineKind| {
-            kind.start(&experiment.wiring(), experiment.learning(), &self.engine.state()?)
+            kind.start(
+                &experiment.training_wiring(timetable.side(step)),
+                experiment.learning(),
+                &self.engine.state()?,
+            )
         };
         match race.poll(Course { batch: &pipeline.batch, depth, steps }, start, deadline) {
             Ok(None) => {}

@@ -68,8 +68,7 @@ mod tests {
         let start = |kind| {
             let wiring = wiring(if kind == EngineKind::Simd { simd_layers } else { gpu_layers });
             let (loss, optimiser) = (Loss::Mse, Optimiser::Adam);
-            let learning =
-                Learning { loss, optimiser, weight_decay: 0.0, clip: None, batch: 16, depth: 1 };
+            let learning = Learning::plain(loss, optimiser, 16, 1);
             let state = State::fresh(Layout::of(&wiring).initial_weights(1));
             EngineKind::Simd.start(&wiring, Some(learning), &state)
         };

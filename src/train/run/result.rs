@@ -1,10 +1,12 @@
 //! What a finished run reports.
 
 use super::Run;
+use super::attempts::{has_learned, is_exact};
 use crate::engine::EngineKind;
 use crate::error::Result;
-use crate::experiment::{Experiment, NUMERICS};
+use crate::experiment::{Experiment, NUMERICS, Target};
 use crate::net::Summary;
+use crate::tasks::Metric;
 use crate::train::{Progress, RunResult};
 use sha2::{Digest, Sha256};
 
@@ -36,7 +38,30 @@ impl Run {
             neurons,
             parameters,
             notes: self.notes(samples),
+            attempts: self.experiment.train.attempts.map(|_| self.history.attempts.clone()),
         }))
+    }
+
+    /// What to say if no attempt was exact.
+    fn shortfall(&self) -> Option<String> {
+        let metrics =
+            self.validation().filter(|metrics| self.history.has_chosen && !is_exact(metrics))?;
+        let (solved, attempts) = (metrics.get(Metric::SOLVED.name)?, self.history.attempts.len());
+        let best = format!(
+            "the best of {attempts} solved {:.1}% of the validation boards",
+            100.0 * solved
+        );
+        Some(match metrics.get(Metric::SOLVED_LARGER.name) {
+            _ if !has_learned(metrics) => format!(
+                "It did not learn the task: {best}. The examples may be too few, or the answer may not \
+                 follow from a rule between neighbours."
+            ),
+            Some(larger) => format!(
+                "No attempt was exact: {best}, and {:.1}% of the larger ones.",
+                100.0 * larger
+            ),
+            None => format!("No attempt was exact and settled on every board: {best}."),
+        })
     }
 
     fn notes(&self, samples: u64) -> Vec<String> {
@@ -72,6 +97,10 @@ impl Run {
                  networks were told."
                     .to_owned()
             }),
+            (samples > 0 && self.experiment.train.target == Target::Stepwise).then(|| {
+                "Taught step by step by a hand-derived rule, which tells it far more than final answers would.".to_owned()
+            }),
+            self.shortfall(),
             self.engine_note().map(str::to_owned),
             self.experiment.numerics_note(),
         ];

@@ -5,6 +5,10 @@ struct Op {
     squares: u32,
     len: u32,
     weight_decay: f32,
+    keep_mean: f32,
+    keep_square: f32,
+    take_mean: f32,
+    take_square: f32,
 }
 @group(0) @binding(2) var<uniform> op: Op;
 
@@ -14,8 +18,8 @@ fn adam(place: Place) {
     if i >= op.len || halted() { return; }
     let weight = arena[op.weights + i];
     let gradient = arena[op.gradients + i] + op.weight_decay * weight;
-    let mean = ADAM_KEEP.x * arena[op.means + i] + ADAM_TAKE.x * gradient;
-    let square = ADAM_KEEP.y * arena[op.squares + i] + ADAM_TAKE.y * gradient * gradient;
+    let mean = op.keep_mean * arena[op.means + i] + op.take_mean * gradient;
+    let square = op.keep_square * arena[op.squares + i] + op.take_square * gradient * gradient;
     arena[op.means + i] = flush(mean, SMALLEST_MOMENT);
     arena[op.squares + i] = flush(square, SMALLEST_MOMENT);
     let step = arena[ADAM_STEP] * mean / (sqrt(square) * arena[ADAM_ROOT] + ADAM_EPSILON);

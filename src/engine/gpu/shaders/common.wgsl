@@ -46,3 +46,22 @@ fn fitted_tanh(x: f32) -> f32 {
     let y = x * polynomial(TANH_ABOVE, x * x) / polynomial(TANH_BELOW, x * x);
     return select(y, sign(x), abs(y) > 1.0);
 }
+
+fn activated(activation: u32, x: f32) -> f32 {
+    switch activation {
+        case TANH: { return fitted_tanh(x); }
+        case SIGMOID: { return 0.5 + 0.5 * fitted_tanh(0.5 * x); }
+        case RELU: { return select(x, 0.0, x < 0.0); }
+        default: { return x; }
+    }
+}
+
+// The slope at which an activation gave `y`.
+fn slope_at(activation: u32, y: f32) -> f32 {
+    switch activation {
+        case TANH: { return 1.0 - y * y; }
+        case SIGMOID: { return y * (1.0 - y); }
+        case RELU: { return select(0.0, 1.0, y > 0.0); }
+        default: { return 1.0; }
+    }
+}

@@ -50,14 +50,8 @@ fn blend(place: Place) {
 fn activate(place: Place) {
     let i = index_of(place);
     if i >= op.len { return; }
-    var x = scalar(op.scale_at, op.scale) * arena[op.source + i];
-    switch op.activation {
-        case TANH: { x = fitted_tanh(x); }
-        case SIGMOID: { x = 0.5 + 0.5 * fitted_tanh(0.5 * x); }
-        case RELU: { x = select(x, 0.0, x < 0.0); }
-        default: {}
-    }
-    arena[op.to + i] = x;
+    let x = scalar(op.scale_at, op.scale) * arena[op.source + i];
+    arena[op.to + i] = activated(op.activation, x);
 }
 
 // `to` is the gradient, and `source` the activation's output.
@@ -65,14 +59,7 @@ fn activate(place: Place) {
 fn activate_gradient(place: Place) {
     let i = index_of(place);
     if i >= op.len { return; }
-    let y = arena[op.source + i];
-    var slope = 1.0;
-    switch op.activation {
-        case TANH: { slope = 1.0 - y * y; }
-        case SIGMOID: { slope = y * (1.0 - y); }
-        case RELU: { slope = select(0.0, 1.0, y > 0.0); }
-        default: {}
-    }
+    let slope = slope_at(op.activation, arena[op.source + i]);
     let gain = scalar(op.scale_at, op.scale);
     arena[op.to + i] = gain * flush(arena[op.to + i] * slope, SMALLEST_DELTA);
 }

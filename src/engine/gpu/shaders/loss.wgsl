@@ -14,6 +14,8 @@ struct Op {
     gain: f32,
     // NONE for the squared error.
     activation: u32,
+    // One row of lanes, or with a mask one for each pixel.
+    shares_len: u32,
 }
 @group(0) @binding(2) var<uniform> op: Op;
 
@@ -27,7 +29,7 @@ fn unit_loss(place: Place) {
     let thread = index_of(place);
     if thread >= op.threads { return; }
     let gain = scalar(op.gain_at, op.gain);
-    let per_unit = f32(op.lanes) / f32(op.len);
+    let per_unit = f32(op.shares_len) / f32(op.len);
     var total = 0.0;
     for (var i = thread; i < op.len; i += op.threads) {
         let y = arena[op.output + i];
@@ -40,7 +42,7 @@ fn unit_loss(place: Place) {
             case SIGMOID: { loss = binary_cross_entropy(0.5 * u, 2.0 * y - 1.0, 2.0 * t - 1.0); }
             default: { slope *= 2.0; }
         }
-        let share = arena[op.lane_shares + i % op.lanes] * per_unit;
+        let share = arena[op.lane_shares + i % op.shares_len] * per_unit;
         total += loss * share;
         arena[op.delta + i] = slope * share;
     }

@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 const WHAT_IS_READ: &str = "images are read from CSV, IDX, .npy and .npz files, and from PNG files in a folder for each class";
 
 /// A file that was named, or one that was found in a folder and may have nothing to do with images.
-pub struct ImagePath {
+pub struct DataPath {
     pub name: String,
     pub is_from_folder: bool,
 }
@@ -68,10 +68,7 @@ impl Notes {
 }
 
 /// `read` gives the bytes of the path with that index. Only files that may hold images are read.
-pub fn read_images(
-    paths: &[ImagePath],
-    read: impl Fn(usize) -> Result<Vec<u8>>,
-) -> Result<Reading> {
+pub fn read_images(paths: &[DataPath], read: impl Fn(usize) -> Result<Vec<u8>>) -> Result<Reading> {
     let mut notes = Notes::default();
     let mut files = Vec::new();
     for index in names::worth_reading(paths, &mut notes) {

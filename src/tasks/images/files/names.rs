@@ -1,6 +1,6 @@
 //! What a file's name says about it.
 
-use super::{ImagePath, Notes};
+use super::{DataPath, Notes};
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -84,9 +84,9 @@ pub fn natural_order(path: &str) -> Vec<(u64, String)> {
 
 /// Named files are all read. In a folder, the tables and arrays nearest its top are, with its
 /// pictures; other text and archives only if there is nothing else.
-pub fn worth_reading(paths: &[ImagePath], notes: &mut Notes) -> Vec<usize> {
-    let depth = |path: &ImagePath| path.name.matches(SLASHES).count();
-    let rank = |path: &ImagePath| {
+pub fn worth_reading(paths: &[DataPath], notes: &mut Notes) -> Vec<usize> {
+    let depth = |path: &DataPath| path.name.matches(SLASHES).count();
+    let rank = |path: &DataPath| {
         let is_text = has_sign(&path.name, &[".txt", ".dat"]);
         let is_named = role(&path.name).is_some() || is_of_labels(&path.name);
         match is_data(&path.name) || is_text && is_named {

@@ -58,7 +58,8 @@ pub fn assemble(parts: Vec<Part>, notes: &mut Notes) -> Result<(Dataset, String)
     let (rows, columns) = (first.images.size.rows as u64, first.images.size.columns as u64);
     let name =
         first.name.split_inclusive(".npz").next().map(names::base).unwrap_or_default().to_owned();
-    let mut info = DataInfo { name, sha256: String::new(), rows, columns, train, test, classes };
+    let mut info =
+        DataInfo { name, sha256: String::new(), rows, columns, train, test, classes, boards: None };
     info.sha256 = Dataset::fingerprint(&info, &packed);
     let split = match testing.is_empty() {
         true => {

@@ -22,7 +22,7 @@ pub fn read(name: &str, text: &str, notes: &mut Notes) -> Result<Part> {
     };
     let sample: Vec<_> =
         table.rows().filter(|row| row.width() > 0).take(1000).take_while(fits).collect();
-    let part = match sample.iter().position(is_image) {
+    let part = match (0..sample.len()).find(|&row| is_image(&sample[row], &sample[..row])) {
         Some(first) => read_images(name, table, &sample, first, notes),
         None => read_labels(table, &sample),
     };
@@ -33,10 +33,11 @@ fn numbers_in(row: &Row) -> usize {
     row.words().filter_map(number).count()
 }
 
-/// Columns may also be named 0, 1, 2…
-fn is_image(row: &Row) -> bool {
+/// Columns may also be named 0, 1, 2…, unless a row `above` has named them.
+fn is_image(row: &Row, above: &[Row]) -> bool {
     let numbers = numbers_in(row);
-    let is_header = counts_up(row.words().filter(|word| number(word).is_some()), FEWEST_PIXELS);
+    let is_header = above.iter().all(|other| other.words().count() != row.words().count())
+        && counts_up(row.words().filter(|word| number(word).is_some()), FEWEST_PIXELS);
     row.width() >= FEWEST_PIXELS
         && 2 * numbers > row.words().count()
         && !is_header

@@ -1,23 +1,23 @@
 //! One board through a masked recurrent network, vectorised across pixels.
 
-use super::{seen, start_state};
+use super::{EXACT_PIXELS, Stepper, seen, start_state};
 use crate::engine::cpu::activation;
 use crate::grid::{Offset, Size};
-use crate::net::{Activation, BlockKind, Layout, Link, Source, Wiring};
+use crate::net::{Activation, Layout, Link, Source, Wiring};
 use fearless_simd::{Level, dispatch};
 
-/// Units at rest flicker in their last bits for ever, so that no row could be skipped. On a board
-/// of more pixels than this, a row that moves by no more than that stays as it was.
-const EXACT_PIXELS: usize = 48 * 48;
+/// On a large board, a row that moves by no more than this stays as it was.
 const FLICKER: f32 = 1e-6;
 
-/// One tap's weight at every pixel: zero where the wire does not exist.
+/// One tap's weight at every unit: zero where the wire does not exist.
 struct Tap {
     offset: Offset,
+    /// The channel that it reads.
+    channel: usize,
     weights: Vec<f32>,
 }
 
-pub struct Sheet {
+pub struct MaskedBoard {
     level: Level,
     size: Size,
     activation: Activation,
@@ -36,45 +36,45 @@ pub struct Sheet {
     stale: Vec<bool>,
 }
 
-impl Sheet {
-    /// `None` unless the wiring is one tied part with no dense link and no per-step port.
-    pub fn new(wiring: &Wiring, weights: &[f32], inputs: &[Vec<f32>]) -> Option<Self> {
-        let [block] = &wiring.blocks[..] else { return None };
-        let ([part], BlockKind::Tied) = (&block.parts[..], block.kind) else { return None };
-        let layout = Layout::of(wiring);
+impl MaskedBoard {
+    /// The wiring is one that can settle.
+    pub fn new(wiring: &Wiring, weights: &[f32], inputs: &[Vec<f32>]) -> Self {
+        let (part, layout) = (&wiring.blocks[0].parts[0], Layout::of(wiring));
+        let units = part.shape.units();
         let (size, slots) = (part.shape.size(), &layout.slots[0][0]);
-        let mut steady = vec![0.0; size.pixels()];
+        let mut steady = vec![0.0; units];
         let mut taps = Vec::new();
         for (path, slots) in part.paths.iter().zip(&slots.paths) {
             if let Some(bias) = slots.bias.map(|slot| layout.values(slot, weights)) {
-                (0..size.pixels())
-                    .for_each(|pixel| steady[pixel] += bias[path.bias_index(size, pixel)]);
+                (0..units).for_each(|unit| steady[unit] += bias[path.bias_index(size, unit)]);
             }
             let table = slots.weight.map_or(&[][..], |slot| layout.values(slot, weights));
             match (path.from, &path.link) {
                 (Source::Previous, Link::Local(local)) => {
                     let first = taps.len();
-                    let empty = |&offset| Tap { offset, weights: vec![0.0; size.pixels()] };
-                    taps.extend(local.offsets.iter().map(empty));
+                    for channel in 0..local.from_channels {
+                        let empty = |&offset| Tap { offset, channel, weights: vec![0.0; units] };
+                        taps.extend(local.offsets.iter().map(empty));
+                    }
                     for wire in local.connections(size) {
                         taps[first + wire.tap].weights[wire.to] = table[wire.weight];
                     }
                 }
-                (Source::Port(port), Link::Local(local)) if wiring.is_steady(path.from) => {
+                (Source::Port(port), Link::Local(local)) => {
                     let input = seen(wiring, inputs, port);
                     for wire in local.connections(size) {
                         steady[wire.to] += input[wire.from] * table[wire.weight];
                     }
                 }
-                (Source::Port(port), Link::Identity) if wiring.is_steady(path.from) => {
+                (Source::Port(port), Link::Identity) => {
                     let input = seen(wiring, inputs, port);
                     steady.iter_mut().zip(input).for_each(|(sum, value)| *sum += value);
                 }
-                _ => return None,
+                _ => unreachable!("a wiring that can settle has no other path"),
             }
         }
         let state = start_state(wiring, inputs);
-        Some(Self {
+        Self {
             level: Level::new(),
             size,
             activation: part.activation,
@@ -85,40 +85,47 @@ impl Sheet {
             next: state.clone(),
             state,
             row_sum: vec![0.0; size.columns],
-            changed: vec![true; size.rows],
-            stale: vec![true; size.rows],
-        })
+            changed: vec![true; units / size.columns],
+            stale: vec![true; units / size.columns],
+        }
+    }
+}
+
+impl Stepper for MaskedBoard {
+    fn budget(&self) -> usize {
+        self.state.len()
     }
 
-    pub fn state(&self) -> &[f32] {
+    fn state(&self) -> &[f32] {
         &self.state
     }
 
-    pub fn restore(&mut self, state: &[f32]) {
+    fn restore(&mut self, state: &[f32]) {
         self.state.copy_from_slice(state);
         self.changed.fill(true);
     }
 
-    /// Whether it has come back to an earlier state. If not, the rows that just changed show it.
-    pub fn is_back_at(&self, earlier: &[f32]) -> bool {
+    fn is_back_at(&self, earlier: &[f32]) -> bool {
         let rows = || self.state.chunks(self.size.columns).zip(earlier.chunks(self.size.columns));
         let differs = |(now, then)| any_pair(now, then, |now, then| (now - then).abs() > FLICKER);
         let mut just_changed = rows().zip(&self.changed).filter(|(_, changed)| **changed);
         !just_changed.any(|(row, _)| differs(row)) && !rows().any(differs)
     }
 
-    /// Takes one step, and says whether it changed any sign.
-    pub fn step(&mut self) -> bool {
+    /// It has settled once no unit crosses from off to on, or back.
+    fn step(&mut self) -> bool {
         let tolerance = if self.state.len() <= EXACT_PIXELS { 0.0 } else { FLICKER };
         let Size { rows, columns } = self.size;
-        for row in 0..rows {
+        for line in 0..self.stale.len() {
+            let row = line % rows;
             let read = row.saturating_sub(self.reach)..rows.min(row + self.reach + 1);
-            self.stale[row] = self.changed[read].contains(&true);
-            if self.stale[row] {
-                self.compute_row(row);
+            self.stale[line] =
+                self.changed.chunks(rows).any(|channel| channel[read.clone()].contains(&true));
+            if self.stale[line] {
+                self.compute_row(line);
             }
         }
-        let mut flipped = false;
+        let (mut flipped, on) = (false, self.activation.threshold());
         let pairs = self.state.chunks_exact_mut(columns).zip(self.next.chunks_exact(columns));
         for (((old, new), changed), &stale) in pairs.zip(&mut self.changed).zip(&self.stale) {
             let moved = |old: f32, new: f32| {
@@ -126,26 +133,29 @@ impl Sheet {
             };
             *changed = stale && any_pair(old, new, moved);
             if *changed {
-                flipped |= any_pair(old, new, |old, new| (old > 0.0) != (new > 0.0));
+                flipped |= any_pair(old, new, |old, new| (old > on) != (new > on));
                 old.copy_from_slice(new);
             }
         }
         flipped
     }
+}
 
-    fn compute_row(&mut self, row: usize) {
+impl MaskedBoard {
+    /// `line` counts the rows of all channels.
+    fn compute_row(&mut self, line: usize) {
         let Size { rows, columns } = self.size;
-        let pixels = row * columns..(row + 1) * columns;
+        let (row, pixels) = (line % rows, line * columns..(line + 1) * columns);
         let (sum, state) = (&mut self.row_sum, &self.state);
         sum.copy_from_slice(&self.steady[pixels.clone()]);
         dispatch!(self.level, _ => {
-            for Tap { offset: (down, right), weights } in &self.taps {
+            for Tap { offset: (down, right), channel, weights } in &self.taps {
                 let Some(source) = row.checked_add_signed(*down).filter(|&source| source < rows) else {
                     continue;
                 };
                 // Skipping the start of one side lines up each pixel with the one it reads.
                 let [skip_here, skip_there] = [-right, *right].map(|skip| (skip.max(0) as usize).min(columns));
-                let sources = &state[source * columns..][skip_there..columns];
+                let sources = &state[(channel * rows + source) * columns..][skip_there..columns];
                 let weights = &weights[pixels.clone()][skip_here..];
                 for ((sum, weight), source) in sum[skip_here..].iter_mut().zip(weights).zip(sources) {
                     *sum += source * weight;

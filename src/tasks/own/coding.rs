@@ -1,0 +1,72 @@
+//! How one plane of a user's values becomes a network's planes, and back.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Coding {
+    /// Kinds of pixel. In an answer the first is unmarked, and of two kinds it is off.
+    Kinds(Vec<f64>),
+    /// Amounts from the first of these to the second, kept to 8 bits.
+    Range([f64; 2]),
+}
+
+/// What a network sees of a packed value.
+pub fn level(packed: u8) -> f32 {
+    f32::from(packed) / 127.5 - 1.0
+}
+
+impl Coding {
+    pub(super) fn is_sound(&self) -> bool {
+        match self {
+            Self::Kinds(kinds) => kinds.len() >= 2,
+            Self::Range([low, high]) => low < high,
+        }
+    }
+
+    pub fn input_planes(&self) -> usize {
+        match self {
+            Self::Kinds(kinds) if kinds.len() > 2 => kinds.len(),
+            _ => 1,
+        }
+    }
+
+    pub fn answer_planes(&self) -> usize {
+        match self {
+            Self::Kinds(kinds) => kinds.len().saturating_sub(1),
+            Self::Range(_) => 0,
+        }
+    }
+
+    /// The last `planes` planes for these values, or the index of a value that is of no known kind.
+    pub fn encode(&self, values: &[f64], planes: usize) -> Result<Vec<u8>, usize> {
+        match self {
+            Self::Range([low, high]) => match values.iter().position(|value| !value.is_finite()) {
+                Some(index) => Err(index),
+                None => Ok(values
+                    .iter()
+                    .map(|value| ((value - low) / (high - low) * 255.0 + 0.5) as u8)
+                    .collect()),
+            },
+            Self::Kinds(kinds) => match values.iter().position(|value| !kinds.contains(value)) {
+                Some(index) => Err(index),
+                None => {
+                    let plane = |&kind| {
+                        values.iter().map(move |&value| if value == kind { 255 } else { 0 })
+                    };
+                    Ok(kinds[kinds.len() - planes..].iter().flat_map(plane).collect())
+                }
+            },
+        }
+    }
+
+    /// What a network sees of these values.
+    pub fn inputs(&self, values: &[f64]) -> Result<Vec<f32>, usize> {
+        Ok(self.encode(values, self.input_planes())?.into_iter().map(level).collect())
+    }
+
+    pub fn kinds(&self) -> &[f64] {
+        if let Self::Kinds(kinds) = self { kinds } else { &[] }
+    }
+}

@@ -1,0 +1,348 @@
+//! Reading boards and their answers from `.npz`, `.npy` or JSON Lines.
+
+use super::{BoardsInfo, Coding, Form, OUTSIDE, Planes, SCORED, Stack};
+use crate::error::{Error, Result, require};
+use crate::files::{Array, Format, MAX_BYTES, NamedFile, counted, some_of};
+use crate::grid::{MAX_CHANNELS, Size, read_boards};
+use crate::random::{Purpose, Random};
+use crate::tasks::images::{DataInfo, DataPath, Dataset, Reading, pack};
+
+const WHAT_IS_READ: &str = "a task is read from arrays named inputs and targets, in one .npz or two .npy files, or from JSON Lines with rows and answer";
+/// A plane with more different values than this holds amounts, not kinds.
+const MOST_KINDS: usize = 16;
+/// Without boards for testing, one in so many is held out.
+const HOLD_OUT_EVERY: usize = 6;
+
+/// Boards with their answers.
+struct Examples {
+    name: String,
+    inputs: Box<dyn Planes>,
+    targets: Box<dyn Planes>,
+    mask: Option<Box<dyn Planes>>,
+    form: Form,
+}
+
+/// `read` gives the bytes of the path with that index.
+pub fn read_examples(
+    paths: &[DataPath],
+    read: impl Fn(usize) -> Result<Vec<u8>>,
+) -> Result<Reading> {
+    let (mut arrays, mut texts, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, path) in paths.iter().enumerate() {
+        let is_data = [".npy", ".npz", ".jsonl"]
+            .iter()
+            .any(|ending| path.name.to_lowercase().contains(ending));
+        if path.is_from_folder && !is_data {
+            passed_over.push(base(&path.name).to_owned());
+            continue;
+        }
+        for NamedFile { name, bytes } in
+            (NamedFile { name: path.name.clone(), bytes: read(index)? }).unpacked()?
+        {
+            match Format::of(&bytes) {
+                Format::Npy => arrays.push((Array::from_npy(&name, bytes)?, name)),
+                Format::Text => texts.push(from_text(name, &bytes)?),
+                Format::Other(what) => {
+                    return Err(Error::invalid(name, format!("is {what}; {WHAT_IS_READ}")));
+                }
+                _ => return Err(Error::invalid(name, format!("is not of boards; {WHAT_IS_READ}"))),
+            }
+        }
+    }
+    let reason = format_args!("has both arrays and JSON Lines; give one or the other");
+    require(arrays.is_empty() || texts.is_empty(), "data", reason)?;
+    let [training, testing] = match texts.is_empty() {
+        true => [false, true].map(|is_test| from_arrays(&mut arrays, is_test)),
+        false => [false, true].map(|is_test| {
+            let mut found =
+                texts.extract_if(.., |examples| is_for_testing(&examples.name) == is_test);
+            let (first, second) = (found.next(), found.next());
+            require(
+                second.is_none(),
+                "data",
+                "has several files of boards; give one, and perhaps one named test",
+            )
+            .map(|()| first)
+        }),
+    };
+    passed_over.extend(arrays.iter().map(|(_, name)| base(name).to_owned()));
+    let found = if passed_over.is_empty() {
+        String::new()
+    } else {
+        format!(", only {}", some_of(&passed_over))
+    };
+    let (training, testing) = match (training?, testing?) {
+        (Some(training), testing) => (training, testing),
+        (None, Some(only)) => (only, None),
+        (None, None) => {
+            return Err(Error::invalid(
+                "data",
+                format!("has no inputs and targets{found}; {WHAT_IS_READ}"),
+            ));
+        }
+    };
+    let data = packed(&training, testing.as_ref())?;
+    let mut summary = describe(&data.info, testing.is_some());
+    if !passed_over.is_empty() {
+        summary += &format!("; passed over {}", some_of(&passed_over));
+    }
+    Ok(Reading { data, summary: summary + "." })
+}
+
+fn base(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
+fn words(path: &str) -> Vec<String> {
+    base(path).split(|symbol: char| !symbol.is_alphabetic()).map(str::to_lowercase).collect()
+}
+
+fn is_for_testing(path: &str) -> bool {
+    words(path).iter().any(|word| word == "test")
+}
+
+fn from_text(name: String, bytes: &[u8]) -> Result<Examples> {
+    let (mut inputs, mut targets) = (Vec::new(), Vec::new());
+    for record in read_boards(bytes).map_err(|error| error.within(&name))? {
+        let record = record.map_err(|error| error.within(&name))?;
+        let read = || {
+            // `wirelab generate edge` has its own name for the answer.
+            let answer = if record.get("answer").is_none() && record.get("connected").is_some() {
+                "connected"
+            } else {
+                "answer"
+            };
+            let (board, answer) = (record.characters("rows")?, record.characters(answer)?);
+            require(
+                board.0 == answer.0,
+                "answer",
+                format_args!("is {}, and the board is {}", answer.0, board.0),
+            )?;
+            Ok((board, answer))
+        };
+        let (board, answer) =
+            read().map_err(|error: Error| error.within(&record.place).within(&name))?;
+        inputs.push(board);
+        targets.push(answer);
+    }
+    Ok(Examples {
+        name,
+        inputs: Box::new(inputs),
+        targets: Box::new(targets),
+        mask: None,
+        form: Form::Text,
+    })
+}
+
+/// Takes the arrays for training, or those for testing, out of `arrays`.
+fn from_arrays(arrays: &mut Vec<(Array, String)>, is_test: bool) -> Result<Option<Examples>> {
+    let mut take = |names: &[&str]| {
+        let is_it = |(_, name): &mut (Array, String)| {
+            is_for_testing(name) == is_test
+                && words(name).iter().any(|word| names.contains(&word.as_str()))
+        };
+        let mut found = arrays.extract_if(.., is_it);
+        match (found.next(), found.next()) {
+            (Some((_, one)), Some((_, other))) => Err(Error::invalid(
+                "data",
+                format!("the {} could be {one} or {other}; give only one", names[0]),
+            )),
+            (first, _) => Ok(first),
+        }
+    };
+    let mask = take(&["mask", "masks"])?;
+    let targets = take(&["targets", "target", "y", "answers", "labels", "outputs"])?;
+    let (inputs, targets) = match (take(&["inputs", "input", "x", "boards"])?, targets) {
+        (Some(inputs), Some(targets)) => (inputs, targets),
+        (None, None) => return Ok(None),
+        (Some((_, name)), None) => {
+            return Err(Error::invalid(name, format!("has no targets beside it; {WHAT_IS_READ}")));
+        }
+        (None, Some((_, name))) => {
+            return Err(Error::invalid(name, format!("has no inputs beside it; {WHAT_IS_READ}")));
+        }
+    };
+    // The order of axes is the one in which both are boards of one size; if both orders are, the
+    // one with fewer planes.
+    let shapes = [&inputs.0.shape, &targets.0.shape];
+    let board = |shape: &[usize], first: usize| {
+        shape.get(if shape.len() == 4 { first } else { 1 }..)?.get(..2).map(<[usize]>::to_vec)
+    };
+    let area = |first| {
+        board(shapes[0], first)
+            .filter(|size| Some(size) == board(shapes[1], first).as_ref())
+            .map(|size| size[0] * size[1])
+    };
+    let is_planes_last = area(1) > area(2);
+    let stack = |(array, name)| Stack::new(name, array, is_planes_last);
+    let (inputs, targets, mask) = (stack(inputs)?, stack(targets)?, mask.map(stack).transpose()?);
+    for other in mask.iter().chain([&targets]) {
+        let [own, theirs] = [other, &inputs]
+            .map(|stack| format!("{} of {}", counted(stack.count(), "board"), stack.size(0)));
+        require(
+            own == theirs,
+            &other.name,
+            format_args!("has {own}, and {} has {theirs}", inputs.name),
+        )?;
+    }
+    mask.iter()
+        .try_for_each(|mask| require(mask.planes() == 1, &mask.name, "must have one plane"))?;
+    let name = inputs.name.split_inclusive(".npz").next().unwrap_or_default().to_owned();
+    let (form, mask) = (targets.form, mask.map(|mask| Box::new(mask) as Box<dyn Planes>));
+    Ok(Some(Examples { name, inputs: Box::new(inputs), targets: Box::new(targets), mask, form }))
+}
+
+/// From all the values that one plane takes.
+fn coding(sets: &[&dyn Planes], plane: usize, form: Form, what: &str) -> Result<Coding> {
+    let most = if form == Form::Text { MAX_CHANNELS } else { MOST_KINDS };
+    let (mut kinds, mut range) = (Vec::new(), [f64::INFINITY, f64::NEG_INFINITY]);
+    for (set, board) in sets.iter().flat_map(|set| (0..set.count()).map(move |board| (set, board)))
+    {
+        for value in set.plane(board, plane) {
+            require(
+                value.is_finite(),
+                what,
+                format_args!("board {board}, from 0, has {value}, which is no number to learn"),
+            )?;
+            range = [range[0].min(value), range[1].max(value)];
+            if kinds.len() <= most && !kinds.contains(&value) {
+                kinds.push(value);
+            }
+        }
+    }
+    let blank = if form == Form::Text { u32::from('.').into() } else { 0.0 };
+    if kinds.len() == 1 {
+        kinds.push(if kinds[0] == blank { blank + 1.0 } else { blank });
+    }
+    kinds.sort_by(f64::total_cmp);
+    kinds.sort_by_key(|&kind| form == Form::Text && kind != blank);
+    let are_kinds =
+        kinds.len() == 2 || kinds.len() <= most && kinds.iter().all(|kind| kind.fract() == 0.0);
+    let reason = format_args!(
+        "must take at most {most} different whole values, such as 0 and 1, and they run from {} to {}",
+        range[0], range[1]
+    );
+    require(are_kinds || what == "inputs" && form != Form::Text, what, reason)?;
+    Ok(if are_kinds { Coding::Kinds(kinds) } else { Coding::Range(range) })
+}
+
+fn packed(training: &Examples, testing: Option<&Examples>) -> Result<Dataset> {
+    let sets: Vec<_> = [training].into_iter().chain(testing).collect();
+    let codings = |what, side: fn(&Examples) -> &dyn Planes| -> Result<Vec<Coding>> {
+        let sides: Vec<_> = sets.iter().map(|set| side(set)).collect();
+        let planes = sides[0].planes();
+        require(
+            sides.iter().all(|side| side.planes() == planes),
+            what,
+            "those for testing have another number of planes",
+        )?;
+        require(
+            planes <= MAX_CHANNELS,
+            what,
+            format_args!("have {planes} planes, and the limit is {}", MAX_CHANNELS),
+        )?;
+        (0..planes).map(|plane| coding(&sides, plane, training.form, what)).collect()
+    };
+    let count = training.inputs.count();
+    require(
+        count >= 3,
+        &training.name,
+        format_args!("has {}, and it takes 3 to train, choose and test", counted(count, "board")),
+    )?;
+    let in_file = |error: Error| error.within(&training.name);
+    let (inputs, answers) = (
+        codings("inputs", |set| &*set.inputs).map_err(in_file)?,
+        codings("targets", |set| &*set.targets).map_err(in_file)?,
+    );
+
+    // A file is often sorted, so the held-out boards are drawn from all over it.
+    let mut order: Vec<_> = (0..count).map(|board| (training, board)).collect();
+    Random::new(0, Purpose::Split, 0).shuffle(&mut order);
+    let train = if testing.is_some() { count } else { count - (count / HOLD_OUT_EVERY).max(1) };
+    order.extend(
+        testing.into_iter().flat_map(|set| (0..set.inputs.count()).map(move |board| (set, board))),
+    );
+    let extent = |boards: &[(&Examples, usize)]| {
+        let sizes = boards.iter().map(|(set, board)| set.inputs.size(*board));
+        sizes.fold(Size::square(1), |all, size| Size {
+            rows: all.rows.max(size.rows),
+            columns: all.columns.max(size.columns),
+        })
+    };
+    let (padded, Size { rows, columns }) = (extent(&order), extent(&order[..count]));
+    let boards = BoardsInfo { size: [rows, columns], form: training.form, inputs, answers };
+    boards.validate(padded).map_err(in_file)?;
+    let bytes = order.len() as u64 * (boards.planes() * padded.pixels()) as u64;
+    require(
+        bytes <= MAX_BYTES,
+        &training.name,
+        format_args!(
+            "is past the limit of {} MiB once every board is as large as its largest",
+            MAX_BYTES >> 20
+        ),
+    )?;
+
+    let mut all = Vec::new();
+    for &(set, board) in &order {
+        let size = set.inputs.size(board);
+        let encoded =
+            |side: &dyn Planes, codings: &[Coding], planes: fn(&Coding) -> usize| -> Vec<u8> {
+                let encode = |(plane, coding): (usize, &Coding)| {
+                    coding.encode(&side.plane(board, plane), planes(coding))
+                };
+                codings.iter().enumerate().flat_map(encode).flatten().collect()
+            };
+        let mut values = encoded(&*set.inputs, &boards.inputs, Coding::input_planes);
+        values.extend(encoded(&*set.targets, &boards.answers, Coding::answer_planes));
+        let mask = set.mask.as_ref().map_or(vec![1.0; size.pixels()], |mask| mask.plane(board, 0));
+        require(
+            mask.iter().all(|&value| [0.0, 1.0, 255.0].contains(&value)),
+            "mask",
+            "must be 1 at pixels that count, and 0 elsewhere",
+        )?;
+        values.extend(mask.iter().map(|&value| SCORED - u8::from(value == 0.0)));
+        let mut image = vec![OUTSIDE; boards.planes() * padded.pixels()];
+        for (line, row) in values.chunks(size.columns).enumerate() {
+            image[(line / size.rows * padded.rows + line % size.rows) * padded.columns..]
+                [..size.columns]
+                .copy_from_slice(row);
+        }
+        pack(&mut all, 0, &image);
+    }
+    let mut info = DataInfo {
+        name: base(&training.name).into(),
+        sha256: String::new(),
+        rows: padded.rows as u64,
+        columns: padded.columns as u64,
+        train: train as u64,
+        test: (order.len() - train) as u64,
+        classes: vec!["board".into()],
+        boards: Some(boards),
+    };
+    info.sha256 = Dataset::fingerprint(&info, &all);
+    Dataset::from_packed(info, all)
+}
+
+fn describe(info: &DataInfo, has_test_set: bool) -> String {
+    let boards = info.boards.as_ref().expect("it was just made");
+    let value = |&value: &f64| match boards.form {
+        Form::Text => char::from_u32(value as u32).map_or(String::new(), String::from),
+        _ => value.to_string(),
+    };
+    let plane = |coding: &Coding| match coding {
+        Coding::Kinds(kinds) => {
+            format!("({})", kinds.iter().map(value).collect::<Vec<_>>().join(" "))
+        }
+        Coding::Range([low, high]) => format!("({low} to {high})"),
+    };
+    let [inputs, answers] = [&boards.inputs, &boards.answers]
+        .map(|planes| some_of(&planes.iter().map(plane).collect::<Vec<_>>()));
+    let [train, validation, test] = [Purpose::Training, Purpose::Validation, Purpose::Test]
+        .map(|purpose| super::count(info.train, info.test, purpose));
+    let source = if has_test_set { "from the test set" } else { "held out at random" };
+    format!(
+        "Read {} boards of up to {}, with inputs {inputs} and answers {answers}: {train} to train, {validation} to choose between attempts, and {test} to test, {source}",
+        info.train + info.test,
+        info.size()
+    )
+}
