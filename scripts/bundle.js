@@ -8,6 +8,8 @@ import { build, minify } from "vite";
 import { mnistChunks } from "./mnist.js";
 import { notices } from "./notices.js";
 import { recordedAssets } from "./recorded.js";
+import { standaloneScript } from "./standalone.js";
+import { tightCss } from "./tight-css.js";
 
 const REGISTRY = `(globalThis[Symbol.for("wirelab")] ??= { entries: {} })`;
 const draft = process.argv.includes("--draft");
@@ -28,6 +30,7 @@ async function chunks(entry, format) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: "warn",
+    plugins: [tightCss],
     define: { MNIST_CHUNKS: mnist.length },
     build: {
       write: false,
@@ -99,6 +102,10 @@ for (const [name, parts] of Object.entries(lazy)) {
     ? delivering(name, ...parts)
     : `${REGISTRY}.unbuilt = true;`;
 }
+scripts["wirelab-standalone.js"] = standaloneScript(
+  scripts,
+  `${await readFile("LICENSE", "utf8")}\n${licences || ""}`,
+);
 
 const copies = {
   "index.html": "index.html",

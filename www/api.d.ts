@@ -68,6 +68,27 @@ export interface WireLab {
   ): void;
 }
 
+type Attributes = Partial<Omit<WireLab, "play" | "pause" | "reset" | "addEventListener">>;
+
+/** React 19 also listens for events, by these names. */
+export interface WireLabProps extends Attributes {
+  onprogress?: (event: WireLabEventMap["progress"]) => void;
+  onresult?: (event: WireLabEventMap["result"]) => void;
+  ref?:
+    | { current: (WireLab & HTMLElement) | null }
+    | ((element: (WireLab & HTMLElement) | null) => void)
+    | null;
+}
+
+// Without React's types, this does nothing.
+declare module "react" {
+  namespace JSX {
+    interface IntrinsicElements {
+      "wire-lab": WireLabProps & Omit<IntrinsicElements[keyof IntrinsicElements & "div"], "ref">;
+    }
+  }
+}
+
 declare global {
   interface HTMLElementTagNameMap {
     "wire-lab": WireLab & HTMLElement;

@@ -1,6 +1,7 @@
 // What `node.ts` uses. All of Node's types would also change those of the page's timers.
 declare module "node:os" {
   export function availableParallelism(): number;
+  export function totalmem(): number;
 }
 
 declare module "node:worker_threads" {

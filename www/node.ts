@@ -1,5 +1,5 @@
 // The entry of the ES module under Node: `run`, on worker threads.
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter";
 import { threads } from "./runtime/threads";
@@ -15,6 +15,7 @@ const PRELUDE = `{
 }`;
 
 threads.cores = availableParallelism;
+threads.memory = totalmem;
 threads.start = (source, onError) => {
   const worker = new Worker(`${PRELUDE}\n${source}`, { eval: true, execArgv: [] });
   worker.on("error", (error: unknown) => onError(String(error)));

@@ -1,8 +1,7 @@
+import { home } from "./home";
 import type { AssetName, Assets, Entry } from "./registry";
+import { withTrustedUrl } from "./trusted";
 
-// Only known while this script first runs.
-const ownScript =
-  "document" in globalThis ? (document.currentScript as HTMLScriptElement | null) : null;
 const registry = REGISTRY;
 const loading = new Map<AssetName, Promise<unknown>>();
 
@@ -36,19 +35,34 @@ export async function takeEntry<Name extends AssetName>(name: Name): Promise<Ent
   return entry;
 }
 
+/** A page that is itself a blob, or an iframe's `srcdoc`, may have no folder. */
+function addressOf(file: string): string {
+  try {
+    return new URL(file, home?.address).href;
+  } catch {
+    return file;
+  }
+}
+
+function adviceFor(name: AssetName): string {
+  return name.startsWith("mnist")
+    ? `MNIST is in ${MNIST_CHUNKS} files, wirelab-mnist-*.js. Check the connection, and that they are beside wirelab's script or in script tags of their own.`
+    : "Check the connection, and that it is beside wirelab.js. If the host keeps only one script, use wirelab-standalone.js.";
+}
+
 function addScript(name: AssetName): Promise<void> {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = new URL(`wirelab-${name}.js`, ownScript?.src || document.baseURI).href;
-    script.nonce = ownScript?.nonce ?? "";
+    const address = addressOf(`wirelab-${name}.js`);
+    withTrustedUrl(address, (trusted) => (script.src = trusted));
+    script.nonce = home?.nonce ?? "";
     script.onload = () => {
       script.remove();
       resolve();
     };
     script.onerror = () => {
       script.remove();
-      const advice = "Check the connection, and that it is beside wirelab.js.";
-      reject(new Error(`Could not download ${script.src}. ${advice}`));
+      reject(new Error(`Could not download ${address}. ${adviceFor(name)}`));
     };
     document.head.append(script);
   });

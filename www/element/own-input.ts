@@ -9,7 +9,8 @@ const KEYS_USED: [selector: string, keys: RegExp][] = [
 ];
 
 function target(event: Event): Element | undefined {
-  return event.composedPath().find((node) => node instanceof Element);
+  // In another window, `instanceof` would miss some.
+  return event.composedPath().find((node): node is Element => "matches" in node);
 }
 
 export function keepInput(root: ShadowRoot): void {

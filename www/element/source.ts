@@ -1,6 +1,7 @@
 // From what `<wire-lab>` is given, to a lab.
 import { type Lab, prepareLab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
+import { plainData } from "../runtime/plain-data";
 import { fromLink } from "../sharing/link";
 import { type Opened, readCheckpoint } from "../sharing/opening";
 import type { Work } from "../sharing/work";
@@ -16,6 +17,15 @@ export interface Source {
   checkpoints?: (Blob | string)[];
 }
 
+/** Equal for sources that say the same. Undefined for one that is not plain data. */
+export function sourceText(source: Source): string | undefined {
+  try {
+    return JSON.stringify(plainData("source", source), (_, value: unknown) => value ?? undefined);
+  } catch {
+    return undefined;
+  }
+}
+
 export async function labFrom({
   preset,
   experiment,
@@ -25,7 +35,7 @@ export async function labFrom({
   const saved: Opened["saved"] = [];
   for (const checkpoint of checkpoints) {
     saved.push(
-      await readCheckpoint(checkpoint instanceof Blob ? checkpoint : await fetched(checkpoint)),
+      await readCheckpoint(typeof checkpoint === "string" ? await fetched(checkpoint) : checkpoint),
     );
   }
   const described = !preset && !experiment ? workOfSaved(saved) : undefined;
@@ -45,7 +55,7 @@ export function workOfSaved(saved: Opened["saved"]): Work | undefined {
 }
 
 function merged(preset?: string | null, experiment?: string | object | null): object {
-  let given: unknown = experiment || {};
+  let given: unknown = plainData("experiment", experiment || {});
   try {
     if (typeof given === "string") given = JSON.parse(given);
   } catch (cause) {

@@ -2,6 +2,16 @@ import { css } from "lit";
 import { base, tokens } from "../views/theme";
 
 const own = css`
+  /* A lab follows its container, so this is all the width it has in a layout that shrinks to fit. */
+  .width {
+    display: grid;
+    grid-template-columns: minmax(240px, calc(var(--columns) * 320px));
+    overflow: hidden;
+  }
+  /* The colour of a page that paints none, for colours.ts to read. */
+  .bare {
+    color: Canvas;
+  }
   .notice {
     display: grid;
     place-content: center;
@@ -56,6 +66,16 @@ const own = css`
     .frame {
       break-inside: avoid;
     }
+  }
+`;
+
+/** For a figure on another colour than its own. */
+export const card = css`
+  :host {
+    border-radius: 10px;
+  }
+  .inset {
+    padding: 16px;
   }
 `;
 

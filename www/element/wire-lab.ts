@@ -5,14 +5,20 @@ import type { Lab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
 import { toLink } from "../sharing/link";
 import { define, emit } from "../views/define";
-import { redrawAll } from "../views/redraw";
+import { Colours } from "./colours";
 import { openFiles } from "./files";
+import { type Room, keepFitted } from "./fit";
 import { keepInput } from "./own-input";
 import { readShow } from "./show";
-import { type Source, labFrom } from "./source";
+import { slideRoom } from "./slide";
+import { type Source, labFrom, sourceText } from "./source";
 import { elementStyles } from "./styles";
 
 const SOURCE_ATTRIBUTES = ["preset", "experiment", "state", "checkpoint"];
+
+/** A template writes a false value as a word, where HTML would leave the attribute out. */
+const isOn = (value: unknown) =>
+  typeof value === "string" ? !/^(false|0|no|off|null|undefined)$/i.test(value.trim()) : !!value;
 
 /**
  * `<wire-lab>`: shows the lab that its attributes describe. `api.d.ts` says what is public; the
@@ -27,21 +33,31 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   @property() show: string | null = null;
   @property() question: string | null = null;
   @property({ reflect: true }) scheme: "light" | "dark" | null = null;
-  @property({ type: Boolean }) autoplay = false;
+  @property({ converter: isOn }) autoplay = false;
 
   @state() lab?: Lab;
   /** Awaited before a file's work takes the lab's place. */
   beforeReplacing?: () => Promise<void>;
+  /** What it must fit into, if that is not a slide. */
+  room?: Room;
   @state() private failure?: Error;
   @state() private revealed = false;
   @state() private dropping = false;
   /** About files that were opened. */
   @state() private message?: string | Error;
   private source?: Source;
+  /** What the attributes last said. */
+  private described?: string;
+  private readonly colours = new Colours(this);
   private loads = 0;
   private loading: Promise<unknown> = Promise.resolve();
 
   static override styles = elementStyles;
+
+  constructor() {
+    super();
+    keepFitted(this, () => this.room ?? slideRoom(this));
+  }
 
   async play(): Promise<void> {
     await this.settled();
@@ -143,9 +159,13 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     const given = SOURCE_ATTRIBUTES.some((name) => changed.has(name));
     const { preset, experiment, state, checkpoint, lab } = this;
     // The site opens its work before the first update.
-    if (given && (this.hasUpdated || this.loads === 0))
-      void this.load({ preset, experiment, state, checkpoints: checkpoint?.match(/\S+/g) ?? [] });
-    if (changed.has("scheme") && this.hasUpdated) requestAnimationFrame(redrawAll);
+    if (given && (this.hasUpdated || this.loads === 0)) {
+      const source = { preset, experiment, state, checkpoints: checkpoint?.match(/\S+/g) ?? [] };
+      // React makes an inline object anew at each render, which must not end a run.
+      const [before, now] = [this.described, (this.described = sourceText(source))];
+      if (!now || now !== before) void this.load(source);
+    }
+    this.autoplay = isOn(this.autoplay);
     if (!lab) return;
     const { show, controls } = readShow(this.show, lab);
     const veiled = !!this.question && !this.revealed;
@@ -154,6 +174,18 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
 
   override firstUpdated(): void {
     keepInput(this.renderRoot as ShadowRoot);
+  }
+
+  override updated(changed: PropertyValues): void {
+    if (changed.has("scheme")) this.colours.update();
+  }
+
+  /** How many columns its panels would fill. */
+  private get columns(): number {
+    const { lab } = this;
+    const shown = lab && (readShow(this.show, lab).show ?? lab.panels);
+    const wanted = shown?.reduce((sum, name) => sum + (lab?.columns[name] ?? 0), 0);
+    return Math.min(4, wanted || 2);
   }
 
   override render() {
@@ -166,9 +198,9 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       if (carriesFiles(event)) void this.take([...(event.dataTransfer?.files ?? [])]);
       this.dropping = false;
     };
-    return html`<div class="frame">
+    return html`<div class="width bare" .style=${`--columns: ${this.columns}`}></div><div class="frame">
       <div
-        class=${this.dropping ? "dropping" : ""}
+        class="inset ${this.dropping ? "dropping" : ""}"
         @dragover=${(event: DragEvent) => void carriesFiles(event)}
         @dragleave=${() => (this.dropping = false)}
         @drop=${drop}

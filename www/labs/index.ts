@@ -23,6 +23,8 @@ const later = () => loadEntry("labs").then(() => import("./later"));
 export interface Lab {
   name: LabName;
   panels: string[];
+  /** How many columns each panel takes. */
+  columns: Partial<Record<string, number>>;
   controls: string[];
   /** Absent for a sandbox. */
   description?: Description;
@@ -72,6 +74,7 @@ export async function prepareLab(work: Work, saved: Saved[] = []): Promise<Lab> 
   return {
     name,
     panels: Object.keys(PANELS),
+    columns: PANELS,
     controls: CONTROLS,
     description,
     title,

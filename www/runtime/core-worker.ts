@@ -1,6 +1,7 @@
 import { type Remote, wrap } from "comlink";
 import { loadAsset } from "../assets/load";
 import type { ModuleName } from "../assets/registry";
+import { UntrustedUrl } from "../assets/trusted";
 import { asError } from "./messages";
 import { type Thread, threads } from "./threads";
 import type { WorkerApi } from "./worker/main";
@@ -43,7 +44,7 @@ export class CoreWorker {
         );
       });
     } catch (cause) {
-      throw new Error(BLOCKED_WORKER, { cause });
+      throw cause instanceof UntrustedUrl ? cause : new Error(BLOCKED_WORKER, { cause });
     }
     const remote = wrap<WorkerApi>(this.thread.endpoint);
     await remote.start(wasm).catch((thrown: unknown) => {

@@ -4,8 +4,18 @@ import type { EngineKind } from "./core-types";
 import { CoreWorker } from "./core-worker";
 import { threads } from "./threads";
 
+/** The rest of a device's memory is for its system, its other tabs and this page. */
+const MEMORY_SHARE = 0.25;
+/** What a trainer is reckoned to take, however small its run. */
+const LEAST_TRAINER_BYTES = 128 << 20;
+
+/** How many runs of this size the device has memory for. One is always tried. */
+export const runsInMemory = (bytes: number) =>
+  Math.max(1, Math.floor((threads.memory() * MEMORY_SHARE) / Math.max(1, bytes)));
+
 /** One core is left for the page and the viewer, unless there are only two. */
-export const maxTrainers = () => Math.min(8, Math.max(2, threads.cores() - 1));
+export const maxTrainers = () =>
+  Math.min(8, Math.max(2, threads.cores() - 1), runsInMemory(LEAST_TRAINER_BYTES));
 
 let trainers: CoreWorker[] = [];
 let lastId = 0;

@@ -2,22 +2,22 @@
 import type { RunOptions } from "../api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
 import { loadMnist, openImageFiles } from "./image-sets";
-import { type PackedImages, asError } from "./messages";
-import { checkNesting } from "./nesting";
+import { type PackedImages, asError, invalid } from "./messages";
+import { plainData } from "./plain-data";
 import { viewer } from "./pool";
 import { RemoteRun } from "./remote-run";
+import { checkedOptions } from "./run-options";
 import { StudyRun } from "./study-run";
 import { TrialStore } from "./trial-store";
 
 export async function run(
   source: string | object,
-  options: RunOptions = {},
+  given?: RunOptions,
 ): Promise<RunResult | StudyResult> {
-  const { set, signal } = options;
-  checkNesting({ experiment: source, set });
-  const described = await viewer().call((api) => api.describe(source, set ?? {}));
-  const { experiment, data } = await withImages(described, [...(options.data ?? [])]);
-  signal?.throwIfAborted();
+  const [plain, options] = [plainData("experiment", source), checkedOptions(given)];
+  const described = await viewer().call((api) => api.describe(plain, options.set));
+  const { experiment, data } = await withImages(described, options.data);
+  options.signal?.throwIfAborted();
   return (experiment.study ? runStudy : runOne)(experiment, data, options);
 }
 
@@ -82,7 +82,7 @@ function runOne(
 async function withImages({ experiment, on_mnist }: Description, files: File[]) {
   const { task } = experiment;
   if (task.kind !== "images") {
-    if (files.length > 0) throw new Error("data: this task generates its own boards");
+    if (files.length > 0) throw invalid("data: this task generates its own boards");
     return { experiment };
   }
   if (files.length === 0 && !on_mnist) return { experiment };

@@ -3,7 +3,7 @@ import type { Estimate, Experiment, Job, StudyProgress, StudyResult } from "./co
 import { type CoreWorker, MOST_CRASHES, WorkerCrash } from "./core-worker";
 import { LabRun } from "./lab-run";
 import { type RunOptions, asError } from "./messages";
-import { analyst, maxTrainers, newId } from "./pool";
+import { analyst, maxTrainers, newId, runsInMemory } from "./pool";
 import { type TrialStore, findingKey, modelKey } from "./trial-store";
 import type { WorkerApi } from "./worker/main";
 
@@ -42,6 +42,8 @@ export class StudyRun {
   private sleepers: (() => void)[] = [];
   /** Whether it stopped only because the planner's worker crashed. */
   private lostPlanner = false;
+  /** How many of its largest trials the device's memory holds at once. */
+  private room?: number;
   private nextResultAt = 0;
   private clock = { before: 0, since: 0, workAtStart: 0 };
 
@@ -184,7 +186,9 @@ export class StudyRun {
   }
 
   private async look(at: "progress" | "result" | "all"): Promise<void> {
-    const { progress, estimate } = await this.ask((api) => api.studyState(this.id, maxTrainers()));
+    const state = (workers: number) => this.ask((api) => api.studyState(this.id, workers));
+    this.room ??= runsInMemory((await state(1)).estimate.memory);
+    const { progress, estimate } = await state(Math.min(this.room, maxTrainers()));
     this.progress = progress;
     if (at === "all") this.estimate = estimate;
     if (at === "progress") return;
@@ -195,7 +199,8 @@ export class StudyRun {
 
   private async serveAll(): Promise<void> {
     this.clock.workAtStart = this.progress.work_done;
-    const lanes = Math.max(this.estimate?.workers ?? 1, this.options.abreast ?? 1);
+    const abreast = Math.min(this.options.abreast ?? 1, this.room ?? 1);
+    const lanes = Math.max(this.estimate?.workers ?? 1, abreast);
     const serve = (_: unknown, lane: number) =>
       this.serve(lane === 0).catch((thrown: unknown) => this.fail(thrown));
     await Promise.all(Array.from({ length: lanes }, serve));

@@ -1,5 +1,6 @@
 // How a worker starts: in a browser, unless the entry for Node says otherwise.
 import type { Endpoint } from "comlink";
+import { withTrustedUrl } from "../assets/trusted";
 
 export interface Thread {
   endpoint: Endpoint;
@@ -10,6 +11,8 @@ export interface Thread {
 
 interface Threads {
   cores(): number;
+  /** The device's, in bytes. Infinite where that is not told. */
+  memory(): number;
   start(source: string, onError: (message: string) => void): Thread;
 }
 
@@ -23,9 +26,10 @@ const HOLD_LOCK = `navigator.locks
 
 export const threads: Threads = {
   cores: () => navigator.hardwareConcurrency || 2,
+  memory: () => ((navigator as { deviceMemory?: number }).deviceMemory ?? Infinity) * 2 ** 30,
   start(source, onError) {
     const url = URL.createObjectURL(new Blob([HOLD_LOCK, source], { type: "text/javascript" }));
-    const worker = new Worker(url);
+    const worker = withTrustedUrl(url, (trusted) => new Worker(trusted));
     let stopped = false;
     worker.onerror = (event) => {
       event.preventDefault();

@@ -1,16 +1,40 @@
-// `#/figure?…`: one element and nothing else, for an iframe.
+// `#/figure?…`: one element and nothing else, for an iframe or a link.
+import type { WireLab } from "../element/wire-lab";
 
 export const FIGURE_ROUTE = "figure";
 
 /** Not `experiment` or `checkpoint`: a link may neither set up heavy work unasked, nor fetch. */
 const ATTRIBUTES = ["preset", "state", "show", "question", "scheme", "autoplay"];
 
+/** Above and below the figure together, as in site.css. */
+const MARGINS = 16;
+
 export function figure(query: URLSearchParams): HTMLElement {
-  const element = document.createElement("wire-lab");
+  const element = new (customElements.get("wire-lab") as typeof WireLab)();
   element.className = "figure";
   for (const name of ATTRIBUTES) {
     const value = query.get(name);
     if (value !== null) element.setAttribute(name, value);
   }
+  const isFramed = parent !== window;
+  element.room = {
+    leastScale: isFramed ? 0.7 : 1,
+    height(natural) {
+      if (isFramed && element.lab) askForHeight(natural + MARGINS + 1);
+      return innerHeight - MARGINS;
+    },
+  };
   return element;
+}
+
+let asked: number | undefined;
+
+function askForHeight(height: number): void {
+  if (height === asked) return;
+  asked = height;
+  // Only a page of the same origin gives its frame. Its own styles outrank the attribute.
+  if (!frameElement?.closest("section:is(.reveal *, foreignObject > *)"))
+    frameElement?.setAttribute("height", String(height));
+  // This is the message that learning platforms listen for.
+  parent.postMessage({ subject: "lti.frameResize", height }, "*");
 }

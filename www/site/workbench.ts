@@ -2,6 +2,7 @@
 import type { Source } from "../element/source";
 import type { WireLab } from "../element/wire-lab";
 import { asError } from "../runtime/messages";
+import { scrolledTo } from "../views/seen";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
 import { Autosave } from "./autosave";
 import { notePlace, places } from "./places";
@@ -41,6 +42,7 @@ export class Workbench {
 
   /** `onChange` is called when the lab, the address or the notice changes. */
   constructor(private readonly onChange: () => void) {
+    Object.assign(this.element, { [scrolledTo]: true });
     this.element.beforeReplacing = () => this.sync(true);
     this.element.addEventListener("wirelab-update", () => {
       if (this.piece?.state === undefined) void this.sync();

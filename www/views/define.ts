@@ -1,7 +1,23 @@
-/** Like Lit's `customElement`, but harmless when the script is loaded twice. */
+import type { CSSResult, LitElement } from "lit";
+import { adopt } from "./window";
+
+type ViewClass = CustomElementConstructor &
+  Pick<typeof LitElement, "addInitializer" | "elementStyles">;
+
+/**
+ * Like Lit's `customElement`, but harmless when the script is loaded twice. Lit's style sheets
+ * serve only the first document, so the element takes its own whenever it enters one.
+ */
 export function define(name: string) {
-  return (element: CustomElementConstructor): void => {
-    if (!customElements.get(name)) customElements.define(name, element);
+  return (element: ViewClass): void => {
+    if (customElements.get(name)) return;
+    element.addInitializer((host) => {
+      Object.assign(host, { renderRoot: host.attachShadow({ mode: "open" }) });
+      host.addController({
+        hostConnected: () => adopt(host, element.elementStyles as CSSResult[]),
+      });
+    });
+    customElements.define(name, element);
   };
 }
 

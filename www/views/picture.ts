@@ -9,6 +9,7 @@ import {
   drawWedges,
 } from "./shapes";
 import { type Tone, toneVariable } from "./theme";
+import { windowOf } from "./window";
 
 export interface Cell {
   tone: Tone;
@@ -49,7 +50,7 @@ export function paint(canvas: HTMLCanvasElement, picture: Picture, cursor?: numb
   const across = canvas.clientWidth || HIDDEN_WIDTH;
   const enlarged = Math.min(4, Math.max(1, canvas.getBoundingClientRect().width / across));
   // A width with a fraction is not an enlargement.
-  const ratio = devicePixelRatio * (enlarged > 1.05 ? enlarged : 1);
+  const ratio = windowOf(canvas).devicePixelRatio * (enlarged > 1.05 ? enlarged : 1);
   const width = Math.round(across * ratio);
   const height = Math.round((canvas.clientHeight || (across * rows) / columns) * ratio);
   Object.assign(canvas, { width, height });

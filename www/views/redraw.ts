@@ -1,40 +1,33 @@
-import type { LitElement } from "lit";
+import { type View, disconnectOn, whileConnected } from "./window";
 
-const page = new EventTarget();
+/** Global, since the site's pages bundle views of their own. */
+const REDRAW = "wirelab-redraw";
 
-/** For a change of colours that no media query tells. */
-export function redrawAll(): void {
-  page.dispatchEvent(new Event("redraw"));
+/** For a change of colours or of scale that no media query tells. */
+export function redrawAll(view: Window): void {
+  view.dispatchEvent(new Event(REDRAW));
 }
 
-/** Updates an element when its size or scale, the colour scheme or the pixel ratio changes. */
-export function redrawOnChange(host: LitElement): void {
+/** Updates an element when its size or scale, the colours or the pixel ratio change. */
+export function redrawOnChange(host: View): void {
   const redraw = () => host.requestUpdate();
-  const resizes = new ResizeObserver(redraw);
-  let connection: AbortController | undefined;
-  const watchRatio = (signal: AbortSignal) => {
-    const changed = () => {
-      redraw();
-      watchRatio(signal);
+  whileConnected(host, (view, signal) => {
+    const onChange = (query: string, listener: () => void, once = false) =>
+      view.matchMedia(query).addEventListener("change", listener, { signal, once });
+    const watchRatio = () => {
+      const changed = () => {
+        redraw();
+        watchRatio();
+      };
+      onChange(`(resolution: ${view.devicePixelRatio}dppx)`, changed, true);
     };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, {
-      signal,
-      once: true,
-    });
-  };
-  host.addController({
-    hostConnected() {
-      const { signal } = (connection = new AbortController());
-      resizes.observe(host);
-      matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
-      watchRatio(signal);
-      page.addEventListener("redraw", redraw, { signal });
-      // A slide is scaled anew once the window has its new size.
-      addEventListener("resize", () => requestAnimationFrame(redraw), { signal });
-    },
-    hostDisconnected() {
-      resizes.disconnect();
-      connection?.abort();
-    },
+    const resizes = new view.ResizeObserver(redraw);
+    resizes.observe(host);
+    disconnectOn(signal, resizes);
+    onChange("(prefers-color-scheme: dark)", redraw);
+    watchRatio();
+    view.addEventListener(REDRAW, redraw, { signal });
+    // A slide is scaled anew once the window has its new size.
+    view.addEventListener("resize", () => view.requestAnimationFrame(redraw), { signal });
   });
 }

@@ -1,25 +1,37 @@
-import type { ReactiveControllerHost } from "lit";
+import { type View, disconnectOn, whileConnected } from "./window";
 
-/** Resolves once the element has come near the screen. */
-export function whenSeen(host: ReactiveControllerHost & Element): Promise<void> {
+/** The site's own element, whose reader scrolls to what is wanted. */
+export const scrolledTo = Symbol.for("wirelab.scrolledTo");
+
+/** Whether it is inside an element that has that mark. */
+function waitsForSight(element: Element | undefined): boolean {
+  if (!element) return false;
+  return scrolledTo in element || waitsForSight((element.getRootNode() as ShadowRoot).host);
+}
+
+/**
+ * Resolves once the element has come near the screen. In a host's page it also resolves soon after
+ * the first picture: that page may be printed at any moment, and a printer waits for nothing.
+ */
+export function whenSeen(host: View): Promise<void> {
   return new Promise((resolve) => {
-    // With this, reveal.js lays every slide out for a printer, which scrolls to none.
-    if (location.search.includes("print-pdf")) {
-      resolve();
-      return;
-    }
-    const watch = (entries: IntersectionObserverEntry[]) => {
-      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-      observer.disconnect();
-      host.removeController(controller);
-      resolve();
-    };
-    const observer = new IntersectionObserver(watch, { rootMargin: "300px" });
-    const controller = {
-      hostConnected: () => observer.observe(host),
-      hostDisconnected: () => observer.disconnect(),
-    };
-    host.addController(controller);
+    let isSeen = false;
+    whileConnected(host, (view, signal) => {
+      if (isSeen) return;
+      const see = () => {
+        if (signal.aborted) return;
+        isSeen = true;
+        observer.disconnect();
+        resolve();
+      };
+      const observer = new view.IntersectionObserver(
+        (entries) => entries.some(({ isIntersecting }) => isIntersecting) && see(),
+        { rootMargin: "300px" },
+      );
+      observer.observe(host);
+      disconnectOn(signal, observer);
+      if (!waitsForSight(host)) void afterFirstPicture().then(see);
+    });
   });
 }
 

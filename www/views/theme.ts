@@ -83,29 +83,36 @@ const variables = (colours: Record<string, string>) =>
       .join(""),
   );
 
+const scheme = (name: "light" | "dark", colours: typeof ON_LIGHT) => css`
+  :host {
+    ${variables(colours)}
+  }
+  .frame {
+    color-scheme: ${unsafeCSS(name)};
+  }
+  /* A contrast theme gives the paper and the ink, and the colours that have a meaning stay. */
+  @media (forced-colors: active) {
+    :host {
+      ${variables({ paper: "Canvas", ink: "CanvasText", muted: "CanvasText", line: "CanvasText" })}
+    }
+  }
+`;
+
+/** After `tokens`, one of these decides the colours. */
+export const SCHEMES = { light: scheme("light", ON_LIGHT), dark: scheme("dark", ON_DARK) };
+
 /** On the outermost element, where a host page can override them. */
 export const tokens = css`
   :host {
     all: initial;
     display: block;
-    color-scheme: light;
-    ${variables(ON_LIGHT)}
+    color-scheme: inherit;
     ${variables(aliased(toneColour))}
     --wirelab-gap: 24px;
     background: var(--wirelab-paper);
   }
   :host([hidden]) {
     display: none;
-  }
-  :host([scheme="dark"]) {
-    color-scheme: dark;
-    ${variables(ON_DARK)}
-  }
-  @media (prefers-color-scheme: dark) {
-    :host(:not([scheme="light"])) {
-      color-scheme: dark;
-      ${variables(ON_DARK)}
-    }
   }
   /* A host's rule such as * {…} reaches the element, and must be inherited no further. */
   .frame {
@@ -115,7 +122,8 @@ export const tokens = css`
     direction: ltr;
     visibility: inherit;
     pointer-events: inherit;
-    color-scheme: inherit;
+    forced-color-adjust: none;
+    transform-origin: top;
     font:
       14px/1.4 system-ui,
       sans-serif;
@@ -123,6 +131,10 @@ export const tokens = css`
     color: var(--wirelab-ink);
     -webkit-print-color-adjust: exact;
     print-color-adjust: exact;
+  }
+  ${SCHEMES.light}
+  @media (prefers-color-scheme: dark) {
+    ${SCHEMES.dark}
   }
 `;
 
@@ -178,6 +190,11 @@ export const base = css`
     margin: 0;
     background: linear-gradient(var(--wirelab-on) 0 0) center / 100% 2px no-repeat;
     cursor: pointer;
+  }
+  @media (forced-colors: active) {
+    input[type="range"] {
+      background-image: linear-gradient(var(--wirelab-ink) 0 0);
+    }
   }
   input::-webkit-slider-thumb {
     appearance: none;

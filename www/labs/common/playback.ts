@@ -1,4 +1,4 @@
-import type { ReactiveControllerHost } from "lit";
+import { type View, whileConnected, windowOf } from "../../views/window";
 
 export function prefersStillness(): boolean {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -11,26 +11,24 @@ export class Playback {
   /** Called when it next comes on screen. */
   onSight?: () => void;
   private frame?: number;
-  private readonly observer = new IntersectionObserver((entries) => {
-    this.visible = entries.at(-1)?.isIntersecting ?? false;
-    if (this.visible) this.onSight?.();
-    this.schedule();
-  });
 
   constructor(
-    private readonly host: ReactiveControllerHost & Element,
+    private readonly host: View,
     private readonly tick: (seconds: number) => void,
   ) {
-    host.addController(this);
-  }
-
-  hostConnected(): void {
-    this.observer.observe(this.host);
-  }
-
-  hostDisconnected(): void {
-    this.observer.disconnect();
-    this.visible = false;
+    whileConnected(host, (view, signal) => {
+      const observer = new view.IntersectionObserver((entries) => {
+        this.visible = entries.at(-1)?.isIntersecting ?? false;
+        if (this.visible) this.onSight?.();
+        this.schedule();
+      });
+      observer.observe(host);
+      signal.onabort = () => {
+        observer.disconnect();
+        if (this.frame !== undefined) view.cancelAnimationFrame(this.frame);
+        [this.visible, this.frame] = [false, undefined];
+      };
+    });
   }
 
   setPlaying(playing: boolean): void {
@@ -42,7 +40,7 @@ export class Playback {
 
   private schedule(before?: number): void {
     if (this.frame !== undefined || !this.playing || !this.visible) return;
-    this.frame = requestAnimationFrame((now) => {
+    this.frame = windowOf(this.host).requestAnimationFrame((now) => {
       this.frame = undefined;
       // After a hidden spell it goes on from where it was.
       if (this.playing) this.tick(Math.min(0.1, (now - (before ?? now)) / 1000));

@@ -13,7 +13,7 @@ import type { Page } from "../page";
 import type { places } from "../places";
 import type { Workbench } from "../workbench";
 import { PARTS } from "./parts";
-import { type Attributes, iframeSnippet, scriptSnippet } from "./snippets";
+import { type Attributes, iframeSnippet, linkSnippet, scriptSnippet, whyUnreachable } from "./snippets";
 import { standalone } from "./standalone";
 
 const LESSONS = [
@@ -102,6 +102,7 @@ export class EmbedPage {
       scriptSnippet(this.figure(state), element.getBoundingClientRect());
     const iframe = (state?: string) =>
       iframeSnippet(this.figure(state), this.title, element.getBoundingClientRect());
+    const link = (state?: string) => linkSnippet(this.figure(state), this.title);
     const lesson = ([file, title, about]: string[]) =>
       html`<li><a href="lessons/${file}.html">${title}</a> ${about}</li>`;
     return html`<h1>Put a live figure in your slides</h1>
@@ -118,8 +119,10 @@ export class EmbedPage {
           </section>
           <div class="ways">
             ${this.fileWay()}
+            ${this.siteNote()}
             ${this.snippetWay("Tag", "For reveal.js, Quarto or any page of your own.", script)}
-            ${this.snippetWay("Iframe", "For hosts that remove scripts, such as Moodle.", iframe)}
+            ${this.snippetWay("Iframe", "For hosts that remove scripts but keep iframes.", iframe)}
+            ${this.snippetWay("Link", "For hosts that remove both, as Moodle can.", link)}
           </div>
           <h2>Example lessons</h2>
           <ul>
@@ -150,7 +153,7 @@ export class EmbedPage {
       html`<option value=${value} .selected=${live(value === chosen)}>${label}</option>`;
     const setScheme = (event: Event) =>
       this.change(() => (this.scheme = (valueOf(event) || null) as WireLab["scheme"]));
-    const schemes = { "": "As the reader's system", light: "Light", dark: "Dark" };
+    const schemes = { "": "As the page around it", light: "Light", dark: "Dark" };
     return html`<label class="stacked"
         >Lab
         <select @change=${toLab}>
@@ -195,15 +198,23 @@ export class EmbedPage {
     >`;
   }
 
+  private siteNote() {
+    const cause = whyUnreachable();
+    const warning = html`<b class="distractor">${cause}, so they will work for nobody else.</b>
+      Publish it first, or share the one file.`;
+    return html`<p class="from-site" role="note">
+      These three load from this
+      site${this.trained ? ", and hold no weights: they train them again" : ""}.
+      ${cause ? warning : nothing}
+    </p>`;
+  }
+
   private snippetWay(name: string, use: string, write: (state?: string) => string) {
     const copy = (event: Event) =>
       void copyFor(event, this.workbench.currentState().then(write), "Copy it from the box");
     return html`<section aria-label=${name}>
       <h2>${name}</h2>
-      <p>
-        ${use} It loads from this
-        site${this.trained ? ", and holds no weights: it trains them again" : ""}.
-      </p>
+      <p>${use}</p>
       <textarea
         readonly
         aria-label="The ${name.toLowerCase()}'s HTML"
@@ -226,7 +237,7 @@ export class EmbedPage {
   private fileWay() {
     const { trained } = this;
     const toggle = () => (this.weights = !this.weights);
-    return html`<section aria-label="One file">
+    return html`<section class="file" aria-label="One file">
       <h2>One file</h2>
       <p>
         Fills a projector, works with no network, and needs nothing from this site again.

@@ -24,11 +24,23 @@ export function scriptSnippet(figure: Attributes, { height }: DOMRect): string {
   return `${tag("script", { src: siteUrl("wirelab.js") })}\n${tag("wire-lab", { style, ...figure })}`;
 }
 
+const figureUrl = (figure: Attributes) =>
+  siteUrl(`#/${FIGURE_ROUTE}?${new URLSearchParams(given(figure)).toString()}`);
+
+export const linkSnippet = (figure: Attributes, title: string) =>
+  tag("a", { href: figureUrl(figure) }, title);
+
+/** Why others cannot load what this site's snippets name, if they cannot. */
+export function whyUnreachable(): string | undefined {
+  if (location.protocol === "file:") return "This site is open from your disk";
+  const isLocal = /^(127\.[\d.]+|0\.0\.0\.0|\[::1\]|(.+\.)?localhost)$/.test(location.hostname);
+  return isLocal ? "This site is served from your own computer" : undefined;
+}
+
 export function iframeSnippet(figure: Attributes, title: string, { width, height }: DOMRect) {
-  const query = new URLSearchParams(given(figure)).toString();
   // The figure has a margin of 8 px there.
   return tag("iframe", {
-    src: siteUrl(`#/${FIGURE_ROUTE}?${query}`),
+    src: figureUrl(figure),
     title,
     width: String(Math.round(width) + 16),
     height: String(Math.ceil(height) + 24),
