@@ -7,7 +7,9 @@ const HEAD = `/*! wirelab, under the MIT licence. The licences of all that it bu
 
 /** `scripts` has each file's code by its name. */
 export function standaloneScript(scripts, licences) {
-  const parts = Object.keys(scripts).filter((name) => /^wirelab-/.test(name) && !LEFT_OUT.test(name));
+  const parts = Object.keys(scripts).filter(
+    (name) => /^wirelab-/.test(name) && !LEFT_OUT.test(name),
+  );
   // wirelab.js comes last, since it starts the figures.
   const code = [...parts, "wirelab.js"].map((name) => scripts[name]).join("\n");
   const whole = `${HEAD}\n${code}\n/*!\n${licences.replaceAll("*/", "* /")}*/\n`;

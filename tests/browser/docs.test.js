@@ -90,6 +90,8 @@ for (const { page, language, code } of snippets) {
   const name = `${page}: ${code.split("\n")[0]}`;
   // loading.test.js reads the one policy from the docs, and trains under it.
   if (language === "http") continue;
+  // These are other tools' files. recipes.test.js stands in for those tools.
+  if (["yaml", "tsx"].includes(language)) continue;
   if (language !== "html") test(name, () => CHECKS[language](code));
   else {
     pageTest(name, async (browser) => {

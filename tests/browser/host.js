@@ -7,7 +7,8 @@ import { site } from "./support.js";
 const pages = new Map();
 
 /** It also has a copy of `dist/` in a subfolder, with no types but for HTML and CSS, and no CORS. */
-const server = createServer(async ({ url }, response) => {
+const server = createServer(async (request, response) => {
+  const [url] = request.url.split("?");
   const [, file] = /^\/course\/week-3\/([\w./-]+)$/.exec(url) ?? [];
   const { body, headers } = pages.get(url) ?? {
     body: await readFile(`dist/${file}`).catch(() => ""),

@@ -1,5 +1,6 @@
 // `Wirelab.run`.
 import assert from "node:assert/strict";
+import { hosted, script } from "./host.js";
 import { asFlags, pageTest, wirelab } from "./support.js";
 
 const run = (page, preset, set) =>
@@ -55,12 +56,82 @@ pageTest("bad input is refused with its field and limit", async (page) => {
     ["edge/deep", { "task.size": 200 }, /task\.size: .* the limit is 1 GiB/],
     ["edge/discover", { "net.depth": 0 }, /net\.depth: must be from 1 to 10000/],
     ["edge/discover", { "train.rat": 1 }, /train\.rat: unknown field/],
-    ["edge/discover", { seed: NaN }, /seed: /],
+    ["edge/discover", { seed: NaN }, /seed: must be a finite number, not NaN/],
     ["edge/discover", { seed: 2 ** 53 }, /seed: must be from 0 to/],
   ]) {
     await assert.rejects(run(page, preset, set), message);
   }
 });
+
+pageTest("a wrong option is refused with its name and the cause", async (page) => {
+  for (const [options, message] of [
+    ["{ seed: 3 }", /^seed: unknown option; there are set, .*goes in set/],
+    ["3", /^options: must be an object, not 3/],
+    ["{ set: new Map([['seed', 3]]) }", /^set: must be a plain object.*not a Map/],
+    ["{ set: ['seed=3'] }", /^set: must be a plain object.*not an Array/],
+    ["{ set: { train: { grow: NaN } } }", /^set: train\.grow: must be a finite number, not NaN/],
+    ["{ set: { seed: () => 3 } }", /^set: seed: must be plain data.*not a Function/],
+    ["{ data: 'own.csv' }", /^data: must be a list of Files.*not the text "own.csv"/],
+    ["{ data: ['own.csv'] }", /^data: must be a list of Files.*not the text "own.csv"/],
+    ["{ data: new File([], 'own.csv') }", /^data: must be a list of Files.*not a File/],
+    ["{ signal: new AbortController() }", /^signal: must be an AbortSignal, not an AbortC/],
+    ["{ onProgress: 'log' }", /^onProgress: must be a function/],
+  ]) {
+    const refusal = await page.evaluate(
+      `Wirelab.run("edge/tags", ${options}).catch(({ name, message }) => ({ name, message }))`,
+    );
+    assert.equal(refusal.name, "InvalidInput", options);
+    assert.match(refusal.message, message);
+  }
+});
+
+pageTest("an experiment and its options may be proxies, as Vue makes them", async (page) => {
+  const { samples, experiment } = await page.evaluate((brief) => {
+    const reactive = (value) =>
+      typeof value === "object" ? new Proxy(value, { get: (it, key) => reactive(it[key]) }) : value;
+    const source = { preset: "edge/discover", train: { samples: 640 } };
+    return Wirelab.run(reactive(source), reactive({ set: { ...brief, seed: 3 } }));
+  }, BRIEF);
+  assert.deepEqual([samples, experiment.seed], [640, 3]);
+});
+
+pageTest(
+  "a study takes only the workers that the device has memory for",
+  async (page) => {
+    const trainers = async (deviceMemory, set) => {
+      await page.reload();
+      return page.evaluate(
+        async ([deviceMemory, set]) => {
+          for (const [name, value] of Object.entries({ deviceMemory, hardwareConcurrency: 5 }))
+            Object.defineProperty(navigator, name, { value });
+          let started = 0;
+          window.Worker = new Proxy(Worker, {
+            construct: (Real, given) => (started++, new Real(...given)),
+          });
+          await Wirelab.run("study/seeds", { set });
+          // One worker checks the study, and one plans it.
+          return started - 2;
+        },
+        [
+          deviceMemory,
+          { "eval.points": 1, "eval.validation": 9, "eval.test": 9, "train.samples": 320, ...set },
+        ],
+      );
+    };
+    assert.deepEqual([await trainers(8), await trainers(1)], [4, 2]);
+    const large = {
+      "net.kind": "deep",
+      "net.shared": false,
+      recipe: "paper",
+      "task.size": 34,
+      "net.depth": 2,
+      "train.samples": 1,
+      "study.seeds": 2,
+    };
+    assert.deepEqual([await trainers(8, large), await trainers(1, large)], [2, 1]);
+  },
+  { route: hosted(script) },
+);
 
 pageTest("a run reports progress and can be aborted", async (page) => {
   const { reason, samples } = await page.evaluate(async () => {

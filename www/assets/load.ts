@@ -1,4 +1,5 @@
 import { home } from "./home";
+import { whilePending } from "./pending";
 import type { AssetName, Assets, Entry } from "./registry";
 import { withTrustedUrl } from "./trusted";
 
@@ -13,7 +14,7 @@ export async function loadEntry<Name extends AssetName>(name: Name): Promise<Ent
   if (!registry.entries[name]) {
     const attempt = loading.get(name) ?? registry.imports?.[name]?.() ?? addScript(name);
     loading.set(name, attempt);
-    await attempt.finally(() => loading.delete(name));
+    await whilePending(attempt).finally(() => loading.delete(name));
   }
   const entry = registry.entries[name];
   if (entry) return entry;
@@ -46,7 +47,7 @@ function addressOf(file: string): string {
 
 function adviceFor(name: AssetName): string {
   return name.startsWith("mnist")
-    ? `MNIST is in ${MNIST_CHUNKS} files, wirelab-mnist-*.js. Check the connection, and that they are beside wirelab's script or in script tags of their own.`
+    ? `No other script holds MNIST. Check the connection, and put all ${MNIST_CHUNKS} wirelab-mnist files from dist/ in that folder.`
     : "Check the connection, and that it is beside wirelab.js. If the host keeps only one script, use wirelab-standalone.js.";
 }
 

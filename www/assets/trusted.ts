@@ -15,7 +15,9 @@ let policy: Policy | undefined;
 export function withTrustedUrl<T>(url: string, use: (url: string) => T): T {
   try {
     policy ??=
-      typeof trustedTypes === "undefined" ? AS_GIVEN : trustedTypes.createPolicy("wirelab", AS_GIVEN);
+      typeof trustedTypes === "undefined"
+        ? AS_GIVEN
+        : trustedTypes.createPolicy("wirelab", AS_GIVEN);
   } catch {
     // The page may still take plain addresses, or have a default policy that does.
     policy = AS_GIVEN;

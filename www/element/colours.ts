@@ -32,7 +32,8 @@ export class Colours {
     const isForced = view.matchMedia(FORCED).matches;
     const asked = host.scheme && /^(light|dark)$/.test(host.scheme) && (host.scheme as Scheme);
     const scheme = isForced ? readersScheme(host) : asked || pageScheme(host);
-    const wear = () => adopt(host, [...elementStyles, SCHEMES[scheme], ...(this.isCard ? [card] : [])]);
+    const wear = () =>
+      adopt(host, [...elementStyles, SCHEMES[scheme], ...(this.isCard ? [card] : [])]);
     wear();
     const paper = view.getComputedStyle(host).backgroundColor;
     // Text would otherwise touch the edge of its own background.
@@ -46,6 +47,6 @@ export class Colours {
   /** That of a page which paints no background. */
   private bareColour(): string {
     const probe = this.host.shadowRoot?.querySelector(".bare");
-    return probe ? windowOf(probe).getComputedStyle(probe).color : "white";
+    return probe ? windowOf(probe).getComputedStyle(probe).color : "rgb(255, 255, 255)";
   }
 }

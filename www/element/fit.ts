@@ -3,24 +3,24 @@ import { redrawAll } from "../views/redraw";
 import { type View, disconnectOn, whileConnected } from "../views/window";
 
 export interface Room {
-  /** Is told the figure's height as it would be, and gives the most that it may take. */
-  height(natural: number): number;
+  /** Is given the figure's frame as it would be unfitted, and gives the most that it may take. */
+  height(frame: HTMLElement): number;
   /** Below this scale, scrolling is the lesser evil. */
   leastScale: number;
   /** Called once the figure has its size. */
   fitted?(): void;
 }
 
-/** Each side of the labs' breakpoints, and then ever narrower, since that makes boards smaller. */
-const WIDTHS = [1300, 1136, 980, 900, 820, 740, 660, 600, 540, 490, 440, 380, 320, 260];
+/** A wider layout has more panels in a row, and a narrower one smaller boards. None is cramped. */
+const WIDTHS = [1300, 1136, 1040, 900, 820, 740, 600, 540, 490, 440, 380, 320, 260];
 
 /** Takes whichever layout needs the least shrinking, and of equals the widest. */
 function fit(frame: HTMLElement, room: Room): void {
   const { style } = frame;
   style.cssText = "";
   const [across, natural] = [frame.offsetWidth, frame.offsetHeight];
-  const most = across > 0 ? room.height(natural) : Infinity;
-  if (natural <= most) return;
+  const most = across > 0 ? room.height(frame) : Infinity;
+  if (!(natural > most)) return;
   const layout = (width: number) => {
     style.width = `${width}px`;
     const height = frame.offsetHeight;

@@ -6,7 +6,10 @@ export const NO_CONTROLS = "no-controls";
 /** Parts `show` into panels and controls. Naming none of a kind means all of that kind. */
 export function readShow(show: string | string[] | null, lab: Pick<Lab, "panels" | "controls">) {
   // A framework may hand over a list.
-  const names: string[] = String(show ?? "").toLowerCase().match(/[^\s,]+/g) ?? [];
+  const names: string[] =
+    String(show ?? "")
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? [];
   const panels = names.filter((name) => lab.panels.includes(name));
   const controls = names.filter((name) => lab.controls.includes(name) || name === NO_CONTROLS);
   const unknown = names.find((name) => !panels.includes(name) && !controls.includes(name));

@@ -3,35 +3,37 @@ import { windowOf } from "../views/window";
 import type { Room } from "./fit";
 
 /** The boxes of fixed size in reveal.js and Quarto, and in Marp. */
-const SLIDE = ".reveal .pdf-page, .reveal .slides, foreignObject > section";
+export const SLIDE = ".reveal .pdf-page, .reveal .slides, foreignObject > section";
 
 const MARGIN = 8;
-
-/** The height of each figure when reveal.js last laid its slide out. */
-const laidOut = new WeakMap<Element, number>();
 
 export function slideRoom(figure: HTMLElement): Room | undefined {
   const [box, section] = [figure.closest<HTMLElement>(SLIDE), figure.closest("section")];
   if (!box || !section) return undefined;
-  const view = windowOf(figure);
   return {
     leastScale: 0.45,
-    height(natural) {
-      const { paddingTop, paddingBottom } = view.getComputedStyle(section);
-      const padding = parseFloat(paddingTop) + parseFloat(paddingBottom);
-      const spare = box.offsetHeight - padding - contentHeight(section) - MARGIN;
-      // Figures on one slide share what is missing, or what is to spare.
-      const heights = [...section.querySelectorAll("wire-lab")].map((one) => one.offsetHeight);
-      return natural + (spare * figure.offsetHeight) / heights.reduce((sum, one) => sum + one);
+    height({ style }) {
+      const { paddingTop, paddingBottom } = windowOf(figure).getComputedStyle(section);
+      const inside = box.offsetHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
+      // While the figure is this tall, what stands beside it adds nothing to the slide's height.
+      style.height = `${2 * box.offsetHeight}px`;
+      const stack = [...section.querySelectorAll("wire-lab")].filter((one) => inLine(one, figure));
+      const rest = stack.reduce((left, one) => left - one.offsetHeight, contentHeight(section));
+      style.height = "";
+      return (inside - rest - MARGIN) / stack.length;
     },
     fitted() {
-      // reveal.js centres a slide once, before its figure has loaded.
-      if (box === section || laidOut.get(figure) === figure.offsetHeight) return;
-      laidOut.set(figure, figure.offsetHeight);
-      const spare = box.offsetHeight - section.offsetHeight;
-      if (parseFloat(section.style.top) > spare / 2) section.style.top = `${Math.max(0, spare / 2)}px`;
+      // reveal.js centred the slide before its figure had loaded.
+      const top = Math.max(0, (box.offsetHeight - section.offsetHeight) / 2);
+      if (parseFloat(section.style.top) > top) section.style.top = `${top}px`;
     },
   };
+}
+
+/** Whether one is above the other. */
+function inLine(one: Element, other: Element): boolean {
+  const [first, second] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+  return first.left + 1 < second.right && second.left + 1 < first.right;
 }
 
 /** From the top of its first content to the bottom of its last, without the slide's scaling. */
@@ -40,6 +42,7 @@ function contentHeight(section: HTMLElement): number {
     .filter((child) => !/absolute|fixed/.test(windowOf(child).getComputedStyle(child).position))
     .map((child) => child.getBoundingClientRect())
     .filter(({ height }) => height > 0);
-  const span = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
+  const span =
+    Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
   return (span * section.offsetWidth) / section.getBoundingClientRect().width;
 }

@@ -8,6 +8,12 @@ const own = css`
     grid-template-columns: minmax(240px, calc(var(--columns) * 320px));
     overflow: hidden;
   }
+  .fitted {
+    display: flow-root;
+  }
+  .inset {
+    --inset: 0px;
+  }
   /* The colour of a page that paints none, for colours.ts to read. */
   .bare {
     color: Canvas;
@@ -75,7 +81,12 @@ export const card = css`
     border-radius: 10px;
   }
   .inset {
-    padding: 16px;
+    --inset: 12px;
+    padding: var(--inset);
+  }
+  /* The lab pads itself, so that a dark switch never tips it into another layout. */
+  .inset > :not(p, div) {
+    margin-inline: calc(-1 * var(--inset));
   }
 `;
 

@@ -9,13 +9,15 @@ function lineage(element: Element | undefined): Element[] {
   return [element, ...lineage(element.parentElement ?? (element.getRootNode() as ShadowRoot).host)];
 }
 
-let pen: OffscreenCanvasRenderingContext2D | null | undefined;
-
-/** Red, green, blue and alpha. A canvas reads every notation, such as `oklch()`. */
+/** Red, green, blue and alpha, each up to 255. */
 function channels(colour: string): number[] {
-  pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (colour.startsWith("rgb")) {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
+    return [red, green, blue, 255 * alpha];
+  }
+  // A canvas reads the other notations, such as `oklch()`. Privacy settings may blur its answer.
+  const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   if (!pen) return [];
-  pen.clearRect(0, 0, 1, 1);
   pen.fillStyle = colour;
   pen.fillRect(0, 0, 1, 1);
   return [...pen.getImageData(0, 0, 1, 1).data];

@@ -6,6 +6,7 @@ import { asError, invalid } from "../runtime/messages";
 import { toLink } from "../sharing/link";
 import { define, emit } from "../views/define";
 import { Colours } from "./colours";
+import { holdExport } from "./exporter";
 import { openFiles } from "./files";
 import { type Room, keepFitted } from "./fit";
 import { keepInput } from "./own-input";
@@ -174,6 +175,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
 
   override firstUpdated(): void {
     keepInput(this.renderRoot as ShadowRoot);
+    void holdExport(this);
   }
 
   override updated(changed: PropertyValues): void {
@@ -198,16 +200,19 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       if (carriesFiles(event)) void this.take([...(event.dataTransfer?.files ?? [])]);
       this.dropping = false;
     };
-    return html`<div class="width bare" .style=${`--columns: ${this.columns}`}></div><div class="frame">
-      <div
-        class="inset ${this.dropping ? "dropping" : ""}"
-        @dragover=${(event: DragEvent) => void carriesFiles(event)}
-        @dragleave=${() => (this.dropping = false)}
-        @drop=${drop}
-      >
-        ${this.content()}
-      </div>
-    </div>`;
+    return html`<div class="width bare" .style=${`--columns: ${this.columns}`}></div>
+      <div class="fitted">
+        <div class="frame">
+          <div
+            class="inset ${this.dropping ? "dropping" : ""}"
+            @dragover=${(event: DragEvent) => void carriesFiles(event)}
+            @dragleave=${() => (this.dropping = false)}
+            @drop=${drop}
+          >
+            ${this.content()}
+          </div>
+        </div>
+      </div>`;
   }
 
   private content() {

@@ -1,5 +1,6 @@
 import { type Remote, wrap } from "comlink";
 import { loadAsset } from "../assets/load";
+import { whilePending } from "../assets/pending";
 import type { ModuleName } from "../assets/registry";
 import { UntrustedUrl } from "../assets/trusted";
 import { asError } from "./messages";
@@ -73,13 +74,14 @@ export class CoreWorker {
   /** Unlike a bare Comlink call, this rejects if the worker dies. */
   call<T>(request: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
     if (this.stopped) return Promise.reject(this.stopped);
-    return new Promise((resolve, reject) => {
+    const answer = new Promise<T>((resolve, reject) => {
       const release = this.hold(reject);
       const reply = this.ready.then(request);
       void reply
         .then(resolve, (thrown: unknown) => reject(this.noteFailure(thrown)))
         .finally(release);
     });
+    return whilePending(answer);
   }
 
   /** After a trap the core's memory cannot be trusted, so the worker is retired. */

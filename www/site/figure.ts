@@ -1,4 +1,5 @@
 // `#/figure?…`: one element and nothing else, for an iframe or a link.
+import { SLIDE } from "../element/slide";
 import type { WireLab } from "../element/wire-lab";
 
 export const FIGURE_ROUTE = "figure";
@@ -19,8 +20,8 @@ export function figure(query: URLSearchParams): HTMLElement {
   const isFramed = parent !== window;
   element.room = {
     leastScale: isFramed ? 0.7 : 1,
-    height(natural) {
-      if (isFramed && element.lab) askForHeight(natural + MARGINS + 1);
+    height({ offsetHeight }) {
+      if (isFramed && element.lab) askForHeight(offsetHeight + MARGINS + 1);
       return innerHeight - MARGINS;
     },
   };
@@ -33,8 +34,12 @@ function askForHeight(height: number): void {
   if (height === asked) return;
   asked = height;
   // Only a page of the same origin gives its frame. Its own styles outrank the attribute.
-  if (!frameElement?.closest("section:is(.reveal *, foreignObject > *)"))
-    frameElement?.setAttribute("height", String(height));
+  if (!frameElement?.closest(SLIDE)) frameElement?.setAttribute("height", String(height));
   // This is the message that learning platforms listen for.
   parent.postMessage({ subject: "lti.frameResize", height }, "*");
+  try {
+    (window as { requestResize?(): void }).requestResize?.();
+  } catch {
+    // That serves an iframe with the style `frame-sizing`, and throws in an <object> or <embed>.
+  }
 }

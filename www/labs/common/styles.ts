@@ -16,6 +16,10 @@ const layout = css`
     display: grid;
     grid-template-columns: repeat(var(--across), minmax(0, 1fr));
     gap: 12px var(--wirelab-gap);
+    padding-inline: var(--inset);
+  }
+  .panels > * {
+    --inset: 0px;
   }
   section {
     position: relative;

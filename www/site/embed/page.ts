@@ -13,7 +13,13 @@ import type { Page } from "../page";
 import type { places } from "../places";
 import type { Workbench } from "../workbench";
 import { PARTS } from "./parts";
-import { type Attributes, iframeSnippet, linkSnippet, scriptSnippet, whyUnreachable } from "./snippets";
+import {
+  type Attributes,
+  iframeSnippet,
+  linkSnippet,
+  scriptSnippet,
+  whyUnreachable,
+} from "./snippets";
 import { standalone } from "./standalone";
 
 const LESSONS = [
@@ -118,8 +124,7 @@ export class EmbedPage {
             ${Object.assign(element, { show, question: question || null, scheme, autoplay })}
           </section>
           <div class="ways">
-            ${this.fileWay()}
-            ${this.siteNote()}
+            ${this.fileWay()} ${this.siteNote()}
             ${this.snippetWay("Tag", "For reveal.js, Quarto or any page of your own.", script)}
             ${this.snippetWay("Iframe", "For hosts that remove scripts but keep iframes.", iframe)}
             ${this.snippetWay("Link", "For hosts that remove both, as Moodle can.", link)}

@@ -37,13 +37,18 @@ export function whyUnreachable(): string | undefined {
   return isLocal ? "This site is served from your own computer" : undefined;
 }
 
+const BY_CONTENT = "frame-sizing: content-height";
+
 export function iframeSnippet(figure: Attributes, title: string, { width, height }: DOMRect) {
   // The figure has a margin of 8 px there.
+  const tall = Math.ceil(height) + 24;
+  // A browser that can size a frame by its content does. Any other keeps this height.
+  const sizing = `${BY_CONTENT}; height: if(supports(${BY_CONTENT}): auto; else: ${tall}px)`;
   return tag("iframe", {
     src: figureUrl(figure),
     title,
     width: String(Math.round(width) + 16),
-    height: String(Math.ceil(height) + 24),
-    style: "max-width: 100%; border: 0",
+    height: String(tall),
+    style: `max-width: 100%; border: 0; ${sizing}`,
   });
 }
