@@ -216,3 +216,20 @@ pageTest(
   },
   { route: "about:blank" },
 );
+
+pageTest(
+  "a figure too tall to shrink scrolls, and keeps its place when it changes",
+  async (page) => {
+    await button(page, "More settings").scrollIntoViewIfNeeded();
+    const before = await page.evaluate("scrollY");
+    await button(page, "More settings").click();
+    await page.locator("section.settings").waitFor();
+    // It is fitted again a frame and a timer later.
+    await page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100))),
+    );
+    assert.ok(before > 300);
+    assert.equal(await page.evaluate("scrollY"), before);
+  },
+  { route: "#/figure?show=input+learned+wiring", viewport: { width: 360, height: 300 } },
+);

@@ -18,9 +18,12 @@ const WIDTHS = [1300, 1136, 1040, 900, 820, 740, 600, 540, 490, 440, 380, 320, 2
 function fit(frame: HTMLElement, room: Room): void {
   const { style } = frame;
   style.cssText = "";
+  const most = frame.offsetWidth > 0 ? room.height(frame) : Infinity;
   const [across, natural] = [frame.offsetWidth, frame.offsetHeight];
-  const most = across > 0 ? room.height(frame) : Infinity;
   if (!(natural > most)) return;
+  // A shorter layout, tried for a moment, must not scroll the page back.
+  const around = frame.parentElement?.style;
+  around?.setProperty("min-height", `${natural}px`);
   const layout = (width: number) => {
     style.width = `${width}px`;
     const height = frame.offsetHeight;
@@ -37,6 +40,7 @@ function fit(frame: HTMLElement, room: Room): void {
     scale < room.leastScale
       ? ""
       : `width: ${share}%; margin: 0 ${50 - share / 2}% ${height * (scale - 1)}px; scale: ${scale}`;
+  around?.removeProperty("min-height");
 }
 
 /** Fits the host's `.frame` whenever that or its room has another size. */

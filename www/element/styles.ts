@@ -5,11 +5,13 @@ const own = css`
   /* A lab follows its container, so this is all the width it has in a layout that shrinks to fit. */
   .width {
     display: grid;
-    grid-template-columns: minmax(240px, calc(var(--columns) * 320px));
-    overflow: hidden;
+    grid-template-columns: minmax(0, calc(var(--columns) * 320px));
   }
+  /* A grid counts the frame's margins, and draws no white space in the host's font. */
   .fitted {
-    display: flow-root;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
   }
   .inset {
     --inset: 0px;

@@ -200,19 +200,19 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       if (carriesFiles(event)) void this.take([...(event.dataTransfer?.files ?? [])]);
       this.dropping = false;
     };
-    return html`<div class="width bare" .style=${`--columns: ${this.columns}`}></div>
-      <div class="fitted">
-        <div class="frame">
-          <div
-            class="inset ${this.dropping ? "dropping" : ""}"
-            @dragover=${(event: DragEvent) => void carriesFiles(event)}
-            @dragleave=${() => (this.dropping = false)}
-            @drop=${drop}
-          >
-            ${this.content()}
-          </div>
+    return html`<div class="fitted">
+      <div class="width bare" .style=${`--columns: ${this.columns}`}></div>
+      <div class="frame">
+        <div
+          class="inset ${this.dropping ? "dropping" : ""}"
+          @dragover=${(event: DragEvent) => void carriesFiles(event)}
+          @dragleave=${() => (this.dropping = false)}
+          @drop=${drop}
+        >
+          ${this.content()}
         </div>
-      </div>`;
+      </div>
+    </div>`;
   }
 
   private content() {

@@ -17,13 +17,17 @@ export function figure(query: URLSearchParams): HTMLElement {
     const value = query.get(name);
     if (value !== null) element.setAttribute(name, value);
   }
+  const { style } = document.documentElement;
   const isFramed = parent !== window;
   element.room = {
     leastScale: isFramed ? 0.7 : 1,
-    height({ offsetHeight }) {
-      if (isFramed && element.lab) askForHeight(offsetHeight + MARGINS + 1);
+    height(frame) {
+      // A scroll bar would narrow the figure while it is measured.
+      style.overflow = "hidden";
+      if (isFramed && element.lab) askForHeight(frame.offsetHeight + MARGINS + 1);
       return innerHeight - MARGINS;
     },
+    fitted: () => (style.overflow = ""),
   };
   return element;
 }
@@ -37,9 +41,13 @@ function askForHeight(height: number): void {
   if (!frameElement?.closest(SLIDE)) frameElement?.setAttribute("height", String(height));
   // This is the message that learning platforms listen for.
   parent.postMessage({ subject: "lti.frameResize", height }, "*");
+  // The browser would measure the page at the width that it first had.
+  const { style } = document.body;
+  style.cssText = `height: ${height}px; contain: strict`;
   try {
     (window as { requestResize?(): void }).requestResize?.();
   } catch {
     // That serves an iframe with the style `frame-sizing`, and throws in an <object> or <embed>.
   }
+  style.cssText = "";
 }
