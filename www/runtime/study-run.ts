@@ -66,6 +66,11 @@ export class StudyRun {
     return before + (this.active && !this.paused ? (performance.now() - since) / 1000 : 0);
   }
 
+  /** Whether it has done any work itself, and not only found it stored. */
+  get hasTrained(): boolean {
+    return this.seconds > 0 && this.progress.work_done > this.clock.workAtStart;
+  }
+
   /** The share of the expected work that is done, with that of the trials under way. */
   get share(): number {
     let work = this.progress.work_done;

@@ -346,7 +346,7 @@ export class CompareLab extends SettingsLab {
     if (run.active) return underWay(run);
     if (opened) return `Showing ${plural(opened.trials.length, "trial")} from a file.`;
     if (run.state === "finished") {
-      if (run.seconds <= 0.5) return "Finished: this browser has all of its trials.";
+      if (!run.hasTrained) return "Finished: this browser has all of its trials.";
       const { linkedMark } = this;
       const isSame = linkedMark && run.result?.weights_sha256.startsWith(linkedMark);
       const verdict = isSame
