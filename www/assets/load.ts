@@ -1,8 +1,8 @@
+import { home } from "./home";
+import { whilePending } from "./pending";
 import type { AssetName, Assets, Entry } from "./registry";
+import { withTrustedUrl } from "./trusted";
 
-// Only known while this script first runs.
-const ownScript =
-  "document" in globalThis ? (document.currentScript as HTMLScriptElement | null) : null;
 const registry = REGISTRY;
 const loading = new Map<AssetName, Promise<unknown>>();
 
@@ -14,7 +14,7 @@ export async function loadEntry<Name extends AssetName>(name: Name): Promise<Ent
   if (!registry.entries[name]) {
     const attempt = loading.get(name) ?? registry.imports?.[name]?.() ?? addScript(name);
     loading.set(name, attempt);
-    await attempt.finally(() => loading.delete(name));
+    await whilePending(attempt).finally(() => loading.delete(name));
   }
   const entry = registry.entries[name];
   if (entry) return entry;
@@ -36,19 +36,34 @@ export async function takeEntry<Name extends AssetName>(name: Name): Promise<Ent
   return entry;
 }
 
+/** A page that is itself a blob, or an iframe's `srcdoc`, may have no folder. */
+function addressOf(file: string): string {
+  try {
+    return new URL(file, home?.address).href;
+  } catch {
+    return file;
+  }
+}
+
+function adviceFor(name: AssetName): string {
+  return name.startsWith("mnist")
+    ? `No other script holds MNIST. Check the connection, and put all ${MNIST_CHUNKS} wirelab-mnist files from dist/ in that folder.`
+    : "Check the connection, and that it is beside wirelab.js. If the host keeps only one script, use wirelab-standalone.js.";
+}
+
 function addScript(name: AssetName): Promise<void> {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = new URL(`wirelab-${name}.js`, ownScript?.src || document.baseURI).href;
-    script.nonce = ownScript?.nonce ?? "";
+    const address = addressOf(`wirelab-${name}.js`);
+    withTrustedUrl(address, (trusted) => (script.src = trusted));
+    script.nonce = home?.nonce ?? "";
     script.onload = () => {
       script.remove();
       resolve();
     };
     script.onerror = () => {
       script.remove();
-      const advice = "Check the connection, and that it is beside wirelab.js.";
-      reject(new Error(`Could not download ${script.src}. ${advice}`));
+      reject(new Error(`Could not download ${address}. ${adviceFor(name)}`));
     };
     document.head.append(script);
   });

@@ -2,6 +2,24 @@ import { css } from "lit";
 import { base, tokens } from "../views/theme";
 
 const own = css`
+  /* A lab follows its container, so this is all the width it has in a layout that shrinks to fit. */
+  .width {
+    display: grid;
+    grid-template-columns: minmax(0, calc(var(--columns) * 320px));
+  }
+  /* A grid counts the frame's margins, and draws no white space in the host's font. */
+  .fitted {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+  }
+  .inset {
+    --inset: 0px;
+  }
+  /* The colour of a page that paints none, for colours.ts to read. */
+  .bare {
+    color: Canvas;
+  }
   .notice {
     display: grid;
     place-content: center;
@@ -56,6 +74,21 @@ const own = css`
     .frame {
       break-inside: avoid;
     }
+  }
+`;
+
+/** For a figure on another colour than its own. */
+export const card = css`
+  :host {
+    border-radius: 10px;
+  }
+  .inset {
+    --inset: 12px;
+    padding: var(--inset);
+  }
+  /* The lab pads itself, so that a dark switch never tips it into another layout. */
+  .inset > :not(p, div) {
+    margin-inline: calc(-1 * var(--inset));
   }
 `;
 

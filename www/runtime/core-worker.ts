@@ -1,6 +1,8 @@
 import { type Remote, wrap } from "comlink";
 import { loadAsset } from "../assets/load";
+import { whilePending } from "../assets/pending";
 import type { ModuleName } from "../assets/registry";
+import { UntrustedUrl } from "../assets/trusted";
 import { asError } from "./messages";
 import { type Thread, threads } from "./threads";
 import type { WorkerApi } from "./worker/main";
@@ -43,7 +45,7 @@ export class CoreWorker {
         );
       });
     } catch (cause) {
-      throw new Error(BLOCKED_WORKER, { cause });
+      throw cause instanceof UntrustedUrl ? cause : new Error(BLOCKED_WORKER, { cause });
     }
     const remote = wrap<WorkerApi>(this.thread.endpoint);
     await remote.start(wasm).catch((thrown: unknown) => {
@@ -72,13 +74,14 @@ export class CoreWorker {
   /** Unlike a bare Comlink call, this rejects if the worker dies. */
   call<T>(request: (api: Remote<WorkerApi>) => Promise<T>): Promise<T> {
     if (this.stopped) return Promise.reject(this.stopped);
-    return new Promise((resolve, reject) => {
+    const answer = new Promise<T>((resolve, reject) => {
       const release = this.hold(reject);
       const reply = this.ready.then(request);
       void reply
         .then(resolve, (thrown: unknown) => reject(this.noteFailure(thrown)))
         .finally(release);
     });
+    return whilePending(answer);
   }
 
   /** After a trap the core's memory cannot be trusted, so the worker is retired. */
