@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: 
 const ODD_VALUES: &str = r#"[null, true, false, 0, 1, 2, 3, 4, -1, 0.5, 0.01, 0.999, 1e-40, 33, 255, 999,
     10000, 65536, 3e38, 1e12, 4294967296, 9007199254740991, 18446744073709551615, "", [], {}, [0, 0],
     "tags", "deep", "input-augmented", "tied", "square", "neighbours", "circuit", "range",
-    "decision", "shann", "muon", "final", "reachable", "cosine", "mse", "cross-entropy"]"#;
+    "decision", "shann", "rule", "custom", "stepwise", "previous", "image", "identity", "local", "relu", "tied", "muon", "final", "reachable", "cosine", "mse", "cross-entropy"]"#;
 
 fn replace_a_value(value: &mut Value, seed: u64) {
     let seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);

@@ -101,3 +101,20 @@ write("images", [
   Buffer.concat(["a/x/1.png:\n", png, CUT, "a/y/2.png:\n", png].map((part) => Buffer.from(part))),
   ...saved("images"),
 ]);
+
+const npy = (shape, values) =>
+  Buffer.concat([
+    Buffer.from("\x93NUMPY\x01\0\x46\0", "latin1"),
+    Buffer.from(`{'descr': '|u1', 'fortran_order': False, 'shape': (${shape}), }`.padEnd(70)),
+    Buffer.from(values),
+  ]);
+const bits = Array.from({ length: 24 }, (_, at) => +(at % 5 < 2));
+const arrays = (shape) => ["inputs.npy:\n", npy(shape, bits), CUT, "targets.npy:\n", npy(shape, bits)];
+write("examples", [
+  wirelab("generate territory --count 4 --size 3"),
+  ...["4,2,3", "3,2,2,2"].map((shape) => Buffer.concat(arrays(shape).map((part) => Buffer.from(part)))),
+]);
+
+const spelled = (preset) => json(`presets ${preset} --wiring`).net.wiring;
+const withTwoAnswers = (wiring) => JSON.stringify(wiring).replaceAll('"channels":1', '"channels":2');
+write("wiring", ["edge/discover", "edge/deep", "edge/tied", "edge/square", "rule/territory"].map(spelled).map(withTwoAnswers));

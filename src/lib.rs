@@ -8,6 +8,7 @@ mod document;
 pub mod engine;
 mod error;
 pub mod experiment;
+#[cfg(feature = "training")]
 pub mod export;
 #[cfg(feature = "training")]
 pub mod files;

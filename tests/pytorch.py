@@ -23,6 +23,11 @@ for folder in map(Path, sys.argv[1:]):
     before = net(**inputs)
     torch.testing.assert_close(torch.jit.script(net)(**inputs), before)
     optimiser = torch.optim.Adam(net.parameters(), 1e-3)
+    if hasattr(net, "activity"):
+        activity = torch.jit.script(net).activity(**inputs)
+        assert activity.shape[:3] == (len(before), inputs["steps"], net.rule.channels)
+        answers = activity[:, -1].flatten(1)[:, : before[0].numel()]
+        torch.testing.assert_close(answers, before.flatten(1))
     before.square().mean().backward()
     optimiser.step()
     exported["save"](torch.nn.DataParallel(torch.compile(net)), folder / "trained.safetensors")

@@ -22,7 +22,7 @@ export interface StudyRunProgress {
 export interface RunOptions<Progress = RunProgress | StudyRunProgress> {
   /** Dotted fields and their new values. */
   set?: Record<string, unknown>;
-  /** IDX or CSV files of images, in place of MNIST. */
+  /** Boards with their answers for `rule/own`, or images in place of MNIST. */
   data?: Iterable<File>;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

@@ -38,7 +38,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Invalid { .. } => Self::BadInput(error.to_string()),
-            Error::Engine(_) | Error::Gpu(_) => Self::Failed(error.to_string()),
+            Error::Engine(_) | Error::Gpu(_) | Error::LeftOut => Self::Failed(error.to_string()),
         }
     }
 }

@@ -47,9 +47,14 @@ impl Experiment {
             }
             parse::<Recipe>(recipe.clone(), field)?.apply(&mut experiment);
             experiment = edit(&mut experiment.to_value())?;
+            // A recipe's growing boards give way to a change that stops the weights being shared.
+            let is_unshared = experiment.net.kind.is_masked() && !experiment.net.shared;
+            experiment.train.first_size.take_if(|_| {
+                is_unshared && !edits.iter().any(|(field, _)| field == "train.first_size")
+            });
         }
         experiment.net.add_own_settings();
-        if experiment.study.is_some() {
+        if cfg!(feature = "training") && experiment.study.is_some() {
             // A fault of its own is not to be blamed on a cell.
             Self { study: None, ..experiment.clone() }.validate()?;
             experiment.spell_out_sweep()?;
@@ -89,7 +94,14 @@ impl Experiment {
         let advice = if version > VERSION { "; open it with a newer wirelab" } else { "" };
         let reason = format_args!("is {version}, and this wirelab reads format {VERSION}{advice}");
         require(version == VERSION, "version", reason)?;
-        document.get("task").map_or(Ok(()), Task::check_fields)?;
+        if !cfg!(feature = "training") {
+            let beyond = ["/study", "/net/rule", "/net/wiring", "/task/data/boards"];
+            let has_more = beyond.iter().any(|field| document.pointer(field).is_some());
+            if has_more || document["net"]["kind"] == "rule" {
+                return Err(Error::LeftOut);
+            }
+        }
+        document.get("task").map(Task::read).transpose()?;
         parse(document, "")
     }
 }
@@ -98,10 +110,14 @@ impl Experiment {
 fn split_off_edits(mut fields: Map<String, Value>) -> Result<(Value, Edits)> {
     // A result holds its experiment, so `result.json` runs again as it is.
     if fields.contains_key("weights_sha256")
-        && let Some(mut experiment) = fields.remove("experiment")
+        && let Some(experiment) = fields.get("experiment")
     {
-        super::sweep::restore_order(&mut experiment, fields.get("cells").unwrap_or(&Value::Null));
-        return Ok((experiment, Edits::new()));
+        #[cfg(feature = "training")]
+        let experiment = &super::sweep::in_order_of(
+            experiment.clone(),
+            fields.get("cells").unwrap_or(&Value::Null),
+        );
+        return Ok((experiment.clone(), Edits::new()));
     }
     let mut edits = Edits::from_iter(fields.shift_remove_entry("recipe"));
     let Some(name) = fields.shift_remove("preset") else { return Ok((fields.into(), edits)) };

@@ -48,7 +48,7 @@ impl Experiment {
             precursor.validate().map_err(|error| error.within("net.pretrain"))?;
         }
         self.validate_memory()?;
-        self.validate_study()
+        if cfg!(feature = "training") { self.validate_study() } else { Ok(()) }
     }
 
     /// Whether the training and the tests suit the network and the task.

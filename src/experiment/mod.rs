@@ -32,14 +32,6 @@ pub const VERSION: u64 = 1;
 /// Rises when a change alters the bits that an experiment gives on `simd`.
 pub const NUMERICS: u64 = 1;
 
-/// What the module that the first picture waits for says of the tasks and networks that it lacks.
-fn not_in_a_lab(field: &str) -> crate::Error {
-    crate::Error::invalid(
-        field,
-        "is none that a lab shows; Wirelab.run and the command run rule networks, wiring documents and their tasks",
-    )
-}
-
 /// Complete in itself: nothing is left to a preset or a default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -61,6 +53,7 @@ pub struct Experiment {
     /// With this, the rest is what a study's runs start from.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
+    #[cfg_attr(not(feature = "training"), serde(skip_deserializing))]
     pub study: Option<Study>,
 }
 

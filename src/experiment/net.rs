@@ -33,6 +33,7 @@ pub struct Net {
     pub shann: Option<ShannNet>,
     /// For `rule`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(not(feature = "training"), serde(skip_deserializing))]
     pub rule: Option<RuleShape>,
     /// For `custom`; see `net::document`.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -70,7 +70,7 @@ impl Net {
                 ports,
                 answer,
             )?,
-            _ => return Err(super::not_in_a_lab("net.kind")),
+            _ => return Err(crate::Error::LeftOut),
         };
         if let Some(activation) = self.activation.filter(|_| wiring.rule.is_none()) {
             let hidden = wiring.blocks.iter_mut().filter(|block| block.kind != BlockKind::Readout);

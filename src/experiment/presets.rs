@@ -103,6 +103,9 @@ const PRESETS: &[Preset] = &[
         about: "The DNN, widened to as many weights as shann/shann has",
         build: || shann(4, shann(4, 32, 16).matched_width().unwrap_or(32), 0),
     },
+];
+
+const STUDIES: &[Preset] = &[
     Preset {
         name: "study/seeds",
         about: "edge/discover with five seeds",
@@ -136,28 +139,28 @@ const PRESETS: &[Preset] = &[
 ];
 
 pub fn list() -> Vec<Listed> {
-    let rules = rule_presets::tasks().map(|(task, about)| Listed {
+    let listed = |preset: &Preset| Listed { name: preset.name.into(), about: preset.about.into() };
+    let rule = |(task, about): (Task, _)| Listed {
         name: format!("rule/{}", task.name()),
         about: format!("A rule network that {about}"),
-    });
-    PRESETS
-        .iter()
-        .map(|preset| Listed { name: preset.name.into(), about: preset.about.into() })
-        .chain(rules)
-        .collect()
+    };
+    PRESETS.iter().chain(STUDIES).map(listed).chain(rule_presets::tasks().map(rule)).collect()
 }
 
 pub fn find(name: &str) -> Result<Experiment> {
-    if let Some(wanted) = name.trim().to_ascii_lowercase().strip_prefix("rule/") {
-        if !cfg!(feature = "training") {
-            return Err(super::not_in_a_lab("preset"));
-        }
-        if let Some((task, _)) = rule_presets::tasks().find(|(task, _)| task.name() == wanted) {
-            return Ok(rule_presets::preset(task));
-        }
+    let wanted = name.trim().to_ascii_lowercase();
+    let among = |presets: &[Preset]| {
+        presets.iter().find(|preset| preset.name == wanted).map(|preset| (preset.build)())
+    };
+    if !cfg!(feature = "training") {
+        return among(PRESETS).ok_or(Error::LeftOut);
     }
-    let preset = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()));
-    preset.map(|preset| (preset.build)()).ok_or_else(|| {
+    let rule = || {
+        rule_presets::tasks().find(|(task, _)| Some(task.name()) == wanted.strip_prefix("rule/"))
+    };
+    let found =
+        among(PRESETS).or_else(|| among(STUDIES)).or_else(|| Some(rule_presets::preset(rule()?.0)));
+    found.ok_or_else(|| {
         if name.starts_with("tags/") {
             return Error::invalid(
                 "preset",

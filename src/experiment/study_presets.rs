@@ -28,7 +28,7 @@ pub fn trade_off() -> Experiment {
                 {
                     "net.kind": "neighbours",
                     "net.depth": [2, 5, 10, 20, 30],
-                    "with": { "recipe": "final", "train.samples": 32_000 },
+                    "with": { "recipe": "final", "train.samples": 64_000 },
                 },
             ],
         },

@@ -42,7 +42,8 @@ fn name_of(values: &Fields) -> String {
 
 /// The order of a grid's fields numbers its cells, and programs that handle JSON often sort them.
 /// A result's `cells` still have that order in their names.
-pub(super) fn restore_order(experiment: &mut Value, cells: &Value) {
+#[cfg(feature = "training")]
+pub(super) fn in_order_of(mut experiment: Value, cells: &Value) -> Value {
     let grids = experiment.pointer_mut("/study/sweep").and_then(Value::as_array_mut);
     let cells = cells.as_array().map_or(&[][..], |cells| &cells[..cells.len().min(MAX_CELLS)]);
     for grid in grids.into_iter().flatten().take(MAX_CELLS).filter_map(Value::as_object_mut) {
@@ -62,6 +63,7 @@ pub(super) fn restore_order(experiment: &mut Value, cells: &Value) {
         fields.sort_by_cached_key(|(field, _)| (field == WITH, name.rfind(&format!(", {field}="))));
         grid.extend(fields);
     }
+    experiment
 }
 
 fn in_cell(values: &Fields, error: Error) -> Error {

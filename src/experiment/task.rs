@@ -11,10 +11,10 @@ use crate::tasks::images::DataInfo;
 use crate::tasks::images::{DataPath, Reading, read_images};
 use crate::tasks::own::BoardsInfo;
 use crate::tasks::prey::PreyGenerator;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Task {
@@ -104,6 +104,12 @@ pub struct ImageTask {
     pub data: DataInfo,
     /// Train on only the first so many images.
     pub limit: Option<u64>,
+}
+
+impl<'de> Deserialize<'de> for Task {
+    fn deserialize<D: Deserializer<'de>>(given: D) -> std::result::Result<Self, D::Error> {
+        Self::read(&Value::deserialize(given)?).map_err(serde::de::Error::custom)
+    }
 }
 
 impl ImageTask {
@@ -200,21 +206,21 @@ impl Task {
         }
     }
 
-    /// Serde cannot say where in a tagged enum a fault lies, so the variant is first read alone.
-    pub(super) fn check_fields(task: &Value) -> Result<()> {
+    /// By hand, since serde cannot say where in a tagged enum a fault lies.
+    pub(super) fn read(task: &Value) -> Result<Self> {
         let Some(mut fields) = task.as_object().cloned() else {
             return Err(Error::invalid("task", "must be an object, with a kind"));
         };
         let kind: String = parse(fields.shift_remove("kind").unwrap_or_default(), "task.kind")?;
         match kind.as_str() {
-            "edge" => parse::<BoardTask<EdgeGenerator>>(fields.into(), "task").map(drop),
-            "images" => parse::<ImageTask>(fields.into(), "task").map(drop),
-            "prey" => parse::<BoardTask<PreyGenerator>>(fields.into(), "task").map(drop),
-            "own" => parse::<OwnTask>(fields.into(), "task").map(drop),
+            "edge" => parse(fields.into(), "task").map(Self::Edge),
+            "prey" => parse(fields.into(), "task").map(Self::Prey),
+            "images" => parse(fields.into(), "task").map(Self::Images),
+            _ if !cfg!(feature = "training") => Err(Error::LeftOut),
+            "own" => parse(fields.into(), "task").map(Self::Own),
             _ if grid::TASKS.iter().any(|task| task.name == kind) => {
-                parse::<NamedTask>(task.clone(), "task").map(drop)
+                parse(task.clone(), "task").map(Self::Grid)
             }
-            _ if !cfg!(feature = "training") => Err(super::not_in_a_lab("task.kind")),
             _ => {
                 let names: String =
                     grid::TASKS.iter().map(|task| format!(", {}", task.name)).collect();

@@ -2,11 +2,11 @@
 
 use super::damaged;
 use crate::error::{Result, require};
-use crate::grid::Size;
 use png::{Decoder, Transformations};
 
 pub struct Picture {
-    pub size: Size,
+    pub rows: usize,
+    pub columns: usize,
     /// Grey or three colours, with or without an opacity after them.
     channels: usize,
     samples: Vec<u8>,
@@ -18,13 +18,13 @@ impl Picture {
         let mut decoder = Decoder::new(std::io::Cursor::new(bytes));
         decoder.set_transformations(Transformations::EXPAND);
         let header = decoder.read_header_info().map_err(damaged)?;
-        let size = Size { rows: header.height as usize, columns: header.width as usize };
-        let reason = format_args!("is {size}, and the limit is {longest_side} a side");
-        require(size.rows.max(size.columns) <= longest_side, name, reason)?;
+        let (rows, columns) = (header.height as usize, header.width as usize);
+        let reason = format_args!("is {rows}×{columns}, and the limit is {longest_side} a side");
+        require(rows.max(columns) <= longest_side, name, reason)?;
         let mut reader = decoder.read_info().map_err(damaged)?;
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-        let is_whole = (frame.height as usize, frame.width as usize) == (size.rows, size.columns);
+        let is_whole = (frame.height as usize, frame.width as usize) == (rows, columns);
         require(is_whole, name, "is an animation; save one frame of it")?;
         if frame.bit_depth == png::BitDepth::Sixteen {
             // Masks and counts are often saved in 16 bits without being stretched over them.
@@ -32,7 +32,7 @@ impl Picture {
             let byte = usize::from(wide.iter().all(|&[high, _]| high == 0));
             samples = wide.iter().map(|sample| sample[byte]).collect();
         }
-        Ok(Self { size, channels: frame.color_type.samples(), samples })
+        Ok(Self { rows, columns, channels: frame.color_type.samples(), samples })
     }
 
     /// Each pixel's red, green, blue and opacity.

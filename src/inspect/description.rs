@@ -47,12 +47,24 @@ impl Description {
             paper_parameters,
             matched_width: experiment.matched_width(),
             on_mnist: experiment.task.data().is_some_and(DataInfo::is_mnist),
-            has_lab: !matches!(experiment.task.kind(), TaskKind::Grid | TaskKind::Own)
-                && (experiment.study.is_some()
-                    || !matches!(net.kind, NetKind::Rule | NetKind::Custom)
-                        && net.activation.is_none()),
+            has_lab: has_lab(&experiment),
             memory: experiment.memory(),
             experiment,
         }
     }
+}
+
+fn has_lab(experiment: &Experiment) -> bool {
+    let is_the_papers = |Experiment { task, net, .. }: &Experiment| {
+        !matches!(task.kind(), TaskKind::Grid | TaskKind::Own)
+            && !matches!(net.kind, NetKind::Rule | NetKind::Custom)
+            && net.activation.is_none()
+    };
+    let cells = if cfg!(feature = "training") && experiment.study.is_some() {
+        experiment.cells()
+    } else {
+        Ok(Vec::new())
+    };
+    is_the_papers(experiment)
+        && cells.is_ok_and(|cells| cells.iter().all(|cell| is_the_papers(&cell.experiment)))
 }

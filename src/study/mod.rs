@@ -10,6 +10,7 @@ mod planner;
 mod result;
 mod shard;
 mod stress;
+#[cfg(feature = "training")]
 mod tables;
 mod tag_errors;
 

@@ -18,6 +18,7 @@ mod stopwatch;
 
 pub use bench::StepBench;
 pub use checkpoint::Checkpoint;
+#[cfg(feature = "training")]
 pub(crate) use checkpoint::{FORMAT, FORMAT_KEY};
 pub(crate) use classifier::{Converging, LinearClassifier};
 #[cfg(feature = "webgpu")]

@@ -33,8 +33,10 @@ impl From<Error> for JsValue {
     /// Bad input is an `Error` named `InvalidInput`, whose message is `field: reason`.
     fn from(error: Error) -> Self {
         let thrown = js_sys::Error::new(&error.to_string());
-        if matches!(error, Error::Invalid { .. }) {
-            thrown.set_name("InvalidInput");
+        match error {
+            Error::Invalid { .. } => thrown.set_name("InvalidInput"),
+            Error::LeftOut => thrown.set_name("LeftOut"),
+            Error::Engine(_) | Error::Gpu(_) => {}
         }
         thrown.into()
     }

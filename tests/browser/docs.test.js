@@ -80,16 +80,14 @@ const CHECKS = {
     execute(process.env.PYTHON, "-c", code);
     assert.match(execute("wirelab", "run", "trained.safetensors"), /"samples": 0/);
   },
-  rust(code) {
-    assert.ok(read("tests/core/new_architecture.rs").includes(code));
-    assert.ok(code.split("\n").length < 20);
-  },
 };
 
 for (const { page, language, code } of snippets) {
   const name = `${page}: ${code.split("\n")[0]}`;
   // loading.test.js reads the one policy from the docs, and trains under it.
   if (language === "http") continue;
+  // grid_tasks.rs holds the one piece of Rust to its source.
+  if (language === "rust") continue;
   // These are other tools' files. recipes.test.js stands in for those tools.
   if (["yaml", "tsx"].includes(language)) continue;
   if (language !== "html") test(name, () => CHECKS[language](code));

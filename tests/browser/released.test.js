@@ -78,7 +78,7 @@ storageTest(
 storageTest("the top bar leads to each lab's released autosave", "tags", async (page) => {
   for (const [name, status] of [
     ["Predator & prey", "Trained on 2,000 boards"],
-    ["Shallow hierarchy", "Trained 3 networks"],
+    ["Shallow hierarchy", "Showing saved networks"],
   ]) {
     await page.getByRole("link", { name, exact: true }).click();
     await see(page, ".status", status);

@@ -1,7 +1,10 @@
 // `Wirelab.run`.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { hosted, script } from "./host.js";
-import { asFlags, pageTest, wirelab } from "./support.js";
+import { asFlags, pageTest, scratch, wirelab } from "./support.js";
 
 const run = (page, preset, set) =>
   page.evaluate(([preset, set]) => Wirelab.run(preset, { set }), [preset, set]);
@@ -160,4 +163,24 @@ pageTest("runs that share workers give the bits that they give alone", async (pa
     const alone = wirelab("run", "edge/discover", ...asFlags({ ...set, seed: experiment.seed }));
     assert.equal(weights_sha256, alone.weights_sha256);
   }
+});
+
+pageTest("a rule learns mazes in a page, to the native bits, and takes the user's own task", async (page) => {
+  const text = execFileSync("target/release/wirelab", ["generate", "trace", "--count", "60"], { encoding: "utf8" });
+  const set = { "train.samples": 640, "train.attempts": 2 };
+  const [maze, own] = await page.evaluate(
+    async ([text, set]) => [
+      await Wirelab.run("rule/maze"),
+      await Wirelab.run("rule/own", { set, data: [new File([text], "own.jsonl")] }),
+    ],
+    [text, set],
+  );
+  assert.equal(maze.metrics.solved_larger, 1);
+  assert.equal(maze.weights_sha256, wirelab("run", "rule/maze").weights_sha256);
+  const path = join(scratch, "own.jsonl");
+  writeFileSync(path, text);
+  assert.equal(own.weights_sha256, wirelab("run", "rule/own", "--data", path, ...asFlags(set)).weights_sha256);
+
+  await page.evaluate(() => document.querySelector("wire-lab").setAttribute("experiment", '{"preset": "rule/maze"}'));
+  await page.getByText("no lab shows this task or network").waitFor();
 });

@@ -9,8 +9,11 @@ use wirelab::train::{Run, Timetable};
 
 #[test]
 fn a_training_step_allocates_nothing() {
-    for preset in ["edge/square", "edge/input-augmented", "edge/tied"] {
-        let experiment = experiment(preset, json!({ "task.size": 6, "train.batch": 20 }));
+    for preset in ["edge/square", "edge/input-augmented", "edge/tied", "rule/maze"] {
+        let experiment = experiment(
+            preset,
+            json!({ "task.size": 6, "train.batch": 20, "train.first_size": null }),
+        );
         let (wiring, timetable) = (experiment.wiring(), Timetable::of(&experiment));
         let state = State::fresh(Layout::of(&wiring).initial_weights(1));
         let mut engine = SimdEngine::new(&wiring, experiment.learning(), &state);

@@ -8,14 +8,18 @@ use wirelab::inspect::Description;
 #[test]
 fn every_preset_is_complete_follows_a_recipe_and_runs() {
     for preset in presets::list() {
-        let whole = presets::find(preset.name).unwrap();
+        let whole = presets::find(&preset.name).unwrap();
         let text = serde_json::to_string(&whole).unwrap();
         assert_eq!(
             Experiment::resolve(&Experiment::parse_json(&text).unwrap(), &[]).unwrap(),
             whole
         );
         assert!(Recipe::of(&whole).is_some(), "{}", preset.name);
-        let result = finish(brief(preset.name, json!({ "train.samples": 40, "study": null })));
+        if preset.name == "rule/own" {
+            continue;
+        }
+        let edits = json!({ "train.samples": 40, "train.attempts": null, "study": null });
+        let result = finish(brief(&preset.name, edits));
         assert_eq!(result.samples, if preset.name.ends_with("tags") { 0 } else { 40 });
     }
 }

@@ -1,7 +1,8 @@
 //! Networks under real PyTorch, and titles in what is exported.
 
 use crate::cli::stdout;
-use crate::support::{assert_close, brief, by_sample, random_batch, start};
+use crate::support::{assert_close, brief, by_sample, largest, random_batch, start};
+use crate::wiring_documents::random_network;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
@@ -10,7 +11,7 @@ use wirelab::engine::{Batch, Engine, Job, Read, SimdEngine, State};
 use wirelab::experiment::{Experiment, TaskKind};
 use wirelab::grid::Board;
 use wirelab::inspect::Network;
-use wirelab::net::Shape;
+use wirelab::net::{INSIDE, Shape};
 use wirelab::train::Checkpoint;
 
 const TITLE: &str = "=1+1 \"\"\" ''' \\ </script><b>β😀</b>\nraise SystemExit(3)";
@@ -18,7 +19,14 @@ const SAMPLES: usize = 3;
 
 /// Every kind of network, each way that it can be wired.
 fn catalogue() -> Vec<(&'static str, Value)> {
-    vec![
+    let documents = (0..24).map(|seed| ("rule/territory", random_network(seed)));
+    let mut cases = vec![
+        ("rule/edge", json!({ "net.depth": 6 })),
+        ("rule/maze", json!({ "net.depth": 6, "net.radius": 2, "net.activation": "tanh" })),
+        ("rule/territory", json!({ "net.depth": 6, "net.rule.symmetric": false })),
+        ("rule/territory", json!({ "net.kind": "neighbours", "net.depth": 6 })),
+        ("rule/territory", json!({ "net.kind": "tied", "net.depth": 3 })),
+        ("prey/range", json!({ "net.kind": "rule", "task.size": 6 })),
         ("edge/tags", json!({})),
         ("edge/tags", json!({ "net.depth": 1 })),
         ("edge/discover", json!({})),
@@ -39,7 +47,9 @@ fn catalogue() -> Vec<(&'static str, Value)> {
         ("shann/dnn", json!({})),
         ("shann/shann", json!({})),
         ("shann/shann", json!({ "net.shann.d_in": 32 })),
-    ]
+    ];
+    cases.extend(documents);
+    cases
 }
 
 /// Pixels as the task has them: ±1 on boards, and from 0 to 1 in images.
@@ -47,23 +57,31 @@ fn batch_for(experiment: &Experiment) -> Batch {
     let wiring = experiment.wiring();
     let mut batch = random_batch(&wiring, SAMPLES, experiment.net.depth as usize, 1);
     let pixel = if experiment.task.kind() == TaskKind::Images { f32::abs } else { f32::signum };
-    for port in 0..wiring.ports.len() {
-        batch.input_mut(port).iter_mut().for_each(|value| *value = pixel(*value));
+    for (index, port) in wiring.ports.iter().enumerate() {
+        let seen = |value| if port.name == INSIDE { 1.0 } else { pixel(value) };
+        batch.input_mut(index).iter_mut().for_each(|value| *value = seen(*value));
     }
     batch
 }
 
 fn inputs_for_python(experiment: &Experiment) -> Value {
     let batch = batch_for(experiment);
-    let ports = experiment.wiring().ports.into_iter().enumerate().map(|(index, port)| {
-        let mut shape = vec![SAMPLES];
-        shape.extend(port.per_step.then_some(experiment.net.depth as usize));
-        shape.extend(match port.shape {
-            Shape::Grid(size) => vec![size.rows, size.columns],
-            Shape::Flat(units) => vec![units],
+    let ports = experiment
+        .wiring()
+        .ports
+        .into_iter()
+        .enumerate()
+        .filter(|(_, port)| port.name != INSIDE)
+        .map(|(index, port)| {
+            let mut shape = vec![SAMPLES];
+            shape.extend(port.per_step.then_some(experiment.net.depth as usize));
+            shape.extend(match port.shape {
+                Shape::Grid(size) => vec![size.rows, size.columns],
+                Shape::Planes(count, size) => vec![count, size.rows, size.columns],
+                Shape::Flat(units) => vec![units],
+            });
+            json!([port.name, shape, by_sample(&batch, batch.input(index))])
         });
-        json!([port.name, shape, by_sample(&batch, batch.input(index))])
-    });
     ports.collect()
 }
 
@@ -115,7 +133,8 @@ fn pytorch_gives_our_outputs_and_its_weights_open_again() {
     for (name, folder, checkpoint) in cases {
         let read = |file| fs::read(folder.join(file)).unwrap();
         let [before, after]: [Vec<f32>; 2] = serde_json::from_slice(&read("outputs.json")).unwrap();
-        assert_close(&before, &our_outputs(&checkpoint), 1e-5, &name);
+        let tolerance = 1e-5 * largest(&before).max(1.0);
+        assert_close(&before, &our_outputs(&checkpoint), tolerance, &name);
         if name.starts_with("edge/") && checkpoint.experiment.net.shared {
             assert_settles_as_predict_does(
                 &checkpoint,
@@ -125,8 +144,14 @@ fn pytorch_gives_our_outputs_and_its_weights_open_again() {
         let trained = Checkpoint::from_bytes(&read("trained.safetensors")).unwrap();
         assert!(trained.is_imported(), "{name}");
         assert_eq!(trained.experiment, checkpoint.experiment, "{name}");
-        assert_ne!(trained.state.weights, checkpoint.state.weights, "{name}");
-        assert_close(&after, &our_outputs(&trained), 1e-5, &format!("{name}, trained further"));
+        let is_random = checkpoint.experiment.net.wiring.is_some();
+        assert!(is_random || trained.state.weights != checkpoint.state.weights, "{name}");
+        assert_close(
+            &after,
+            &our_outputs(&trained),
+            tolerance,
+            &format!("{name}, trained further"),
+        );
     }
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 use std::time::Duration;
-use wirelab::experiment::{Experiment, TaskKind};
+use wirelab::experiment::{Experiment, TaskKind, presets};
 use wirelab::grid::{Record, read_boards};
 use wirelab::inspect::{ChaseScene, Description, Network, Scene};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
-use wirelab::tasks::images::{DataPath, read_images};
+use wirelab::tasks::images::DataPath;
 use wirelab::tasks::prey::Chase;
 use wirelab::train::{Checkpoint, Run};
 use wirelab::{Deadline, Result, export};
@@ -24,7 +24,15 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
         "link" => link(&Experiment::parse_json(&text())?),
         "checkpoint" => checkpoint(bytes),
         "boards" => read_boards(bytes)?.try_for_each(|record| board(&record?)),
-        "images" => images(bytes),
+        "images" => data("shann/snn", bytes),
+        "examples" => data("rule/own", bytes),
+        "wiring" => {
+            let net =
+                json!({ "kind": "custom", "depth": 3, "wiring": Experiment::parse_json(&text())? });
+            experiment(
+                &json!({ "preset": "rule/territory", "task.size": 4, "train.batch": 3, "eval.validation": 2, "eval.points": 1, "net": net }),
+            )
+        }
         "result" => StudyResult::read(&text()).map(|result| _ = result.tables()),
         _ => panic!("there is no reader {reader:?}"),
     }
@@ -106,7 +114,7 @@ fn board(record: &Record) -> Result<()> {
 }
 
 /// A piece that starts with a short line ending in a colon takes that as its name.
-fn images(bytes: &[u8]) -> Result<()> {
+fn data(preset: &str, bytes: &[u8]) -> Result<()> {
     let file = |(number, bytes): (usize, _)| match <[u8]>::windows(bytes, 2)
         .take(40)
         .position(|two| two == b":\n")
@@ -118,7 +126,12 @@ fn images(bytes: &[u8]) -> Result<()> {
         pieces(bytes).into_iter().enumerate().map(file).unzip();
     let path = |name: String| DataPath { is_from_folder: name.contains('/'), name };
     let paths: Vec<_> = names.into_iter().map(path).collect();
-    let data = read_images(&paths, |index| Ok(files[index].into()))?.data;
+    let experiment = presets::find(preset)?;
+    let data = experiment.task.read_data(&paths, |index| Ok(files[index].into()))?.data;
     data.pixels(data.test_index(0));
+    let experiment = experiment.given(&data.info)?;
+    if data.info.boards.is_some() && experiment.memory() < 4 * RUN_BYTES {
+        Run::on_data(Checkpoint::untrained(experiment)?, Some(data.into()))?.advance(moment())?;
+    }
     Ok(())
 }

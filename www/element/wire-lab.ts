@@ -7,6 +7,7 @@ import { toLink } from "../sharing/link";
 import { define, emit } from "../views/define";
 import { Colours } from "./colours";
 import { holdExport } from "./exporter";
+import { droppedFiles } from "../sharing/disk";
 import { openFiles } from "./files";
 import { type Room, keepFitted } from "./fit";
 import { keepInput } from "./own-input";
@@ -169,8 +170,8 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     this.autoplay = isOn(this.autoplay);
     if (!lab) return;
     const { show, controls } = readShow(this.show, lab);
-    const veiled = !!this.question && !this.revealed;
-    Object.assign(lab.element, { show, controls, veiled, autoplay: this.autoplay });
+    const isHidden = !!this.question && !this.revealed;
+    Object.assign(lab.element, { show, controls, isHidden, autoplay: this.autoplay });
   }
 
   override firstUpdated(): void {
@@ -197,7 +198,8 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       return this.dropping;
     };
     const drop = (event: DragEvent) => {
-      if (carriesFiles(event)) void this.take([...(event.dataTransfer?.files ?? [])]);
+      if (carriesFiles(event) && event.dataTransfer)
+        void droppedFiles(event.dataTransfer).then((files) => this.take(files));
       this.dropping = false;
     };
     return html`<div class="fitted">

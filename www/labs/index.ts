@@ -1,8 +1,9 @@
 // Which lab shows which work.
 import { loadEntry } from "../assets/load";
 import type { Description, Experiment } from "../runtime/core-types";
-import { type Edits, invalid } from "../runtime/messages";
+import { invalid } from "../runtime/messages";
 import { checkNesting } from "../runtime/nesting";
+import { describe } from "../runtime/describe";
 import { viewer } from "../runtime/pool";
 import { readCheckpoint } from "../sharing/opening";
 import { type Saved, type Work, untitled } from "../sharing/work";
@@ -38,9 +39,6 @@ export interface Lab {
 /** Above every preset, and all that the main controls reach. */
 const LIGHT_BYTES = 256 << 20;
 const LIGHT_PIXEL_STEPS = 1e7;
-
-const describe = (source: unknown, edits?: Edits) =>
-  viewer().call((api) => api.describe(source, edits));
 
 /** The work's experiment or sandbox can be whole, or changes to a preset. */
 export async function prepareLab(work: Work, saved: Saved[] = []): Promise<Lab> {
@@ -88,7 +86,7 @@ const CHANGED_BY_HAND =
 
 function labOf({ study, task }: Experiment): Exclude<LabName, "tags"> {
   if (study) return "compare";
-  return ({ edge: "connectedness", prey: "prey", images: "shann" } as const)[task.kind];
+  return task.kind === "images" ? "shann" : task.kind === "prey" ? "prey" : "connectedness";
 }
 
 function weightOf({ experiment, memory }: Description, drawn = 0, handSteps = 0) {

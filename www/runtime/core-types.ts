@@ -61,7 +61,16 @@ depths?: Array<number>,
 /**
  * For images.
  */
-classifier?: Classifier, };
+classifier?: Classifier, 
+/**
+ * Whether a network that can settle is tested once it has, and not at `net.depth`. Left out,
+ * only a rule is.
+ */
+settle?: boolean, 
+/**
+ * More boards, for the result and for each attempt, if the network settles on any size.
+ */
+larger?: Larger, };
 
 export type Experiment = { version: number, numerics: number, 
 /**
@@ -84,6 +93,10 @@ export type ImageTask = { data: DataInfo,
  * Train on only the first so many images.
  */
 limit: number | null, };
+
+export type Larger = { size: number, boards: number, };
+
+export type NamedTask = { kind: GridTaskName, size: number, generator: Record<string, number>, };
 
 export type Net = { kind: NetKind, 
 /**
@@ -117,13 +130,35 @@ decision?: DecisionNet,
 /**
  * For `shann`.
  */
-shann?: ShannNet, };
+shann?: ShannNet, 
+/**
+ * For `rule`.
+ */
+rule?: RuleShape, 
+/**
+ * For `custom`; see `net::document`.
+ */
+wiring?: Record<string, unknown>, 
+/**
+ * How far a pixel reads: in rows and columns for `square`, and in moves for `neighbours` and `rule`.
+ */
+radius?: number, 
+/**
+ * Of the hidden units, in place of the kind's own.
+ */
+activation?: Activation, };
 
-export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours" | "circuit" | "range" | "decision" | "shann";
+export type OwnTask = { 
+/**
+ * Null until files are given.
+ */
+data: DataInfo | null, };
+
+export type NetKind = "tags" | "deep" | "input-augmented" | "tied" | "square" | "neighbours" | "circuit" | "range" | "decision" | "shann" | "rule" | "custom";
 
 export type Reads = "maps" | "shelter";
 
-export type Recipe = "quick" | "paper";
+export type Recipe = "quick" | "paper" | "final";
 
 export type Scale = "linear" | "log" | "whole";
 
@@ -161,9 +196,9 @@ search: Search | null,
  */
 metric: string | null, };
 
-export type Target = "final" | "reachable";
+export type Target = "final" | "reachable" | "stepwise";
 
-export type Task = { "kind": "edge" } & BoardTask<EdgeGenerator> | { "kind": "prey" } & BoardTask<PreyGenerator> | { "kind": "images" } & ImageTask;
+export type Task = { "kind": "edge" } & BoardTask<EdgeGenerator> | { "kind": "prey" } & BoardTask<PreyGenerator> | { "kind": "images" } & ImageTask | { "kind": "own" } & OwnTask | NamedTask;
 
 export type TrainedRanges = { seed: number, depth: number, shared: boolean, input_offset: number, train: Training, };
 
@@ -187,7 +222,35 @@ fall: number,
 /**
  * Train a recurrent network at a growing depth in place of `net.depth`.
  */
-grow: Growth | null, };
+grow: Growth | null, 
+/**
+ * How slowly Adam forgets the gradient's squares. Left out, 0.999.
+ */
+beta2?: number, 
+/**
+ * Whether a gradient that is shorter than `clip` is stretched to that length.
+ */
+normalise?: boolean, 
+/**
+ * Boards grow from this side to `task.size` in three stages, and the steps in proportion.
+ */
+first_size?: number, 
+/**
+ * For a rule: the loss is the mean over so many last steps.
+ */
+last_steps?: number, 
+/**
+ * For a rule: half of the batches first run for up to so many steps, with no gradient.
+ */
+head_start?: number, 
+/**
+ * Train afresh up to so many times, until one is exact on the validation boards.
+ */
+attempts?: number, 
+/**
+ * Whether a rule's attempts also take turns at each start and memory.
+ */
+vary_attempts?: boolean, };
 
 export type Pattern = "spiral" | "snake" | "ring" | "block";
 
@@ -225,6 +288,10 @@ matched_width: number | null,
  * Whether the task's images are the ones that come with wirelab.
  */
 on_mnist: boolean, 
+/**
+ * Whether a lab can show it. `Wirelab.run` runs the others too.
+ */
+has_lab: boolean, 
 /**
  * An upper estimate, in bytes.
  */
@@ -298,6 +365,8 @@ activity: Array<number>, first_step: number, };
 
 export type UnitKind = "shallow" | "hierarchical";
 
+export type Activation = "linear" | "tanh" | "sigmoid" | "relu";
+
 export type BlockKind = "layer" | "tied" | "readout";
 
 export type BlockSummary = { kind: BlockKind, units: number, 
@@ -319,6 +388,28 @@ units: number,
  * The offsets that each pixel reads, or none for a dense link.
  */
 taps: Array<[number, number]> | null, };
+
+export type RuleShape = { 
+/**
+ * Numbers that each pixel holds. The first ones are its answers, so it has at least as many.
+ */
+channels: number, hidden: number, 
+/**
+ * The neighbours, as `[down, right]`.
+ */
+offsets: Array<[number, number]>, 
+/**
+ * Whether it reads only the sum of its neighbours.
+ */
+symmetric: boolean, 
+/**
+ * What every channel starts at: 0 or 1.
+ */
+start: number, 
+/**
+ * Whether a channel leans toward the value that it has.
+ */
+memory: boolean, };
 
 export type Summary = { 
 /**
@@ -407,7 +498,11 @@ metrics: { [key in string]: number }, baselines: { [key in string]: { [key in st
 /**
  * Anything that a reader of the numbers should know.
  */
-notes: Array<string>, };
+notes: Array<string>, 
+/**
+ * If the experiment makes attempts, each one that it made.
+ */
+attempts?: Array<Attempt>, };
 
 export type Hybrid = { 
 /**
@@ -547,7 +642,11 @@ metrics: { [key in string]: number }, baselines: { [key in string]: { [key in st
 /**
  * Anything that a reader of the numbers should know.
  */
-notes: Array<string>, };
+notes: Array<string>, 
+/**
+ * If the experiment makes attempts, each one that it made.
+ */
+attempts?: Array<Attempt>, };
 
 export type Inequality = { 
 /**
@@ -699,7 +798,25 @@ sha256: string, rows: number, columns: number,
 /**
  * How many images there are of each kind.
  */
-train: number, test: number, classes: Array<string>, };
+train: number, test: number, classes: Array<string>, 
+/**
+ * For the user's own grid task, whose boards are packed as images of several planes.
+ */
+boards?: BoardsInfo, };
+
+export type BoardsInfo = { 
+/**
+ * The rows and columns that hold every board but those for testing.
+ */
+size: [number, number], form: Form, 
+/**
+ * One for each plane that the files have.
+ */
+inputs: Array<Coding>, answers: Array<Coding>, };
+
+export type Coding = { "kinds": Array<number> } | { "range": [number, number] };
+
+export type Form = "text" | "no-planes" | "planes-first" | "planes-last";
 
 export type ChaseText = { 
 /**
@@ -720,6 +837,24 @@ growth: number, predators: number,
 answer_cap: number, };
 
 export type Race = { prey: number | null, predators: number | null, };
+
+export type Attempt = { 
+/**
+ * Of its starting weights.
+ */
+seed: number, 
+/**
+ * For a rule: what its channels started at, and whether they had memory.
+ */
+start: number | null, memory: boolean | null, samples: number, 
+/**
+ * On the validation boards, at its end.
+ */
+metrics: { [key in string]: number }, 
+/**
+ * Whether the run's weights are from this one.
+ */
+kept: boolean, };
 
 export type CurvePoint = { samples: number, 
 /**
@@ -769,8 +904,14 @@ metrics: { [key in string]: number }, baselines: { [key in string]: { [key in st
 /**
  * Anything that a reader of the numbers should know.
  */
-notes: Array<string>, };
+notes: Array<string>, 
+/**
+ * If the experiment makes attempts, each one that it made.
+ */
+attempts?: Array<Attempt>, };
 
 export type Speed = { simd: number, webgpu: number, };
 
 export type Status = "unfinished" | "finished" | "diverged";
+
+export type GridTaskName = "maze" | "loops" | "trace" | "territory" | "parity";

@@ -1,8 +1,8 @@
 // Getting a data set into the page: MNIST from beside the script, or the user's own files.
 import { createStore, get, set } from "idb-keyval";
 import { mnistChunks, takeEntry } from "../assets/load";
-import type { DataInfo } from "./core-types";
-import { type PackedImages, asError } from "./messages";
+import type { DataInfo, Experiment } from "./core-types";
+import { type PackedImages, asError, invalid } from "./messages";
 import { withOwnWorker, withTrainer } from "./pool";
 
 export interface ImageSet extends PackedImages {
@@ -35,13 +35,16 @@ export function loadMnist(
   return mnist.finally(() => watchers.delete(onProgress));
 }
 
-export async function openImageFiles(files: File[]): Promise<ImageSet> {
+/** Has the core read the files as the experiment's task needs them. */
+export function packFiles(source: Experiment | string, files: File[]) {
   const large = files.find(({ size }) => size > LARGEST_FILE);
-  if (large) throw new Error(`${large.name}: is larger than the limit of 512 MiB`);
+  if (large) throw invalid(`${large.name}: is larger than the limit of 512 MiB`);
   const names = files.map((file) => file.webkitRelativePath || file.name);
-  const { summary, ...data } = await withTrainer("simd", (worker) =>
-    worker.call((api) => api.packFiles(names, files)),
-  );
+  return withTrainer("simd", (worker) => worker.call((api) => api.packFiles(source, names, files)));
+}
+
+export async function openImageFiles(files: File[]): Promise<ImageSet> {
+  const { data, summary } = await packFiles("shann/snn", files);
   return { ...(await checked(data)), summary };
 }
 

@@ -1,10 +1,10 @@
 // `Wirelab.run`.
 import type { RunOptions } from "../api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
-import { loadMnist, openImageFiles } from "./image-sets";
-import { type PackedImages, asError, invalid } from "./messages";
+import { describeAny } from "./describe";
+import { loadMnist, packFiles } from "./image-sets";
+import { type PackedImages, asError } from "./messages";
 import { plainData } from "./plain-data";
-import { viewer } from "./pool";
 import { RemoteRun } from "./remote-run";
 import { checkedOptions } from "./run-options";
 import { StudyRun } from "./study-run";
@@ -15,8 +15,8 @@ export async function run(
   given?: RunOptions,
 ): Promise<RunResult | StudyResult> {
   const [plain, options] = [plainData("experiment", source), checkedOptions(given)];
-  const described = await viewer().call((api) => api.describe(plain, options.set));
-  const { experiment, data } = await withImages(described, options.data);
+  const described = await describeAny(plain, options.set);
+  const { experiment, data } = await withData(described, options.data);
   options.signal?.throwIfAborted();
   return (experiment.study ? runStudy : runOne)(experiment, data, options);
 }
@@ -79,16 +79,9 @@ function runOne(
 }
 
 /** MNIST is only the default. The core refuses other files than those that an experiment names. */
-async function withImages({ experiment, on_mnist }: Description, files: File[]) {
-  const { task } = experiment;
-  if (task.kind !== "images") {
-    if (files.length > 0) throw invalid("data: this task generates its own boards");
-    return { experiment };
-  }
-  if (files.length === 0 && !on_mnist) return { experiment };
-  const { info, packed } = await (files.length > 0 ? openImageFiles(files) : loadMnist(task.data));
-  return {
-    experiment: on_mnist ? { ...experiment, task: { ...task, data: info } } : experiment,
-    data: { info, packed },
-  };
+async function withData({ experiment, on_mnist }: Description, files: File[]) {
+  if (files.length > 0) return packFiles(experiment, files);
+  if (experiment.task.kind !== "images" || !on_mnist) return { experiment, data: undefined };
+  const { info, packed } = await loadMnist(experiment.task.data);
+  return { experiment, data: { info, packed } };
 }

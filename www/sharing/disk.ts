@@ -8,9 +8,10 @@ export function download(name: string, content: Blob): void {
 
 const isShown = (path: string) => !path.includes("/.");
 
-export function pickFiles(use: (files: File[]) => void, { folder = false } = {}): void {
-  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  picker.webkitdirectory = folder;
+/** Only the window that was clicked in may ask, and `near` is an element in it. */
+export function pickFiles(near: Element, use: (files: File[]) => void, { folder = false } = {}): void {
+  const picker = near.ownerDocument.createElement("input");
+  Object.assign(picker, { type: "file", multiple: true, webkitdirectory: folder });
   picker.onchange = () =>
     use([...(picker.files ?? [])].filter((file) => isShown(file.webkitRelativePath)));
   picker.click();

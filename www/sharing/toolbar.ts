@@ -58,7 +58,7 @@ export class Toolbar extends LitElement {
   ];
 
   override render() {
-    const open = () => pickFiles((files) => emit(this, "open", files));
+    const open = () => pickFiles(this, (files) => emit(this, "open", files));
     const hint =
       "An experiment, a checkpoint, or a board as PNG, CSV or text. You can also drop it here.";
     return html`<button

@@ -5,18 +5,18 @@
 //! its sums in registers. Columns never mix, so a pixel has the same bits in any tile.
 
 use super::activation::{self, SMALLEST_DELTA};
-use super::vector::{flush, in_registers};
+use super::vector::flush;
 use crate::engine::LANES;
 use crate::net::{Activation, Rule, RuleSlot};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 pub type Lanes = [f32; LANES];
 
 /// A tile's columns, in groups of `LANES`.
 pub const GROUPS: usize = 8;
 pub const WIDTH: usize = GROUPS * LANES;
-/// Eight vectors of sums, which is as many as stay in registers.
-const STRETCH: usize = if cfg!(target_arch = "wasm32") { 32 } else { 64 };
+/// The groups whose sums stay in registers together.
+const STRETCH: usize = if cfg!(target_arch = "wasm32") { 2 } else { 4 };
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -70,7 +70,7 @@ impl Tile {
     pub fn forward(&mut self, level: Level, weights: &[f32]) {
         self.find_hidden(level, weights);
         let below = if self.hidden.is_empty() { &self.seen } else { &self.hidden };
-        layer(level, &mut self.sums, self.output_at.map(|at| &weights[at..]), below, false);
+        layer::<false>(level, &mut self.sums, self.output_at.map(|at| &weights[at..]), below);
         let memory = weights[self.memory_at];
         if memory != 0.0 {
             let pairs = flat_mut(&mut self.sums).iter_mut().zip(flat(&self.seen));
@@ -88,9 +88,9 @@ impl Tile {
     fn find_hidden(&mut self, level: Level, weights: &[f32]) {
         let weights = self.hidden_at.map(|at| &weights[at..]);
         if self.activation == Activation::Relu {
-            return layer(level, &mut self.hidden, weights, &self.seen, true);
+            return layer::<true>(level, &mut self.hidden, weights, &self.seen);
         }
-        layer(level, &mut self.at_hidden, weights, &self.seen, false);
+        layer::<false>(level, &mut self.at_hidden, weights, &self.seen);
         activation::apply(
             level,
             flat_mut(&mut self.hidden),
@@ -152,41 +152,43 @@ fn flat_mut(rows: &mut [Row]) -> &mut [f32] {
     bytemuck::cast_slice_mut(rows)
 }
 
+#[inline(always)]
+fn stretches(row: &Row) -> &[[Lanes; STRETCH]; GROUPS / STRETCH] {
+    bytemuck::cast_ref(row)
+}
+
 /// `first + Σ weight × row`, over one stretch of the columns.
 #[inline(always)]
-fn weighted_sum<'a>(
-    first: f32,
+fn weighted_sum<'a, S: Simd>(
+    first: f32x16<S>,
     weights: impl Iterator<Item = &'a f32>,
     rows: &[Row],
     stretch: usize,
-) -> [f32; STRETCH] {
+) -> [f32x16<S>; STRETCH] {
     let mut sums = [first; STRETCH];
     for (row, &weight) in rows.iter().zip(weights) {
-        let values = &row.0.as_chunks::<STRETCH>().0[stretch];
-        for column in 0..STRETCH {
-            sums[column] += weight * values[column];
+        for (sum, values) in sums.iter_mut().zip(&stretches(row)[stretch]) {
+            *sum += f32x16::load_array_ref(first.simd, values) * weight;
         }
     }
     sums
 }
 
-/// `to ← weights · from + bias`, with negative values zeroed if `rectifies`.
+/// `to ← weights · from + bias`, with negative values zeroed if it `RECTIFIES`.
 #[inline(never)]
-fn layer(
+fn layer<const RECTIFIES: bool>(
     level: Level,
     to: &mut [Row],
     [weights, bias]: [&[f32]; 2],
     from: &[Row],
-    rectifies: bool,
 ) {
-    let floor = in_registers(if rectifies { 0.0 } else { f32::NEG_INFINITY });
-    dispatch!(level, _ => {
-        for (unit, (to, &bias)) in to.iter_mut().zip(bias).enumerate() {
-            let weights = &weights[unit * from.len()..][..from.len()];
-            for (stretch, to) in to.0.as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
-                let sums = weighted_sum(bias, weights.iter(), from, stretch);
-                for column in 0..STRETCH {
-                    to[column] = if sums[column] < floor { floor } else { sums[column] };
+    dispatch!(level, simd => {
+        let zero = f32x16::splat(simd, 0.0);
+        for ((to, &bias), weights) in to.iter_mut().zip(bias).zip(weights.chunks_exact(from.len())) {
+            for (stretch, to) in to.groups().as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
+                let sums = weighted_sum(f32x16::splat(simd, bias), weights.iter(), from, stretch);
+                for (to, sum) in to.iter_mut().zip(sums) {
+                    if RECTIFIES { sum.simd_lt(zero).select(zero, sum) } else { sum }.store_array(to);
                 }
             }
         }
@@ -202,19 +204,18 @@ fn transposed(
     from: &[Row],
     gate: Option<&[Row]>,
 ) {
-    dispatch!(level, _ => {
+    dispatch!(level, simd => {
+        let zero = f32x16::splat(simd, 0.0);
         for (unit, to) in to.iter_mut().enumerate() {
-            for (stretch, to) in to.0.as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
+            for (stretch, to) in to.groups().as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
                 let column = (0..from.len()).map(|row| &weights[row * columns + unit]);
-                let sums = weighted_sum(0.0, column, from, stretch);
-                let Some(gate) = gate else {
-                    *to = sums;
-                    continue;
-                };
-                let gate = &gate[unit].0.as_chunks::<STRETCH>().0[stretch];
-                for column in 0..STRETCH {
-                    to[column] = if gate[column] > 0.0 { sums[column] } else { 0.0 };
+                let mut sums = weighted_sum(zero, column, from, stretch);
+                if let Some(gate) = gate {
+                    for (sum, gate) in sums.iter_mut().zip(&stretches(&gate[unit])[stretch]) {
+                        *sum = f32x16::load_array_ref(simd, gate).simd_gt(zero).select(*sum, zero);
+                    }
                 }
+                to.iter_mut().zip(sums).for_each(|(to, sum)| sum.store_array(to));
             }
         }
     });
@@ -230,28 +231,47 @@ fn correlate(
     deltas: &[Row],
     from: &[Row],
 ) {
-    dispatch!(level, _ => {
+    dispatch!(level, simd => {
+        let (pairs, odd) = from.as_chunks::<2>();
         for (unit, delta) in deltas.iter().enumerate() {
-            let delta = delta.0.as_chunks::<LANES>().0;
             let sums = &mut lane_sums[weights + unit * from.len()..][..from.len()];
-            for (sums, from) in sums.iter_mut().zip(from) {
-                let mut sum = *sums;
-                for (delta, from) in delta.iter().zip(from.0.as_chunks::<LANES>().0) {
-                    for lane in 0..LANES {
-                        sum[lane] += delta[lane] * from[lane];
-                    }
-                }
-                *sums = sum;
+            let (paired_sums, odd_sums) = sums.as_chunks_mut();
+            for (sums, from) in paired_sums.iter_mut().zip(pairs) {
+                add_products(simd, sums, delta, from);
             }
-            let mut sum = lane_sums[bias + unit];
-            for delta in delta {
-                for lane in 0..LANES {
-                    sum[lane] += delta[lane];
-                }
+            if let ([sum], [from]) = (odd_sums, odd) {
+                add_products(simd, std::array::from_mut(sum), delta, std::array::from_ref(from));
             }
-            lane_sums[bias + unit] = sum;
+            let mut sum = f32x16::load_array_ref(simd, &lane_sums[bias + unit]);
+            for delta in delta.0.as_chunks().0 {
+                sum += f32x16::load_array_ref(simd, delta);
+            }
+            sum.store_array(&mut lane_sums[bias + unit]);
         }
     });
+}
+
+/// Two rows at once share each load of `delta`, and do not wait for each other's additions.
+#[inline(always)]
+fn add_products<S: Simd, const N: usize>(
+    simd: S,
+    to: &mut [Lanes; N],
+    delta: &Row,
+    from: &[Row; N],
+) {
+    let mut sums = [f32x16::splat(simd, 0.0); N];
+    for row in 0..N {
+        sums[row] = f32x16::load_array_ref(simd, &to[row]);
+    }
+    for (group, delta) in delta.0.as_chunks().0.iter().enumerate() {
+        let delta = f32x16::load_array_ref(simd, delta);
+        for row in 0..N {
+            sums[row] += delta * f32x16::load_array_ref(simd, &from[row].0.as_chunks().0[group]);
+        }
+    }
+    for row in 0..N {
+        sums[row].store_array(&mut to[row]);
+    }
 }
 
 /// The gradient at a sum, from that at its `output` and any more at `gain × sum`.

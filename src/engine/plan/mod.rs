@@ -11,7 +11,9 @@ mod update;
 
 pub use model::{Model, Register};
 pub use op::{Matrix, Op, Recurrence, RuleStep, Scalar, Span};
-pub use rule::{OFF_BOARD, neighbours};
+pub use rule::OFF_BOARD;
+#[cfg(feature = "training")]
+pub use rule::neighbours;
 pub use stencil::{Gather, Stencil};
 
 use super::{Learning, Read};

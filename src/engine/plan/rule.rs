@@ -10,11 +10,19 @@ pub const OFF_BOARD: u32 = u32::MAX;
 
 /// By pixel and then by offset, the pixel that is read.
 pub fn neighbours(size: Size, offsets: &[Offset]) -> Vec<u32> {
-    let around = |pixel| offsets.iter().map(move |&offset| size.shifted(pixel, offset));
-    (0..size.pixels())
-        .flat_map(around)
-        .map(|other| other.map_or(OFF_BOARD, |other| other as u32))
-        .collect()
+    let mut table = vec![OFF_BOARD; size.pixels() * offsets.len()];
+    for (tap, &(down, right)) in offsets.iter().enumerate() {
+        let within = |length: usize, by: isize| {
+            (-by).max(0) as usize..length.saturating_add_signed(-by.max(0))
+        };
+        for row in within(size.rows, down) {
+            for pixel in within(size.columns, right).map(|column| size.pixel(row, column)) {
+                let other = pixel.wrapping_add_signed(down * size.columns as isize + right);
+                table[pixel * offsets.len() + tap] = other as u32;
+            }
+        }
+    }
+    table
 }
 
 impl Builder<'_> {

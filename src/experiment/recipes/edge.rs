@@ -29,8 +29,21 @@ const DENSE: Training = Training {
 /// Minus the mean pixel of the paper's boards, which are 76% off.
 const CENTRING: f64 = 0.52;
 
-/// For shared weights, from final answers alone.
-const FINAL: Training = Training { target: Target::Final, grow: None, ..DISCOVER };
+/// For shared weights, from final answers alone. On boards of one size they stall near 7% error,
+/// and with cross-entropy the square network often does.
+fn from_final_answers(task: &Task) -> Training {
+    Training {
+        samples: 64_000,
+        loss: Loss::Mse,
+        target: Target::Final,
+        rate: 0.01,
+        grow: None,
+        beta2: Some(0.99),
+        normalise: Some(true),
+        first_size: task.side().map(|side| side.min(4)),
+        ..DISCOVER
+    }
+}
 
 pub fn apply(recipe: Recipe, task: &Task, net: &mut Net) -> Training {
     let is_edge = task.kind() == TaskKind::Edge;
@@ -43,8 +56,8 @@ pub fn apply(recipe: Recipe, task: &Task, net: &mut Net) -> Training {
             net.input_offset = if is_edge { CENTRING } else { 0.0 };
             DENSE
         }
-        (Recipe::Final, _) => FINAL,
-        (Recipe::Quick, _) if !is_edge || net.kind == NetKind::Custom => FINAL,
+        (Recipe::Final, _) => from_final_answers(task),
+        (Recipe::Quick, _) if !is_edge || net.kind == NetKind::Custom => from_final_answers(task),
         (Recipe::Quick, _) if net.kind == NetKind::Square => {
             Training { samples: 48_000, rate: 0.02, ..DISCOVER }
         }

@@ -12,12 +12,10 @@ pub fn read(bytes: &[u8], notes: &mut Vec<String>) -> Result<Record> {
     let picture = Picture::read(PLACE, bytes, LONGEST_SIDE)?;
     let (on, meaning) = threshold(&picture)?;
     notes.push(meaning.into());
-    let board = without_enlargement(Board { size: picture.size, on })?;
-    if board.size != picture.size {
-        notes.push(format!(
-            "each pixel was a square of side {}",
-            picture.size.rows / board.size.rows
-        ));
+    let size = Size { rows: picture.rows, columns: picture.columns };
+    let board = without_enlargement(Board { size, on })?;
+    if board.size != size {
+        notes.push(format!("each pixel was a square of side {}", size.rows / board.size.rows));
     }
     Ok(Record::of_board(PLACE.into(), &board))
 }

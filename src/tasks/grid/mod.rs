@@ -12,12 +12,8 @@ use crate::grid::{Board, Size, distances};
 use crate::random::Random;
 use std::collections::BTreeMap;
 
-/// The module that the first picture waits for has no room for them.
-pub const TASKS: &[&GridTask] = if cfg!(feature = "training") {
-    &[&maze::TASK, &loops::TASK, &trace::TASK, &territory::TASK, &parity::TASK]
-} else {
-    &[]
-};
+pub const TASKS: &[&GridTask] =
+    &[&maze::TASK, &loops::TASK, &trace::TASK, &territory::TASK, &parity::TASK];
 
 /// The numbers that a generator takes, by name. Each is a chance, from 0 to 1.
 pub type Chances = BTreeMap<String, f64>;
@@ -89,7 +85,9 @@ fn place(cells: &mut [char], mut places: Vec<usize>, pieces: &str, random: &mut 
 }
 
 pub fn find(name: &str) -> Option<&'static GridTask> {
-    TASKS.iter().copied().find(|task| task.name.eq_ignore_ascii_case(name.trim()))
+    // The module that the first picture waits for has no room for them.
+    let tasks = if cfg!(feature = "training") { TASKS } else { &[] };
+    tasks.iter().copied().find(|task| task.name.eq_ignore_ascii_case(name.trim()))
 }
 
 impl GridTask {
@@ -145,11 +143,12 @@ impl GridTask {
     }
 
     pub fn inputs(&self, grid: &Grid) -> Vec<f32> {
-        let plane = |symbols: &&'static str| {
-            let symbols = symbols.chars();
-            signed(grid.cells.iter().map(move |&cell| symbols.clone().any(|symbol| symbol == cell)))
-        };
-        self.planes.iter().flat_map(plane).collect()
+        let mut planes = Vec::with_capacity(self.planes.len() * grid.cells.len());
+        for symbols in self.planes {
+            let symbols: Vec<_> = symbols.chars().collect();
+            planes.extend(signed(grid.cells.iter().map(|cell| symbols.contains(cell))));
+        }
+        planes
     }
 
     pub fn sample(&self, grid: &Grid) -> Sample {

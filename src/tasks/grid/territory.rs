@@ -13,8 +13,10 @@ pub const TASK: GridTask = GridTask {
     generate: |size, chances, random| scattered(size, chances["open"], "AB", random),
     solve,
     preset: r#"{
-        "net": {"depth": 20, "rule": {"channels": 2, "hidden": 16, "memory": true}},
-        "train": {"last_steps": 10, "head_start": 20, "samples": 40000}
+        "task.size": 8,
+        "net": {"depth": 14, "rule": {"channels": 4, "hidden": 16, "memory": true}},
+        "train": {"first_size": 6, "samples": 28000, "attempts": 12},
+        "eval": {"points": 4, "larger": {"size": 63, "boards": 64}}
     }"#,
     ..GridTask::PLAIN
 };

@@ -39,6 +39,7 @@ pub struct DataInfo {
     /// For the user's own grid task, whose boards are packed as images of several planes.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
+    #[cfg_attr(not(feature = "training"), serde(skip_deserializing))]
     pub boards: Option<BoardsInfo>,
 }
 

@@ -25,7 +25,7 @@ export abstract class PanelLab extends LitElement {
   @property({ attribute: false }) controls?: string[];
   @property({ type: Boolean }) autoplay = false;
   /** Whether the answer is hidden until the reader asks. */
-  @property({ type: Boolean }) veiled = false;
+  @property({ type: Boolean }) isHidden = false;
   @property({ attribute: false }) workTitle?: string;
   /** Whether anything listens for `open`. */
   opens = false;
@@ -113,13 +113,13 @@ export abstract class PanelLab extends LitElement {
     const shown = (Object.keys(columns) as Name[]).filter((name) => this.shows(name));
     const wanted = shown.reduce((sum, name) => sum + columns[name], 0);
     const panel = (name: Name) =>
-      this.veiled && !this.asking.includes(name)
-        ? html`<div class=${columns[name] ? "veil" : "withheld"}>${panels[name]()}</div>`
+      this.isHidden && !this.asking.includes(name)
+        ? html`<div class=${columns[name] ? "hidden-answer" : "withheld"}>${panels[name]()}</div>`
         : panels[name]();
     const isPair = wanted === 2 && shown.every((name) => columns[name] < 2);
     // A property, since a strict content security policy refuses the style attribute.
     return html`<div
-      class="panels ${this.veiled ? "asking" : ""} ${isPair ? "pair" : ""}"
+      class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""}"
       .style=${`--wanted: ${wanted || 1}`}
     >
       ${shown.map(panel)}

@@ -44,10 +44,10 @@ export class Player<Kind extends keyof Scenes> {
   private stale = false;
   private busy = false;
   /** While the answer is hidden, a board stays at its first step. */
-  private veiled = false;
+  private isHidden = false;
 
   constructor(
-    private readonly host: ReactiveControllerHost & Element & { veiled?: boolean },
+    private readonly host: ReactiveControllerHost & Element & { isHidden?: boolean },
     private readonly kind: Kind,
   ) {
     this.playback = new Playback(host, (seconds) => this.advance(seconds));
@@ -59,8 +59,8 @@ export class Player<Kind extends keyof Scenes> {
   }
 
   hostUpdate(): void {
-    if (this.veiled === !!this.host.veiled) return;
-    this.veiled = !this.veiled;
+    if (this.isHidden === !!this.host.isHidden) return;
+    this.isHidden = !this.isHidden;
     this.refresh();
   }
 
@@ -105,7 +105,7 @@ export class Player<Kind extends keyof Scenes> {
 
   /** Plays from the start, unless the reader prefers stillness. Off screen it rests, ready to print. */
   present(): void {
-    if (this.playback.visible && !this.veiled && !prefersStillness()) {
+    if (this.playback.visible && !this.isHidden && !prefersStillness()) {
       this.play(0);
       return;
     }
@@ -197,7 +197,7 @@ export class Player<Kind extends keyof Scenes> {
     // The scrubber needs the resting step, which only a seek to it can tell.
     let frame = opened.rest === undefined ? await frameAt() : undefined;
     if (frame && arrived(frame)) opened.rest = frame.step;
-    const step = this.veiled ? 0 : this.step;
+    const step = this.isHidden ? 0 : this.step;
     if (!frame || (arrived(frame) && step !== undefined)) {
       frame = await frameAt(step && Math.floor(step));
     }

@@ -1,7 +1,7 @@
 import type { ReactiveControllerHost } from "lit";
 import type { Description, Experiment } from "../../runtime/core-types";
 import { type Edits, asError } from "../../runtime/messages";
-import { viewer } from "../../runtime/pool";
+import { describe } from "../../runtime/describe";
 import type { Field, FieldValue } from "../../views/fields";
 
 /** A row of a lab's table of controls. */
@@ -16,7 +16,7 @@ export interface Control extends Field {
 
 /** The side of an experiment's boards. */
 export function boardSide({ task }: Experiment): number {
-  return task.kind === "images" ? task.data.columns : task.size;
+  return "size" in task ? task.size : (task.data?.columns ?? 0);
 }
 
 export function valueOf(control: Control, now: Description): FieldValue {
@@ -54,7 +54,7 @@ export class Settings {
     return (this.queue = this.queue.then(async () => {
       try {
         const { now } = this;
-        this.now = await viewer().call((api) => api.describe(now.experiment, edits(now)));
+        this.now = await describe(now.experiment, edits(now));
         this.problem = undefined;
       } catch (thrown) {
         this.problem = {

@@ -121,18 +121,18 @@ const layout = css`
   .runs > :first-child:empty {
     flex-basis: 0;
   }
-  .veil,
+  .hidden-answer,
   .withheld {
     display: contents;
   }
   .withheld > *,
-  .veil > :not(section),
-  .veil > section > :not(header, h2),
-  .veil :is(h2 .hint, header > :not(h2)),
+  .hidden-answer > :not(section),
+  .hidden-answer > section > :not(header, h2),
+  .hidden-answer :is(h2 .hint, header > :not(h2)),
   .asking :is(.scrubber, .status) {
     visibility: hidden;
   }
-  .veil > section::after {
+  .hidden-answer > section::after {
     content: "?" / "Hidden until the answer is shown.";
     position: absolute;
     inset: 34px 0 0;
@@ -143,7 +143,7 @@ const layout = css`
     font-size: 56px;
     font-weight: 600;
   }
-  .veil > .answer::after {
+  .hidden-answer > .answer::after {
     bottom: auto;
     aspect-ratio: 1;
   }

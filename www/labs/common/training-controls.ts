@@ -15,9 +15,10 @@ export const SEED: Control = {
 export const RECIPE: Control = {
   field: "recipe",
   label: "Recipe",
-  hint: "Quick is tuned for a browser. The paper's needs far longer.",
+  hint: "Quick is tuned for a browser. Final answers tells a masked network no more than the paper does. The paper's needs far longer.",
   choices: [
     ["quick", "Quick"],
+    ["final", "Final answers"],
     ["paper", "The paper's"],
     ["custom", "Custom"],
   ],

@@ -56,7 +56,7 @@ export abstract class TrainingLab extends SettingsLab {
     const { trained } = this.given;
     if (!trained || this.saved.length > 0) return;
     this.linkedRun = new LinkedRun(this, this.initial, trained, () => {
-      if (this.lacksRun && !this.veiled && this.settings.now === this.initial) void this.train();
+      if (this.lacksRun && !this.isHidden && this.settings.now === this.initial) void this.train();
     });
   }
 

@@ -7,7 +7,7 @@ import type { Description, Experiment, Trial } from "../../runtime/core-types";
 import { GALLERY, galleryAsset } from "../../runtime/gallery";
 import { asError } from "../../runtime/messages";
 import { checkNesting } from "../../runtime/nesting";
-import { viewer } from "../../runtime/pool";
+import { describe } from "../../runtime/describe";
 import { probe } from "../../runtime/probe";
 import type { Downloads } from "../../sharing/downloads";
 import { type Saved, type Work, trainedMark, untitled } from "../../sharing/work";
@@ -83,7 +83,7 @@ export class CompareLab extends SettingsLab {
     task: async ([question], { signal }): Promise<TagReference | typeof initialState> => {
       if (!question) return initialState;
       const [steps, set] = JSON.parse(question) as [number, Record<string, unknown>];
-      const { experiment, wiring } = await viewer().call((api) => api.describe("edge/tags", set));
+      const { experiment, wiring } = await describe("edge/tags", set);
       const errors = await probe({ experiment }, { kind: "tags", steps }, signal);
       return { errors, experiment, neurons: wiring.neurons, parameters: wiring.parameters };
     },
@@ -186,8 +186,7 @@ export class CompareLab extends SettingsLab {
   private async recogniseExample(): Promise<void> {
     const own = JSON.stringify(this.initial.experiment);
     for (const [preset] of EXAMPLES) {
-      const described = await viewer()
-        .call((api) => api.describe(preset))
+      const described = await describe(preset)
         .catch(() => undefined);
       if (described && JSON.stringify(described.experiment) === own) {
         this.example ??= { preset, experiment: described.experiment };
@@ -226,11 +225,11 @@ export class CompareLab extends SettingsLab {
     try {
       const experiment = source();
       checkNesting({ experiment });
-      let described = await viewer().call((api) => api.describe(experiment));
+      let described = await describe(experiment);
       // A single run's experiment becomes a study of as many seeds as now.
       const study = { seeds: this.settings.now.experiment.study?.seeds };
       if (!described.experiment.study)
-        described = await viewer().call((api) => api.describe(experiment, { study }));
+        described = await describe(experiment, { study });
       this.editorProblem = undefined;
       if (preset) this.example = { preset, experiment: described.experiment };
       this.workTitle = described.experiment.title ?? this.workTitle;

@@ -15,7 +15,7 @@ const TRAINING: Names = {
 };
 
 /** What the form offers to sweep. The advanced editor takes any field. */
-export const SWEEPABLE: Record<Task["kind"], Names> = {
+export const SWEEPABLE: Partial<Record<Task["kind"], Names>> = {
   edge: {
     ...TRAINING,
     "train.loss": "Loss",
@@ -43,7 +43,7 @@ export const SWEEPABLE: Record<Task["kind"], Names> = {
 const OTHER_FIELDS: Names = { "net.depth": "Layers or steps", "train.samples": "Samples" };
 
 export function fieldName(field: string, { task }: Experiment): string {
-  return SWEEPABLE[task.kind][field] ?? OTHER_FIELDS[field] ?? field;
+  return SWEEPABLE[task.kind]?.[field] ?? OTHER_FIELDS[field] ?? field;
 }
 
 const KINDS: Partial<Record<NetKind, string>> = {

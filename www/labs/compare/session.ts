@@ -2,7 +2,8 @@ import type { ReactiveControllerHost } from "lit";
 import type { Description, Experiment, StudyResult } from "../../runtime/core-types";
 import { loadMnist } from "../../runtime/image-sets";
 import { type PackedImages, asError } from "../../runtime/messages";
-import { analyst, viewer } from "../../runtime/pool";
+import { describe } from "../../runtime/describe";
+import { analyst } from "../../runtime/pool";
 import { StudyRun, type StudyOptions } from "../../runtime/study-run";
 import { untitled } from "../../sharing/work";
 import { whenSeen } from "../../views/seen";
@@ -77,7 +78,7 @@ export class Session {
   }
 
   async open(result: StudyResult): Promise<void> {
-    const described = untitled(await viewer().call((api) => api.describe(result.experiment)));
+    const described = untitled(await describe(result.experiment));
     this.opened = { ...result, experiment: described.experiment };
     this.settings.replace(described);
   }
@@ -121,8 +122,7 @@ export class Session {
     const last = await store.get<Experiment>(this.memory);
     const described =
       last &&
-      (await viewer()
-        .call((api) => api.describe(last))
+      (await describe(last)
         .catch(() => undefined));
     if (described && this.settings.now === initial && !this.run.active)
       this.settings.replace(described);

@@ -130,7 +130,7 @@ export function sweepFields(settings: Settings, cells: CellResult[]) {
 
   const axisRow = (axis: SweepForm["axes"][0] | undefined, index: number) => {
     const [field = "", values = []] = axis ?? [];
-    const free = Object.keys(SWEEPABLE[experiment.task.kind]).filter(
+    const free = Object.keys(SWEEPABLE[experiment.task.kind] ?? {}).filter(
       (name) => !form.axes.some(([taken]) => taken === name),
     );
     const names = [...(field ? [field] : []), ...free].map((name): [string, string] => [

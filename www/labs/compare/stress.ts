@@ -5,7 +5,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Counterexample, Description } from "../../runtime/core-types";
 import { loadMnist } from "../../runtime/image-sets";
 import type { Network, Probes } from "../../runtime/messages";
-import { viewer } from "../../runtime/pool";
+import { describe } from "../../runtime/describe";
 import { probe } from "../../runtime/probe";
 import type { Line } from "../../views/chart";
 import { define } from "../../views/define";
@@ -46,7 +46,7 @@ export class StressPart extends Part {
       this.hunts = 0;
       if (!seen || !this.shelved) return initialState;
       const network = await loadNetwork(this.shelved);
-      return { network, about: await viewer().call((api) => api.describe(network.experiment)) };
+      return { network, about: await describe(network.experiment) };
     },
   });
 

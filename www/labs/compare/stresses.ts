@@ -48,6 +48,7 @@ function generatorKinds({ experiment: { task } }: Description): StressKind[] {
       ),
     ];
   }
+  if (task.kind !== "edge") return [];
   const { seed_rate, stop, left, cut } = task.generator;
   return [
     kind(

@@ -36,7 +36,7 @@ export function readForm(experiment: Experiment, cells: CellResult[]): SweepForm
 /** A wiring that the study did not have starts with a few depths, and the budget that it needs. */
 export function newRow(kind: NetKind, { experiment, recipe }: Description): WiringRow {
   const masked = isMasked(kind);
-  const quick = masked ? (kind === "square" ? 48_000 : 32_000) : 100_000;
+  const quick = masked ? 64_000 : 100_000;
   const samples = recipe === "paper" ? experiment.train.samples : quick;
   return { depths: masked ? [2, 5, 10, 20, 30] : [2, 5], samples };
 }
@@ -45,10 +45,13 @@ export function writeForm({ rows, axes }: SweepForm, { experiment, recipe }: Des
   const crossed = Object.fromEntries(axes);
   if (experiment.task.kind !== "edge") return { "study.sweep": axes.length > 0 ? [crossed] : [] };
   const kinds = distinct([...Object.keys(WIRINGS).reverse(), ...Object.keys(rows)]) as NetKind[];
+  // The quick recipe teaches every masked wiring the same speed, and so hides what reach does.
+  const comparesWirings = Object.values(rows).flatMap(({ depths }) => depths).length > 1;
   const grids = kinds.flatMap((kind) => {
     const row = rows[kind];
     // Settings that are the user's own stay with the wiring that they were made for.
-    const follows = recipe ?? (kind === experiment.net.kind ? undefined : "quick");
+    const usual = recipe ?? (kind === experiment.net.kind ? undefined : "quick");
+    const follows = usual === "quick" && comparesWirings ? "final" : usual;
     const changes = { ...(follows && { recipe: follows }), "train.samples": row?.samples };
     return row ? { "net.kind": kind, "net.depth": row.depths, ...crossed, with: changes } : [];
   });

@@ -4,7 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import type { DataInfo, Experiment } from "../../runtime/core-types";
 import type { ImageSet } from "../../runtime/image-sets";
 import type { Network } from "../../runtime/messages";
-import { viewer } from "../../runtime/pool";
+import { describe } from "../../runtime/describe";
 import { pickFiles } from "../../sharing/disk";
 import { type Downloads, runFiles } from "../../sharing/downloads";
 import { isCheckpoint } from "../../sharing/opening";
@@ -446,13 +446,13 @@ export class ShannLab extends SettingsLab {
   }
 
   private pickFiles(folder = false): void {
-    pickFiles((files) => void this.use(this.images.open(files)), { folder });
+    pickFiles(this, (files) => void this.use(this.images.open(files)), { folder });
   }
 
   private dataPanel() {
     const { data, runs } = this;
     const backToMnist = async () => {
-      const { task } = (await viewer().call((api) => api.describe("shann/shann"))).experiment;
+      const { task } = (await describe("shann/shann")).experiment;
       if (task.kind === "images") await this.use(this.images.loadMnist(task.data));
     };
     return html`<section class="runs data hint" aria-label="Images and checkpoints">

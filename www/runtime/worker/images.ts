@@ -1,6 +1,6 @@
 // Data sets, and the work on images that is not a run.
 import { transfer } from "comlink";
-import type { DataInfo, ImportanceMaps } from "../core-types";
+import type { DataInfo, Experiment, ImportanceMaps } from "../core-types";
 import type { Network, PackedImages } from "../messages";
 import { intoBlob, withBytes } from "./bytes";
 
@@ -32,16 +32,17 @@ export async function testSet(data: PackedImages) {
 }
 
 /** The names travel apart, since Node 20 and 22 clone a file without its name. */
-export async function packFiles(names: string[], files: Blob[]) {
+export async function packFiles(source: Experiment | string, names: string[], files: Blob[]) {
   const contents = await Promise.all(
     files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
   );
-  const [info, packed, summary] = wasm_bindgen.packImages(names, contents) as [
+  const [experiment, info, packed, summary] = wasm_bindgen.packData(source, names, contents) as [
+    Experiment,
     DataInfo,
     Uint8Array<ArrayBuffer>,
     string,
   ];
-  return { info, packed: intoBlob(packed), summary };
+  return { experiment, data: { info, packed: intoBlob(packed) }, summary };
 }
 
 export const drawnImage = (drawing: Uint8Array, data: DataInfo, examples: Uint8Array) =>

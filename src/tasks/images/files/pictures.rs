@@ -4,7 +4,7 @@
 use super::{Images, Notes, Part, WHAT_IS_READ, labels, names};
 use crate::error::{Error, Result, require};
 use crate::files::{Format, MAX_BYTES, NamedFile, Picture};
-use crate::grid::MAX_SIDE;
+use crate::grid::{MAX_SIDE, Size};
 use std::collections::BTreeSet;
 
 pub fn read(mut files: Vec<NamedFile>, notes: &mut Notes) -> Result<Vec<Part>> {
@@ -32,12 +32,9 @@ pub fn read(mut files: Vec<NamedFile>, notes: &mut Notes) -> Result<Vec<Part>> {
         let reason = "has no class; put the pictures in a folder for each class, and give the folder that holds those";
         require(folders.len() > 1, name, reason)?;
         let picture = Picture::read(name, file, MAX_SIDE)?;
-        let (size, model) = *first.get_or_insert((picture.size, name));
-        require(
-            picture.size == size,
-            name,
-            format_args!("is {}, and {model} is {size}", picture.size),
-        )?;
+        let own = Size { rows: picture.rows, columns: picture.columns };
+        let (size, model) = *first.get_or_insert((own, name));
+        require(own == size, name, format_args!("is {}, and {model} is {size}", own))?;
         bytes += size.pixels() as u64;
         require(
             bytes <= MAX_BYTES,

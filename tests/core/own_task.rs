@@ -1,0 +1,264 @@
+//! The user's own task, from files.
+
+use crate::cli::{stdout, values, wirelab};
+use crate::support::{npy, zip};
+use serde_json::{Value, json};
+use std::fs;
+use std::path::Path;
+use wirelab::files::Array;
+use wirelab::grid::Size;
+use wirelab::random::{Purpose, Random};
+use wirelab::tasks::grid::Grid;
+
+/// Its name, the characters that its boards are drawn from, and its answer.
+type OwnTask = (&'static str, &'static str, fn(&Grid) -> Vec<char>);
+
+/// Applies `next` to every pixel's mark until none changes.
+fn settle(grid: &Grid, first: char, next: impl Fn(usize, &[char]) -> char) -> Vec<char> {
+    let step = |marks: &Vec<char>| {
+        Some((0..marks.len()).map(|pixel| next(pixel, marks)).collect()).filter(|new| new != marks)
+    };
+    std::iter::successors(Some(vec![first; grid.cells.len()]), step).last().unwrap()
+}
+
+fn mark(on: bool) -> char {
+    if on { 'o' } else { '.' }
+}
+
+const FIRE: OwnTask = ("spreading", "TTTTTTTTTTTTTTTTTTTT................F", |grid| {
+    settle(grid, '.', |pixel, marks| {
+        mark(
+            grid.cells[pixel] == 'F'
+                || grid.cells[pixel] == 'T'
+                    && grid.size.neighbours(pixel).any(|other| marks[other] == 'o'),
+        )
+    })
+});
+const CORE: OwnTask = ("eroding", "######....", |grid| {
+    settle(grid, 'o', |pixel, marks| {
+        mark(
+            grid.cells[pixel] == '#'
+                && grid.size.neighbours(pixel).filter(|&other| marks[other] == 'o').count() >= 2,
+        )
+    })
+});
+const SUNLIGHT: OwnTask = ("directional", "#.........", |grid| {
+    settle(grid, '.', |pixel, marks| {
+        mark(
+            grid.cells[pixel] == '.'
+                && grid.size.shifted(pixel, (-1, 0)).is_none_or(|above| marks[above] == 'o'),
+        )
+    })
+});
+/// Each colour of lamp shines to the right, up to a wall or another lamp.
+const BEAMS: OwnTask = ("two outputs", "RB##................", |grid| {
+    settle(grid, '.', |pixel, marks| match grid.cells[pixel] {
+        '.' => grid.size.shifted(pixel, (0, -1)).map_or('.', |left| marks[left]),
+        '#' => '.',
+        lamp => lamp.to_ascii_lowercase(),
+    })
+});
+/// No rule between neighbours can turn a whole board round.
+const TURNED: OwnTask =
+    ("not local", "#.", |grid| grid.cells.iter().rev().map(|&cell| mark(cell == '#')).collect());
+
+fn boards((_, symbols, answer): OwnTask, count: u64, size: impl Fn(u64) -> Size) -> String {
+    let line = |index| {
+        let (size, symbols) = (size(index), symbols.as_bytes());
+        let mut random = Random::for_board(1, Purpose::Display, size.rows as u64, index);
+        let grid = Grid {
+            size,
+            cells: (0..size.pixels())
+                .map(|_| symbols[random.below(symbols.len())].into())
+                .collect(),
+        };
+        format!(
+            "{}\n",
+            json!({ "rows": grid.to_rows(), "answer": Grid { size, cells: answer(&grid) }.to_rows() })
+        )
+    };
+    (0..count).map(line).collect()
+}
+
+fn run(folder: &Path, flags: &str) -> Value {
+    values(&stdout(folder, &format!("run rule/own {flags}"), "")).remove(0)
+}
+
+fn assert_learns(task: OwnTask, size: impl Fn(u64) -> Size) {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("boards.jsonl"), boards(task, 2000, size)).unwrap();
+    let seed = std::env::var("SEED").unwrap_or("1".into());
+    let result = run(scratch.path(), &format!("--data boards.jsonl --out r --set seed={seed}"));
+    let large = boards(task, 100, |_| Size::square(41));
+    let answers = values(&stdout(scratch.path(), "predict r/model.safetensors -", &large));
+    let solved = answers
+        .iter()
+        .zip(values(&large))
+        .filter(|(found, wanted)| found["answer"] == wanted["answer"])
+        .count();
+    let report = format!(
+        "{}: {solved} of 100, after {} attempts in {:.1} s",
+        task.0,
+        result["attempts"].as_array().unwrap().len(),
+        result["seconds"].as_f64().unwrap()
+    );
+    println!("{report}");
+    assert!(solved >= 95, "{report}");
+}
+
+#[test]
+fn it_learns_a_task_that_spreads() {
+    assert_learns(FIRE, |_| Size::square(11));
+}
+
+#[test]
+fn it_learns_a_task_that_erodes() {
+    assert_learns(CORE, |_| Size::square(11));
+}
+
+#[test]
+fn it_learns_a_task_with_a_direction() {
+    assert_learns(SUNLIGHT, |_| Size::square(11));
+}
+
+#[test]
+fn it_learns_a_task_with_two_outputs() {
+    assert_learns(BEAMS, |_| Size::square(11));
+}
+
+#[test]
+fn boards_can_differ_in_size() {
+    assert_learns(CORE, |index| Size {
+        rows: 6 + index as usize % 6,
+        columns: 5 + index as usize % 7,
+    });
+}
+
+#[test]
+fn it_says_when_it_did_not_learn() {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("boards.jsonl"), boards(TURNED, 300, |_| Size::square(7)))
+        .unwrap();
+    let result = run(scratch.path(), "--data boards.jsonl --set train.samples=3200");
+    assert!(
+        result["notes"][0].as_str().unwrap().starts_with("It did not learn the task"),
+        "{}",
+        result["notes"]
+    );
+}
+
+const BRIEF: &str = "--set train.samples=1600 --set train.attempts=1";
+
+/// Twenty-four boards of 4×5 with two planes, whose two targets are those planes swapped.
+fn plane(board: usize, plane: usize, pixel: usize) -> u8 {
+    Random::for_board(plane as u64, Purpose::Display, pixel as u64, board as u64).chance(0.5).into()
+}
+
+fn array(swap: usize, is_planes_last: bool) -> Vec<u8> {
+    let value = |at: usize| match is_planes_last {
+        true => plane(at / 40, (at % 2) ^ swap, at % 40 / 2),
+        false => plane(at / 40, (at % 40 / 20) ^ swap, at % 20),
+    };
+    match is_planes_last {
+        true => npy(
+            "<f8",
+            false,
+            &[24, 4, 5, 2],
+            &(0..960).flat_map(|at| f64::from(value(at)).to_le_bytes()).collect::<Vec<_>>(),
+        ),
+        false => npy("|b1", false, &[24, 2, 4, 5], &(0..960).map(value).collect::<Vec<_>>()),
+    }
+}
+
+#[test]
+fn arrays_in_either_order_are_one_task_and_answers_are_shaped_as_the_targets() {
+    let hashes = [false, true].map(|is_planes_last| {
+        let scratch = tempfile::tempdir().unwrap();
+        let (folder, inputs, targets) =
+            (scratch.path(), array(0, is_planes_last), array(1, is_planes_last));
+        fs::write(folder.join("X.npy"), &inputs).unwrap();
+        fs::write(folder.join("y.npy"), &targets).unwrap();
+        fs::write(
+            folder.join("task.npz"),
+            zip(&[("inputs.npy", &inputs), ("targets.npy", &targets)]),
+        )
+        .unwrap();
+        let data = if is_planes_last { "task.npz" } else { "y.npy X.npy" };
+        let result = run(folder, &format!("{BRIEF} --out r --data {data}"));
+        stdout(folder, "predict r/model.safetensors X.npy --out Y.npy", "");
+        let [found, wanted] = [fs::read(folder.join("Y.npy")).unwrap(), targets]
+            .map(|bytes| Array::from_npy("", bytes).unwrap());
+        assert_eq!(found.shape, wanted.shape);
+        assert!((0..960).all(|at| found.number(at) == wanted.number(at)));
+        result["weights_sha256"].clone()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn a_mask_leaves_pixels_out_and_test_arrays_can_be_larger() {
+    let scratch = tempfile::tempdir().unwrap();
+    let bits = |side: usize, value: &dyn Fn(usize, usize) -> u8| {
+        npy(
+            "|u1",
+            false,
+            &[24, side, side],
+            &(0..24 * side * side)
+                .map(|at| value(at / (side * side), at % (side * side)))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let same = |board, pixel| plane(board, 0, pixel);
+    // Where the mask is off, the targets are the opposite of the rule.
+    let files = [
+        ("inputs.npy", bits(4, &same)),
+        ("targets.npy", bits(4, &|board, pixel| same(board, pixel) ^ plane(board, 1, pixel))),
+        ("mask.npy", bits(4, &|board, pixel| 1 - plane(board, 1, pixel))),
+        ("test_inputs.npy", bits(9, &same)),
+        ("test_targets.npy", bits(9, &same)),
+    ];
+    fs::write(
+        scratch.path().join("task.npz"),
+        zip(&files.each_ref().map(|(name, bytes)| (*name, &bytes[..]))),
+    )
+    .unwrap();
+    assert_eq!(run(scratch.path(), &format!("{BRIEF} --data task.npz"))["metrics"]["solved"], 1.0);
+}
+
+#[test]
+fn what_is_wrong_with_the_files_is_named() {
+    let scratch = tempfile::tempdir().unwrap();
+    let zeros = |shape: &[usize]| npy("|u1", false, shape, &vec![0; shape.iter().product()]);
+    let pair = |inputs: Vec<u8>, targets: Vec<u8>| {
+        zip(&[("inputs.npy", &inputs), ("targets.npy", &targets)])
+    };
+    let floats = |values: [f32; 3]| {
+        npy("<f4", false, &[3, 1, 1], values.map(f32::to_le_bytes).as_flattened())
+    };
+    for (bytes, cause) in [
+        (
+            pair(zeros(&[4, 3, 3]), zeros(&[5, 3, 3])),
+            "has 5 boards of 3×3, and data/inputs.npy has 4 boards of 3×3",
+        ),
+        (pair(zeros(&[4, 9]), zeros(&[4, 9])), "has the shape [4, 9]"),
+        (pair(zeros(&[2, 3, 3]), zeros(&[2, 3, 3])), "it takes 3"),
+        (pair(floats([0.0, f32::NAN, 1.0]), zeros(&[3, 1, 1])), "board 1, from 0, has NaN"),
+        (
+            pair(zeros(&[3, 1, 1]), floats([0.1, 0.5, 0.9])),
+            "targets: must take at most 16 different whole values",
+        ),
+        (zip(&[("arr_0.npy", &zeros(&[4, 3, 3]))]), "has no inputs and targets, only arr_0.npy"),
+        (
+            b"{\"rows\": [\"#.\"], \"answer\": [\"o.\"]}\n{\"rows\": [\"#.\"]}".into(),
+            "line 2: answer: is missing",
+        ),
+    ] {
+        fs::write(scratch.path().join("data"), bytes).unwrap();
+        let message =
+            String::from_utf8(wirelab(scratch.path(), "run rule/own --data data", "").stderr)
+                .unwrap();
+        assert!(message.contains(cause), "{message}");
+    }
+    let message = String::from_utf8(wirelab(scratch.path(), "run rule/own", "").stderr).unwrap();
+    assert!(message.contains("with --data"), "{message}");
+}
