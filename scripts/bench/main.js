@@ -10,6 +10,7 @@ import {
   timeResponses,
   timeRun,
 } from "./page.js";
+import { RULES, timeHugeMazes, timeRuleSteps } from "./rules.js";
 import { openPyTorch, openWorker } from "./sides.js";
 import { WORKLOADS, timeSteps } from "./steps.js";
 import { CANDIDATES, SEEDS, measureSearches, timeDefaultStudy, timeWorkers } from "./studies.js";
@@ -63,6 +64,28 @@ const PARTS = {
         const [fastest] = BROWSER_PEERS.toSorted((a, b) => median(rates[b]) - median(rates[a]));
         row(name, ...[fastest, "PyTorch"].map((peer) => compared(rates.simd, rates[peer])));
       }
+    }),
+
+  rules: (browser, url) =>
+    inNewPage(browser, url, async (page) => {
+      const [ask, python] = [await openWorker(page), openPyTorch()];
+      const peers = ["JAX", "PyTorch", "PyTorch, compiled"];
+      heading("samples a second", "simd", ...peers, "simd's ratio to the fastest");
+      try {
+        for (const [name, set] of Object.entries(RULES)) {
+          const rates = await timeRuleSteps(ask, python, set);
+          const [fastest] = peers.toSorted((a, b) => median(rates[b]) - median(rates[a]));
+          const each = ["simd", ...peers].map((side) => spread(rates[side]));
+          row(name, ...each, compared(rates.simd, rates[fastest]));
+        }
+      } finally {
+        python.close();
+      }
+      heading("whole run, with its attempts and tests", "seconds");
+      for (const task of ["maze", "edge", "trace", "parity", "territory", "loops"])
+        row(`rule/${task}`, spread(await timeRun(page, `rule/${task}`, 5)));
+      heading("wirelab predict", "seconds");
+      row("a maze of 201×201", spread(timeHugeMazes(201)));
     }),
 
   kernels: (browser, url) =>

@@ -51,7 +51,7 @@ export async function openWorker(page) {
 }
 
 export function openPyTorch() {
-  const python = spawn(".tools/torch/bin/python", ["scripts/bench/peers/pytorch.py"], {
+  const python = spawn(".tools/torch/bin/python", ["-B", "scripts/bench/peers/pytorch.py"], {
     stdio: ["pipe", "pipe", "inherit"],
     env: { ...process.env, OMP_NUM_THREADS: "1", TORCHINDUCTOR_COMPILE_THREADS: "1" },
   });

@@ -16,9 +16,9 @@ export const WORKLOADS = [
 ];
 
 /** Later losses depend on the gradients and on the optimiser. */
-const CHECKED_STEPS = 3;
+export const CHECKED_STEPS = 3;
 
-function checkLosses(name, losses, expected) {
+export function checkLosses(name, losses, expected) {
   if (!expected.every((loss, step) => Math.abs(losses[step] / loss - 1) < 1e-4))
     throw new Error(`${name} computes the losses ${losses}, and simd ${expected}`);
 }

@@ -70,6 +70,8 @@ const api = {
     return { problem, peers };
   },
 
+  problem: (preset, set) => stepBench(preset, set).problem(),
+
   losses: (name, steps) => Array.from({ length: steps }, work.get(name)),
 
   /** Calls a second. */

@@ -122,7 +122,8 @@ pageTest(
 pageTest(
   "a finished study draws its figures, opens a network, and feeds the hybrid",
   async (page) => {
-    await show(page, SWEEP);
+    const sweep = SWEEP.study.sweep.map((grid) => ({ ...grid, with: { recipe: "quick" } }));
+    await show(page, { ...SWEEP, study: { ...SWEEP.study, sweep } });
     await run(page);
     for (const panel of ["error", "path", "distractor", "neurons", "parameters", "length"]) {
       await hear(page, `section.${panel}`, /neighbours/i);

@@ -25,6 +25,7 @@ if [[ $1 == run && $2 != *.safetensors ]]; then
   set -- "$@" --set train.samples=640 --set eval.points=1 --set eval.validation=9 --set eval.test=9
   [[ $2 == study/* || $2 == *.json ]] && set -- "$@" --set task.size=5
   [[ $2 == study/paper ]] && set -- "$@" --set study.search=null --set study.seeds=1
+  [[ $2 == rule/* ]] && set -- "$@" --set train.attempts=1
   [[ $2 == shann/* ]] && set -- "$@" --set eval.classifier.converging_steps=9
 fi
 exec ${resolve("target/release/wirelab")} "$@"`;
@@ -88,6 +89,8 @@ for (const { page, language, code } of snippets) {
   if (language === "http") continue;
   // grid_tasks.rs holds the one piece of Rust to its source.
   if (language === "rust") continue;
+  // This is a formula.
+  if (language === "text") continue;
   // These are other tools' files. recipes.test.js stands in for those tools.
   if (["yaml", "tsx"].includes(language)) continue;
   if (language !== "html") test(name, () => CHECKS[language](code));

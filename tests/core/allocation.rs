@@ -18,6 +18,10 @@ fn a_training_step_allocates_nothing() {
         let state = State::fresh(Layout::of(&wiring).initial_weights(1));
         let mut engine = SimdEngine::new(&wiring, experiment.learning(), &state);
         let batch = random_batch(&wiring, 20, 1, 0);
+        // The engine only learns from its first batch that there is a mask, and then plans for it.
+        if batch.mask().is_some() {
+            engine.run(timetable.job(0), &batch).unwrap();
+        }
         let heap = measure(|| {
             (0..3).for_each(|step| _ = engine.run(timetable.job(step), &batch).unwrap())
         });

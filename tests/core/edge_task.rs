@@ -61,7 +61,10 @@ fn the_tag_network_has_the_known_errors_on_100_000_boards() {
             assert!((found / known - 1.0).abs() < tolerance, "{name} at {steps} steps: {found}");
         }
         assert_eq!(result.metrics["distractor_error"] + result.metrics["off_error"], 0.0);
-        assert_eq!(result.metrics, result.baselines["tags"]);
+        assert_eq!(result.baselines["tags"].len(), 5);
+        for (name, by_tags) in &result.baselines["tags"] {
+            assert_eq!(result.metrics[name], *by_tags, "{name}");
+        }
         assert!((result.baselines["all_off"]["error"] - 0.159).abs() < 0.002);
         assert!((result.baselines["all_connected"]["error"] - 0.0825).abs() < 0.002);
     }

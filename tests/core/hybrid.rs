@@ -28,7 +28,9 @@ fn with_errors(errors: &[f64]) -> Vec<Trial> {
 fn the_tags_curve_is_that_of_the_hand_derived_network() {
     for depth in [1, 7, 30] {
         let run = finish(brief("edge/tags", json!({ "net.depth": depth })));
-        assert_eq!(STUDY.1.test[depth - 1], run.metrics);
+        let mut errors = run.metrics.clone();
+        errors.remove("solved");
+        assert_eq!(STUDY.1.test[depth - 1], errors);
         assert_eq!(STUDY.1.all_connected, run.baselines["all_connected"]);
     }
 }

@@ -139,7 +139,7 @@ fn a_run_resumes_to_the_same_bits_and_scores_and_candle_agrees() {
         let saved = Checkpoint::from_bytes(&run.checkpoint().unwrap().to_bytes()).unwrap();
         assert!(
             Run::resume(saved.clone())
-                .is_err_and(|error| error.to_string().contains("needs the images of MNIST"))
+                .is_err_and(|error| error.to_string().contains("needs the data of MNIST"))
         );
         run = Run::on_data(saved, Some(mnist())).unwrap();
     }

@@ -1,4 +1,4 @@
-"""PyTorch on one thread. Each line of input is a JSON request, and gets a line in answer."""
+"""The native peers, on one thread. Each line of input is a JSON request, and gets a line in answer."""
 
 import json
 import sys
@@ -104,6 +104,21 @@ def trainer(problem, link, compiled):
     return step
 
 
+def trainers(problem):
+    if "experiment" in problem:
+        import rule
+
+        return rule.trainers(problem)
+    ways = [("dense", False), ("dense", True)]
+    if problem["local"]:
+        ways = [(link, False) for link in ["masked matrix", "gather", "shifts"]]
+        ways.append(("shifts", True))
+    return {
+        link + (", compiled" if compiled else ""): trainer(problem, link, compiled)
+        for link, compiled in ways
+    }
+
+
 def main():
     steps = {}
     for line in sys.stdin:
@@ -111,14 +126,7 @@ def main():
         if "problem" in request:
             problem = request["problem"]
             torch.compiler.reset()
-            ways = [("dense", False), ("dense", True)]
-            if problem["local"]:
-                ways = [(link, False) for link in ["masked matrix", "gather", "shifts"]]
-                ways.append(("shifts", True))
-            steps = {
-                link + (", compiled" if compiled else ""): trainer(problem, link, compiled)
-                for link, compiled in ways
-            }
+            steps = trainers(problem)
             answer = {name: [step() for _ in range(request["steps"])] for name, step in steps.items()}
         else:
             count, start = 0, time.perf_counter()

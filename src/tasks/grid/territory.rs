@@ -12,11 +12,12 @@ pub const TASK: GridTask = GridTask {
     chances: &[("open", 0.75)],
     generate: |size, chances, random| scattered(size, chances["open"], "AB", random),
     solve,
+    // A tie of one A against three B is rare on small boards, and takes many samples to learn.
     preset: r#"{
         "task.size": 8,
-        "net": {"depth": 14, "rule": {"channels": 4, "hidden": 16, "memory": true}},
-        "train": {"first_size": 6, "samples": 28000, "attempts": 12},
-        "eval": {"points": 4, "larger": {"size": 63, "boards": 64}}
+        "net": {"depth": 16, "rule": {"channels": 2, "hidden": 16, "memory": true}},
+        "train": {"samples": 96000, "rate": 0.016, "last_steps": 6, "head_start": 20, "attempts": 5},
+        "eval": {"points": 4, "larger": {"size": 63, "boards": 200}}
     }"#,
     ..GridTask::PLAIN
 };
