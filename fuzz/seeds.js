@@ -109,12 +109,26 @@ const npy = (shape, values) =>
     Buffer.from(values),
   ]);
 const bits = Array.from({ length: 24 }, (_, at) => +(at % 5 < 2));
-const arrays = (shape) => ["inputs.npy:\n", npy(shape, bits), CUT, "targets.npy:\n", npy(shape, bits)];
+const arrays = (shape) => [
+  "inputs.npy:\n",
+  npy(shape, bits),
+  CUT,
+  "targets.npy:\n",
+  npy(shape, bits),
+];
 write("examples", [
   wirelab("generate territory --count 4 --size 3"),
-  ...["4,2,3", "3,2,2,2"].map((shape) => Buffer.concat(arrays(shape).map((part) => Buffer.from(part)))),
+  ...["4,2,3", "3,2,2,2"].map((shape) =>
+    Buffer.concat(arrays(shape).map((part) => Buffer.from(part))),
+  ),
 ]);
 
 const spelled = (preset) => json(`presets ${preset} --wiring`).net.wiring;
-const withTwoAnswers = (wiring) => JSON.stringify(wiring).replaceAll('"channels":1', '"channels":2');
-write("wiring", ["edge/discover", "edge/deep", "edge/tied", "edge/square", "rule/territory"].map(spelled).map(withTwoAnswers));
+const withTwoAnswers = (wiring) =>
+  JSON.stringify(wiring).replaceAll('"channels":1', '"channels":2');
+write(
+  "wiring",
+  ["edge/discover", "edge/deep", "edge/tied", "edge/square", "rule/territory"]
+    .map(spelled)
+    .map(withTwoAnswers),
+);

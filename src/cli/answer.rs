@@ -12,6 +12,7 @@ use wirelab::files::{Array, Format, NamedFile, write_npy};
 use wirelab::grid::{Record, read_boards_of};
 use wirelab::inspect::{Answerer, Network, solve_exactly};
 use wirelab::tasks::grid::{self, GridTask};
+use wirelab::tasks::own::Form;
 use wirelab::tasks::prey::Chase;
 use wirelab::train::Checkpoint;
 
@@ -60,6 +61,11 @@ pub fn predict(
             Error::invalid("--task", format!("is {other}, and this network is for {own}")).into()
         );
     }
+    let own_boards = checkpoint.experiment.task.own_boards();
+    if out.is_none() && own_boards.is_some_and(|boards| boards.form != Form::Text) {
+        let reason = "is needed: this network learned from arrays, and answers with one";
+        return Err(Error::invalid("--out", reason).into());
+    }
     let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
     let mut answerer = Answerer::new(network, steps)?;
     match out {
@@ -76,14 +82,19 @@ fn answer_array(answerer: &mut Answerer, file: &Path, out: &Path) -> Outcome {
     }
     let mut files = NamedFile { name: name_of(file), bytes: read_bytes(file)? }.unpacked()?;
     let is_alone = files.len() == 1;
+    let is_inputs = |name: &str| name.ends_with("/inputs.npy") || name.ends_with("/x.npy");
     files.retain(|file| {
-        Format::of(&file.bytes) == Format::Npy && (is_alone || file.name.ends_with("/inputs.npy"))
+        Format::of(&file.bytes) == Format::Npy && (is_alone || is_inputs(&file.name.to_lowercase()))
     });
-    let reason =
-        "must be a .npy file, or a .npz with an array named inputs, since --out writes an array";
+    let reason = "must be a .npy file, or a .npz with one array or with one named inputs or x; save the boards to answer on their own";
     let NamedFile { name, bytes } = files.pop().ok_or(Error::invalid(name_of(file), reason))?;
     let answers = answerer.answer_array(name.clone(), Array::from_npy(&name, bytes)?)?;
-    write_npy(&answers.shape, &answers.values)
+    let values = answers.values.iter().copied();
+    let written = match answers.are_bytes {
+        true => write_npy(&answers.shape, values.map(|value| value as u8)),
+        false => write_npy(&answers.shape, values),
+    };
+    written
         .and_then(|bytes| std::fs::write(out, bytes))
         .map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", out.display())))?;
     tell!("Wrote answers of the shape {:?}.", answers.shape);

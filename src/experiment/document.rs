@@ -1,6 +1,6 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
-use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets};
+use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets, rule_presets};
 use crate::document::{describe_json_fault, parse, set};
 use crate::error::{Error, Result, require};
 use crate::tasks::images::DataInfo;
@@ -33,7 +33,7 @@ impl Experiment {
         let (recipes, edits): (Edits, Edits) =
             all_edits.into_iter().partition(|(field, _)| field == "recipe");
         let edit = |document: &mut Value| {
-            edits.iter().try_for_each(|(field, value)| set(document, field, value.clone()))?;
+            apply_edits(document, &edits)?;
             Self::from_value(document.clone())
         };
         let was_rule = document["net"]["kind"] == "rule";
@@ -104,6 +104,36 @@ impl Experiment {
         document.get("task").map(Task::read).transpose()?;
         parse(document, "")
     }
+}
+
+/// Makes the edits, and first drops the settings that they would contradict.
+fn apply_edits(document: &mut Value, edits: &Edits) -> Result<()> {
+    let edit = |document: &mut Value| {
+        edits.iter().try_for_each(|(field, value)| set(document, field, value.clone()))
+    };
+    let mut asked = Value::Null;
+    edit(&mut asked)?;
+    let changed = |group: &str| {
+        Some(&asked[group]["kind"])
+            .filter(|&kind| !kind.is_null() && *kind != document[group]["kind"])
+    };
+    let (task, net) = (changed("task"), changed("net"));
+    let task = task.and_then(|kind| rule_presets::tasks().find(|(task, _)| kind == task.name()));
+    if let Some((task, _)) = task {
+        let side = document["task"]["size"].as_u64().filter(|_| task.side().is_some());
+        document["task"] = serde_json::json!(task);
+        side.map(|side| set(document, "task.size", side.into())).transpose()?;
+    }
+    let net = net.and_then(|kind| parse::<NetKind>(kind.clone(), "net.kind").ok());
+    if net.is_some_and(|kind| !kind.is_masked() && !kind.is_hand_derived()) {
+        set(document, "net.shared", false.into())?;
+    }
+    // Attempts that took turns at each start and memory would override the chosen ones.
+    let is_chosen = ["start", "memory"].iter().any(|field| !asked["net"]["rule"][field].is_null());
+    if is_chosen && document["train"]["vary_attempts"] == true {
+        set(document, "train.vary_attempts", Value::Null)?;
+    }
+    edit(document)
 }
 
 /// The document to start from, and the edits that `fields` makes to it.

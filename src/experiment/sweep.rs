@@ -247,8 +247,12 @@ impl Experiment {
         let mut all = Fields::from_iter([("train.samples".into(), self.train.samples.into())]);
         all.extend(changes.into_iter().chain(swept.clone()));
         let base = Self { study: None, ..self.clone() };
-        let mut spelled = differences(&base.to_value(), &self.with(&all)?.to_value());
+        let wanted = self.with(&all)?.to_value();
+        let mut spelled = differences(&base.to_value(), &wanted);
         spelled.retain(|field, _| !swept.contains_key(field));
+        // A change to or from a rule brings its own recipe, whose budget must give way too.
+        let cell = self.with(&spelled.clone().into_iter().chain(swept.clone()).collect())?;
+        spelled.extend(differences(&cell.to_value(), &wanted));
         Ok(spelled)
     }
 }

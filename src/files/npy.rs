@@ -31,16 +31,19 @@ impl Array {
     }
 }
 
-/// An array of bytes as a `.npy` file.
-pub fn write_npy(shape: &[usize], values: &[u8]) -> std::io::Result<Vec<u8>> {
+/// An array as a `.npy` file.
+pub fn write_npy<T: npyz::AutoSerialize>(
+    shape: &[usize],
+    values: impl Iterator<Item = T>,
+) -> std::io::Result<Vec<u8>> {
     let (mut file, shape) =
         (Vec::new(), shape.iter().map(|&length| length as u64).collect::<Vec<_>>());
-    let mut writer = npyz::WriteOptions::<u8>::new()
+    let mut writer = npyz::WriteOptions::<T>::new()
         .default_dtype()
         .shape(&shape)
         .writer(&mut file)
         .begin_nd()?;
-    writer.extend(values.iter().copied())?;
+    writer.extend(values)?;
     writer.finish().map(|()| file)
 }
 

@@ -26,7 +26,12 @@ impl Record {
     }
 
     pub fn board(&self) -> Result<Board> {
-        Board::from_rows(&self.lines("rows")?)
+        let rows = self.lines("rows")?;
+        let has_letters = rows.iter().any(|row| row.contains(char::is_uppercase));
+        Board::from_rows(&rows).map_err(|error| match has_letters {
+            true => error.explained(r#"a board of another task names it, as in "task": "maze""#),
+            false => error,
+        })
     }
 
     /// A field that is a list of rows.

@@ -9,10 +9,12 @@ use crate::grid::Board;
 use crate::tasks::edge::input_planes;
 use crate::tasks::own::{Coding, Form, Planes, Stack};
 
-/// Answers as bytes, with the last axis running fastest.
+/// Answers in the values that the targets had, with the last axis running fastest.
 pub struct Answers {
     pub shape: Vec<usize>,
-    pub values: Vec<u8>,
+    pub values: Vec<f64>,
+    /// Whether every value that an answer can take fits in a byte.
+    pub are_bytes: bool,
     pub unsettled: usize,
 }
 
@@ -86,17 +88,20 @@ impl Answerer {
             Form::PlanesLast => vec![stack.count(), size.rows, size.columns, answers.len()],
             Form::NoPlanes | Form::Text => vec![stack.count(), size.rows, size.columns],
         };
-        Ok(Answers { shape: shape[usize::from(is_single)..].into(), values, unsettled })
+        let mut kinds = answers.iter().flat_map(Coding::kinds);
+        let are_bytes = kinds.all(|&kind| f64::from(kind as u8) == kind);
+        Ok(Answers { shape: shape[usize::from(is_single)..].into(), values, are_bytes, unsettled })
     }
 }
 
-/// Each plane of the targets: at each pixel, the number of its kind, from 0.
-fn decoded(codings: &[Coding], calls: &[bool], pixels: usize) -> Vec<Vec<u8>> {
+/// Each plane of the targets. Where two marks are on, the first wins.
+fn decoded(codings: &[Coding], calls: &[bool], pixels: usize) -> Vec<Vec<f64>> {
     let mut planes = calls.chunks(pixels);
     let decode = |coding: &Coding| {
         let own: Vec<_> = planes.by_ref().take(coding.answer_planes()).collect();
         (0..pixels)
-            .map(|pixel| own.iter().position(|plane| plane[pixel]).map_or(0, |kind| kind as u8 + 1))
+            .map(|pixel| own.iter().position(|plane| plane[pixel]).map_or(0, |kind| kind + 1))
+            .map(|kind| coding.kinds()[kind])
             .collect()
     };
     codings.iter().map(decode).collect()

@@ -194,6 +194,17 @@ pub fn read(document: &Value, mut ports: Vec<Port>, answer: Shape) -> Result<Wir
         let parts: Vec<_> = parts.collect::<Result<_>>()?;
         wiring = wiring.block(kind, parts);
     }
+    let mut paths =
+        wiring.blocks.iter().flat_map(|block| &block.parts).flat_map(|part| &part.paths);
+    let name = wiring.ports[0].name;
+    let reason = format_args!(
+        r#"never reads an input; give it "start": "{name}", or a path "from": "{name}""#
+    );
+    require(
+        matches!(start, Start::Port(_)) || paths.any(|path| path.from != Source::Previous),
+        FIELD,
+        reason,
+    )?;
     Ok(wiring)
 }
 

@@ -112,8 +112,8 @@ pageTest(
             construct: (Real, given) => (started++, new Real(...given)),
           });
           await Wirelab.run("study/seeds", { set });
-          // One worker checks the study, and one plans it.
-          return started - 2;
+          // The viewer hands the study on to a worker that checks it, and a third plans it.
+          return started - 3;
         },
         [
           deviceMemory,
@@ -165,22 +165,32 @@ pageTest("runs that share workers give the bits that they give alone", async (pa
   }
 });
 
-pageTest("a rule learns mazes in a page, to the native bits, and takes the user's own task", async (page) => {
-  const text = execFileSync("target/release/wirelab", ["generate", "trace", "--count", "60"], { encoding: "utf8" });
-  const set = { "train.samples": 640, "train.attempts": 2 };
-  const [maze, own] = await page.evaluate(
-    async ([text, set]) => [
-      await Wirelab.run("rule/maze"),
-      await Wirelab.run("rule/own", { set, data: [new File([text], "own.jsonl")] }),
-    ],
-    [text, set],
-  );
-  assert.equal(maze.metrics.solved_larger, 1);
-  assert.equal(maze.weights_sha256, wirelab("run", "rule/maze").weights_sha256);
-  const path = join(scratch, "own.jsonl");
-  writeFileSync(path, text);
-  assert.equal(own.weights_sha256, wirelab("run", "rule/own", "--data", path, ...asFlags(set)).weights_sha256);
+pageTest(
+  "a rule learns mazes in a page, to the native bits, and takes the user's own task",
+  async (page) => {
+    const text = execFileSync("target/release/wirelab", ["generate", "trace", "--count", "60"], {
+      encoding: "utf8",
+    });
+    const set = { "train.samples": 640, "train.attempts": 2 };
+    const [maze, own] = await page.evaluate(
+      async ([text, set]) => [
+        await Wirelab.run("rule/maze"),
+        await Wirelab.run("rule/own", { set, data: [new File([text], "own.jsonl")] }),
+      ],
+      [text, set],
+    );
+    assert.equal(maze.metrics.solved_larger, 1);
+    assert.equal(maze.weights_sha256, wirelab("run", "rule/maze").weights_sha256);
+    const path = join(scratch, "own.jsonl");
+    writeFileSync(path, text);
+    assert.equal(
+      own.weights_sha256,
+      wirelab("run", "rule/own", "--data", path, ...asFlags(set)).weights_sha256,
+    );
 
-  await page.evaluate(() => document.querySelector("wire-lab").setAttribute("experiment", '{"preset": "rule/maze"}'));
-  await page.getByText("no lab shows this task or network").waitFor();
-});
+    await page.evaluate(() =>
+      document.querySelector("wire-lab").setAttribute("experiment", '{"preset": "rule/maze"}'),
+    );
+    await page.getByText("no lab shows this task or network").waitFor();
+  },
+);

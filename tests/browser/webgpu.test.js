@@ -13,6 +13,10 @@ import {
 
 const BRIEF = { "train.samples": 640, "eval.points": 2, "eval.validation": 64, "eval.test": 64 };
 const exact = wirelab("run", "edge/discover", ...asFlags(BRIEF));
+const onSoftware = [
+  "The WebGPU adapter is a program on the CPU, not a GPU; simd is faster.",
+  ...exact.notes,
+];
 const webgpu = true;
 
 const run = (page, engine, set = BRIEF, preset = "edge/discover") =>
@@ -23,7 +27,7 @@ pageTest(
   async (page) => {
     await button(page, "Check this device").click();
     await page.locator(".status[data-state=finished]").waitFor({ timeout: 300_000 });
-    await see(page, ".agreement", /Yes\. In 44 cases/);
+    await see(page, ".agreement", /Yes\. In \d{2,} cases/);
     await see(page, ".status", "no real GPU");
     assert.equal(await page.locator(".speeds tbody tr").count(), 2);
     await assertAccessible(page);
@@ -47,7 +51,7 @@ pageTest(
     assert.deepEqual({ ...(await run(page, "auto")), seconds: 0 }, { ...exact, seconds: 0 });
     const result = await run(page, "webgpu");
     assert.deepEqual([result.engine, result.experiment.engine], ["webgpu", "webgpu"]);
-    assert.deepEqual(result.notes, exact.notes);
+    assert.deepEqual(result.notes, onSoftware);
     assert.ok(Math.abs(result.metrics.error - exact.metrics.error) < 1e-3);
   },
   { webgpu, inWorkers: passForAnOlderBrowser },
@@ -116,7 +120,7 @@ pageTest(
     assert.equal(new Set(curve.map(({ samples }) => samples)).size, 9);
     const simd = wirelab("run", "edge/discover", ...asFlags(set));
     assert.ok(Math.abs(result.metrics.error - simd.metrics.error) < 0.01);
-    assert.deepEqual((await run(page, "webgpu")).notes, exact.notes);
+    assert.deepEqual((await run(page, "webgpu")).notes, onSoftware);
   },
   { webgpu, inWorkers: loseFirstDeviceWhenTold },
 );

@@ -42,6 +42,7 @@ fn a_grid_reads_the_same_however_it_was_saved() {
         "\u{feff}My board\r\n\r\nXx..\r\n.x.X\r\n....",
         "1100\n0101\n0000",
         "1,1,0,0\n0,1,0,1\n0,0,0,0",
+        "sep=,\n1,1,0,0\n0,1,0,1\n0,0,0,0",
         "A title;;;\n;;;\n1;1;0;0\n0;1;0;1\n0;0;0;0\n;;;",
         ",0,1,2,3\n0,True,True,False,False\n1,False,True,False,True\n2,False,False,False,False",
         "1\t1\t\t\n\t1\t\t1\n\t\t\t",

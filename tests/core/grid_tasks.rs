@@ -1,7 +1,7 @@
 //! The tasks with a legend: their boards, their answers, and every network on them.
 
 use crate::cli::{stdout, values, wirelab};
-use crate::support::{brief, engines, finish, run_study, seeded};
+use crate::support::{brief, engines, experiment, finish, run_study, seeded};
 use proptest::prelude::*;
 use serde_json::json;
 use std::path::Path;
@@ -118,6 +118,25 @@ fn a_study_ranks_by_the_share_solved_from_the_highest() {
         result.metric == "solved" && solved[0] < 0.5 && result.metrics["solved"] > 0.9,
         "{solved:?}"
     );
+}
+
+#[test]
+fn a_preset_takes_another_task_and_a_sweep_keeps_one_budget() {
+    let sweep = json!({ "net.kind": ["rule", "neighbours", "deep"] });
+    for (preset, task) in [("rule/maze", "edge"), ("rule/trace", "maze"), ("edge/deep", "trace")] {
+        let edits = json!({ "task.kind": task, "train.samples": 64, "study.sweep": sweep });
+        let cells = experiment(preset, edits).cells().unwrap();
+        assert_eq!(cells.len(), 3);
+        for cell in cells {
+            assert_eq!((cell.experiment.task.name(), cell.experiment.train.samples), (task, 64));
+        }
+    }
+}
+
+#[test]
+fn attempts_leave_a_chosen_start_alone() {
+    assert_eq!(experiment("rule/own", json!({})).train.vary_attempts, Some(true));
+    assert_eq!(experiment("rule/own", json!({ "net.rule.start": 0 })).train.vary_attempts, None);
 }
 
 #[test]

@@ -226,6 +226,40 @@ fn a_mask_leaves_pixels_out_and_test_arrays_can_be_larger() {
 }
 
 #[test]
+fn answers_have_the_targets_own_values_whatever_stands_under_the_mask() {
+    let scratch = tempfile::tempdir().unwrap();
+    let bit = |at: usize, which| plane(at / 16, which, at % 16);
+    let floats = |value: &dyn Fn(usize) -> f32| {
+        let bytes: Vec<_> = (0..384).flat_map(|at| value(at).to_le_bytes()).collect();
+        npy("<f4", false, &[24, 4, 4], &bytes)
+    };
+    let target = |at| [-1.0, 7.0][usize::from(bit(at, 0))];
+    let ignored = |at: usize| [-100.0, f32::NAN][at % 2];
+    let task = zip(&[
+        ("x.npy", &floats(&|at| bit(at, 0).into())),
+        ("y.npy", &floats(&|at| if bit(at, 1) == 1 { target(at) } else { ignored(at) })),
+        ("mask.npy", &floats(&|at| bit(at, 1).into())),
+    ]);
+    fs::write(scratch.path().join("task.npz"), task).unwrap();
+    run(scratch.path(), &format!("{BRIEF} --data task.npz --out r"));
+    stdout(scratch.path(), "predict r/model.safetensors task.npz --out y.npy", "");
+    let found = Array::from_npy("", fs::read(scratch.path().join("y.npy")).unwrap()).unwrap();
+    assert!((0..384).all(|at| found.number(at) == f64::from(target(at))));
+}
+
+#[test]
+fn a_name_can_say_where_the_planes_are() {
+    let scratch = tempfile::tempdir().unwrap();
+    let zeros = npy("|u1", false, &[4, 3, 3, 5], &[0; 180]);
+    for (name, size) in [("x_nhwc.npy", [3, 3]), ("x_nchw.npy", [3, 5])] {
+        fs::write(scratch.path().join("task.npz"), zip(&[(name, &zeros), ("y.npy", &zeros)]))
+            .unwrap();
+        let result = run(scratch.path(), &format!("{BRIEF} --data task.npz"));
+        assert_eq!(result["experiment"]["task"]["data"]["boards"]["size"], json!(size));
+    }
+}
+
+#[test]
 fn what_is_wrong_with_the_files_is_named() {
     let scratch = tempfile::tempdir().unwrap();
     let zeros = |shape: &[usize]| npy("|u1", false, shape, &vec![0; shape.iter().product()]);
@@ -246,6 +280,25 @@ fn what_is_wrong_with_the_files_is_named() {
         (
             pair(zeros(&[3, 1, 1]), floats([0.1, 0.5, 0.9])),
             "targets: must take at most 16 different whole values",
+        ),
+        (pair(zeros(&[4, 6, 6, 10]), zeros(&[4, 6, 6, 10])), "unclear which axis"),
+        (pair(zeros(&[4, 5, 4, 4]), zeros(&[4, 5, 4, 4])), "unclear which axis"),
+        (
+            zip(&[
+                ("x.npy", &zeros(&[4, 3, 3])),
+                ("y.npy", &zeros(&[4, 3, 3])),
+                ("mask.npy", &zeros(&[4, 3, 3])),
+            ]),
+            "is all 0",
+        ),
+        (
+            zip(&[
+                ("x.npy", &floats([0.0, 1.0, 0.0])),
+                ("y.npy", &zeros(&[3, 1, 1])),
+                ("x_test.npy", &floats([0.0, 255.0, 0.0])),
+                ("y_test.npy", &zeros(&[3, 1, 1])),
+            ]),
+            "have values that those for training do not",
         ),
         (zip(&[("arr_0.npy", &zeros(&[4, 3, 3]))]), "has no inputs and targets, only arr_0.npy"),
         (

@@ -21,7 +21,7 @@ fn random_part(
     random: &mut Random,
     own: (bool, usize),
     previous: (bool, usize),
-    is_last: bool,
+    [is_first, is_last]: [bool; 2],
 ) -> Value {
     let mut path = |from: &str, source: (bool, usize)| match random.below(5) {
         0 if source == own => json!({ "from": from, "link": "identity" }),
@@ -37,7 +37,8 @@ fn random_part(
         _ => json!({ "from": from, "bias": random.chance(0.5), "frozen": random.chance(0.15) }),
     };
     let mut paths = vec![path("previous", previous), path("image", (true, 3))];
-    paths.drain(pick(random, &[0..0, 0..0, 0..1, 1..2]));
+    // The first block always reads the board.
+    paths.drain(pick(random, &[0..0, 0..0, 0..1, 1..1 + usize::from(!is_first)]));
     let activations = ["tanh", "sigmoid", "relu", "linear"];
     json!({
         if own.0 { "channels" } else { "units" }: own.1,
@@ -63,7 +64,9 @@ pub fn random_network(seed: u64) -> Value {
         let first = if is_last { own.1 } else { 1 + random.below(own.1) };
         let sizes = [first, own.1 - first].into_iter().filter(|&size| size > 0);
         let parts: Vec<_> = sizes
-            .map(|size| random_part(random, (own.0, size), previous.unwrap_or(own), is_last))
+            .map(|size| {
+                random_part(random, (own.0, size), previous.unwrap_or(own), [index == 0, is_last])
+            })
             .collect();
         blocks
             .push(json!({ "kind": if index == tied { "tied" } else { "layer" }, "parts": parts }));
@@ -131,6 +134,7 @@ fn an_invalid_wiring_is_refused_by_its_field() {
         (path(json!({ "from": "x); import os #" })), "and this task's inputs are image"),
         (path(json!({ "from": "image", "link": "identity" })), "must join two of one shape"),
         (path(json!({ "offsets": [[0, 1], [0, 1]] })), "has [0, 1] twice"),
+        (path(json!({})), "net.wiring: never reads an input"),
         (path(json!({ "offsets": [[0, 99]] })), "offsets: must be from -16 to 16"),
         (path(json!({ "init": { "by-kind": [1, 2, 3] } })), "paths.[0].init"),
         (
@@ -138,7 +142,7 @@ fn an_invalid_wiring_is_refused_by_its_field() {
             "blocks.[1]: is tied",
         ),
         (
-            json!({ "blocks": [{ "parts": [{ "units": 65536, "paths": [{}] }] }, { "parts": [{ "paths": [{}] }] }] }),
+            json!({ "blocks": [{ "parts": [{ "units": 65536, "paths": [{}, dense] }] }, { "parts": [{ "paths": [{}] }] }] }),
             "the limit is 8 GiB",
         ),
     ] {

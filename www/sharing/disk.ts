@@ -9,7 +9,11 @@ export function download(name: string, content: Blob): void {
 const isShown = (path: string) => !path.includes("/.");
 
 /** Only the window that was clicked in may ask, and `near` is an element in it. */
-export function pickFiles(near: Element, use: (files: File[]) => void, { folder = false } = {}): void {
+export function pickFiles(
+  near: Element,
+  use: (files: File[]) => void,
+  { folder = false } = {},
+): void {
   const picker = near.ownerDocument.createElement("input");
   Object.assign(picker, { type: "file", multiple: true, webkitdirectory: folder });
   picker.onchange = () =>

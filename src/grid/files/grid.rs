@@ -64,6 +64,7 @@ fn take_titles(
                 && (is_prose(legend, row) || row.words().all(|word| word.len() > 1));
         let what = match () {
             () if index + 1 == filled.len() => break,
+            () if row.words().all(|word| word.starts_with("sep=")) => "the separator",
             () if is_header && (header.is_none() || row.words().all(is_numbered)) => {
                 header = Some((*row).clone());
                 "a header"

@@ -1,11 +1,13 @@
 //! Reading boards and their answers from `.npz`, `.npy` or JSON Lines.
 
+use super::stack::{Masked, are_planes_last};
 use super::{BoardsInfo, Coding, Form, OUTSIDE, Planes, SCORED, Stack};
 use crate::error::{Error, Result, require};
 use crate::files::{Array, Format, MAX_BYTES, NamedFile, counted, some_of};
 use crate::grid::{MAX_CHANNELS, Size, read_boards};
 use crate::random::{Purpose, Random};
 use crate::tasks::images::{DataInfo, DataPath, Dataset, Reading, pack};
+use std::rc::Rc;
 
 const WHAT_IS_READ: &str = "a task is read from arrays named inputs and targets, in one .npz or two .npy files, or from JSON Lines with rows and answer";
 /// A plane with more different values than this holds amounts, not kinds.
@@ -18,7 +20,7 @@ struct Examples {
     name: String,
     inputs: Box<dyn Planes>,
     targets: Box<dyn Planes>,
-    mask: Option<Box<dyn Planes>>,
+    mask: Option<Rc<Stack>>,
     form: Form,
 }
 
@@ -51,8 +53,14 @@ pub fn read_examples(
     }
     let reason = format_args!("has both arrays and JSON Lines; give one or the other");
     require(arrays.is_empty() || texts.is_empty(), "data", reason)?;
+    let named_order =
+        arrays.iter().flat_map(|(_, name)| words(name)).find_map(|word| match &*word {
+            "nhwc" => Some(true),
+            "nchw" => Some(false),
+            _ => None,
+        });
     let [training, testing] = match texts.is_empty() {
-        true => [false, true].map(|is_test| from_arrays(&mut arrays, is_test)),
+        true => [false, true].map(|is_test| from_arrays(&mut arrays, is_test, named_order)),
         false => [false, true].map(|is_test| {
             let mut found =
                 texts.extract_if(.., |examples| is_for_testing(&examples.name) == is_test);
@@ -134,8 +142,13 @@ fn from_text(name: String, bytes: &[u8]) -> Result<Examples> {
     })
 }
 
-/// Takes the arrays for training, or those for testing, out of `arrays`.
-fn from_arrays(arrays: &mut Vec<(Array, String)>, is_test: bool) -> Result<Option<Examples>> {
+/// Takes the arrays for training, or those for testing, out of `arrays`. `named_order` is whether
+/// their names say that planes come last.
+fn from_arrays(
+    arrays: &mut Vec<(Array, String)>,
+    is_test: bool,
+    named_order: Option<bool>,
+) -> Result<Option<Examples>> {
     let mut take = |names: &[&str]| {
         let is_it = |(_, name): &mut (Array, String)| {
             is_for_testing(name) == is_test
@@ -162,18 +175,17 @@ fn from_arrays(arrays: &mut Vec<(Array, String)>, is_test: bool) -> Result<Optio
             return Err(Error::invalid(name, format!("has no inputs beside it; {WHAT_IS_READ}")));
         }
     };
-    // The order of axes is the one in which both are boards of one size; if both orders are, the
-    // one with fewer planes.
-    let shapes = [&inputs.0.shape, &targets.0.shape];
-    let board = |shape: &[usize], first: usize| {
-        shape.get(if shape.len() == 4 { first } else { 1 }..)?.get(..2).map(<[usize]>::to_vec)
+    let is_planes_last =
+        named_order.or_else(|| are_planes_last([&inputs.0.shape, &targets.0.shape]));
+    let unclear = || {
+        let advice = "end an array's name with _nchw if they come first, or with _nhwc if last";
+        let reason = format!(
+            "has the shape {:?}, so it is unclear which axis holds the planes; {advice}",
+            inputs.0.shape
+        );
+        Error::invalid(&inputs.1, reason)
     };
-    let area = |first| {
-        board(shapes[0], first)
-            .filter(|size| Some(size) == board(shapes[1], first).as_ref())
-            .map(|size| size[0] * size[1])
-    };
-    let is_planes_last = area(1) > area(2);
+    let is_planes_last = is_planes_last.ok_or_else(unclear)?;
     let stack = |(array, name)| Stack::new(name, array, is_planes_last);
     let (inputs, targets, mask) = (stack(inputs)?, stack(targets)?, mask.map(stack).transpose()?);
     for other in mask.iter().chain([&targets]) {
@@ -188,8 +200,12 @@ fn from_arrays(arrays: &mut Vec<(Array, String)>, is_test: bool) -> Result<Optio
     mask.iter()
         .try_for_each(|mask| require(mask.planes() == 1, &mask.name, "must have one plane"))?;
     let name = inputs.name.split_inclusive(".npz").next().unwrap_or_default().to_owned();
-    let (form, mask) = (targets.form, mask.map(|mask| Box::new(mask) as Box<dyn Planes>));
-    Ok(Some(Examples { name, inputs: Box::new(inputs), targets: Box::new(targets), mask, form }))
+    let form = targets.form;
+    let (targets, mask): (Box<dyn Planes>, _) = match mask.map(Rc::new) {
+        Some(mask) => (Box::new(Masked::new(targets, Rc::clone(&mask))?), Some(mask)),
+        None => (Box::new(targets), None),
+    };
+    Ok(Some(Examples { name, inputs: Box::new(inputs), targets, mask, form }))
 }
 
 /// From all the values that one plane takes.
@@ -241,7 +257,13 @@ fn packed(training: &Examples, testing: Option<&Examples>) -> Result<Dataset> {
             what,
             format_args!("have {planes} planes, and the limit is {}", MAX_CHANNELS),
         )?;
-        (0..planes).map(|plane| coding(&sides, plane, training.form, what)).collect()
+        let of_plane = |plane| {
+            let known = coding(&sides[..1], plane, training.form, what)?;
+            let all = coding(&sides, plane, training.form, what)?;
+            let reason = "those for testing have values that those for training do not";
+            require(known.kinds() == all.kinds(), what, reason).map(|()| all)
+        };
+        (0..planes).map(of_plane).collect()
     };
     let count = training.inputs.count();
     require(

@@ -4,6 +4,7 @@ use super::Form;
 use crate::error::{Error, Result};
 use crate::files::Array;
 use crate::grid::{Board, Size};
+use std::rc::Rc;
 
 /// Boards, each as its planes of values.
 pub trait Planes {
@@ -18,6 +19,26 @@ pub struct Stack {
     pub name: String,
     array: Array,
     pub form: Form,
+}
+
+/// The order of axes in which inputs and targets are boards of one size. If both orders are, it is the
+/// one with few planes, or `None` where that is not plain.
+pub fn are_planes_last(shapes: [&[usize]; 2]) -> Option<bool> {
+    let fits = |first: usize| {
+        let [inputs, targets] = shapes.map(|shape| {
+            let rows = if shape.len() == 4 { first } else { 1 };
+            shape.get(rows..rows + 2)
+        });
+        inputs == targets
+    };
+    match shapes.into_iter().find(|shape| shape.len() == 4) {
+        Some(&[_, first, side, last]) if fits(1) && fits(2) => {
+            let (planes, other_side) = (first.min(last), first.max(last));
+            let is_plain = planes == 1 || planes < side && (planes <= 4 || side == other_side);
+            is_plain.then_some(last < first)
+        }
+        _ => Some(fits(1) && !fits(2)),
+    }
 }
 
 impl Stack {
@@ -66,6 +87,45 @@ impl Planes for Stack {
         (0..pixels)
             .map(|pixel| self.array.number(board * planes * pixels + within(pixel)))
             .collect()
+    }
+}
+
+/// Targets without whatever stands at the pixels that do not count, which is often −100 or NaN.
+pub struct Masked {
+    targets: Stack,
+    mask: Rc<Stack>,
+    /// For each plane, a value that it has at a pixel that counts.
+    fillers: Vec<f64>,
+}
+
+impl Masked {
+    pub fn new(targets: Stack, mask: Rc<Stack>) -> Result<Self> {
+        let counted = |board| Some((board, mask.plane(board, 0).iter().position(|&on| on != 0.0)?));
+        let (board, pixel) = (0..mask.count())
+            .find_map(counted)
+            .ok_or(Error::invalid(&mask.name, "is all 0; it must be 1 at the pixels that count"))?;
+        let fillers =
+            (0..targets.planes()).map(|plane| targets.plane(board, plane)[pixel]).collect();
+        Ok(Self { targets, mask, fillers })
+    }
+}
+
+impl Planes for Masked {
+    fn count(&self) -> usize {
+        self.targets.count()
+    }
+
+    fn size(&self, board: usize) -> Size {
+        self.targets.size(board)
+    }
+
+    fn planes(&self) -> usize {
+        self.targets.planes()
+    }
+
+    fn plane(&self, board: usize, plane: usize) -> Vec<f64> {
+        let pixels = self.targets.plane(board, plane).into_iter().zip(self.mask.plane(board, 0));
+        pixels.map(|(value, on)| if on == 0.0 { self.fillers[plane] } else { value }).collect()
     }
 }
 

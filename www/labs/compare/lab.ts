@@ -186,8 +186,7 @@ export class CompareLab extends SettingsLab {
   private async recogniseExample(): Promise<void> {
     const own = JSON.stringify(this.initial.experiment);
     for (const [preset] of EXAMPLES) {
-      const described = await describe(preset)
-        .catch(() => undefined);
+      const described = await describe(preset).catch(() => undefined);
       if (described && JSON.stringify(described.experiment) === own) {
         this.example ??= { preset, experiment: described.experiment };
         return;
@@ -228,8 +227,7 @@ export class CompareLab extends SettingsLab {
       let described = await describe(experiment);
       // A single run's experiment becomes a study of as many seeds as now.
       const study = { seeds: this.settings.now.experiment.study?.seeds };
-      if (!described.experiment.study)
-        described = await describe(experiment, { study });
+      if (!described.experiment.study) described = await describe(experiment, { study });
       this.editorProblem = undefined;
       if (preset) this.example = { preset, experiment: described.experiment };
       this.workTitle = described.experiment.title ?? this.workTitle;

@@ -120,10 +120,7 @@ export class Session {
   /** After a reload, goes back to the study that was last run here, unless the reader was quicker. */
   private async recall(initial: Description): Promise<void> {
     const last = await store.get<Experiment>(this.memory);
-    const described =
-      last &&
-      (await describe(last)
-        .catch(() => undefined));
+    const described = last && (await describe(last).catch(() => undefined));
     if (described && this.settings.now === initial && !this.run.active)
       this.settings.replace(described);
   }
