@@ -1,6 +1,6 @@
 //! A study's grids, and the cells that they stand for.
 
-use super::{Edits, Experiment, Recipe};
+use super::{Edits, Experiment, NetKind, Recipe};
 use crate::document::{differences, get};
 use crate::error::{Error, Result, require};
 use serde_json::{Map, Value};
@@ -236,6 +236,11 @@ impl Experiment {
         if grid.with.is_none() && other_network {
             let (recipe, departures) = Recipe::nearest(self);
             changes = departures;
+            // A rule's training suits no other network, and no other's suits a rule.
+            let was_rule = self.net.kind == NetKind::Rule;
+            if swept.get("net.kind").is_some_and(|kind| (kind == "rule") != was_rule) {
+                changes.clear();
+            }
             // The reachable target teaches every wiring the same speed, and so hides what reach does.
             let recipe = if recipe == Recipe::Quick { Recipe::Final } else { recipe };
             changes.insert("recipe".into(), serde_json::json!(recipe));
