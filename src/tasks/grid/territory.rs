@@ -16,7 +16,7 @@ pub const TASK: GridTask = GridTask {
     preset: r#"{
         "task.size": 8,
         "net": {"depth": 16, "rule": {"channels": 2, "hidden": 16, "memory": true}},
-        "train": {"samples": 96000, "rate": 0.016, "last_steps": 6, "head_start": 20, "attempts": 5},
+        "train": {"samples": 96000, "rate": 0.016, "last_steps": 6, "head_start": 20, "attempts": 3},
         "eval": {"points": 4, "larger": {"size": 63, "boards": 200}}
     }"#,
     ..GridTask::PLAIN
