@@ -108,7 +108,7 @@ fn sound(trials: &[Trial]) -> impl Iterator<Item = &Trial> {
 }
 
 /// A tie goes to the earlier.
-fn best_of<'a>(trials: &'a [Trial], metric: Metric) -> Option<&'a Trial> {
+fn best_of(trials: &[Trial], metric: Metric) -> Option<&Trial> {
     let score = |trial: &Trial| trial.finding.validation.get(metric.name).copied();
     sound(trials).min_by(|a, b| rank(metric, score(a), score(b)))
 }

@@ -12,11 +12,11 @@ pub const TASK: GridTask = GridTask {
     chances: &[("open", 0.75)],
     generate: |size, chances, random| scattered(size, chances["open"], "AB", random),
     solve,
-    // A tie of one A against three B is rare on small boards, and takes many samples to learn.
+    // A tie of one A against three B is rare on small boards. Only many large ones show whether an
+    // attempt has learned it.
     preset: r#"{
-        "task.size": 8,
-        "net": {"depth": 16, "rule": {"channels": 2, "hidden": 16, "memory": true}},
-        "train": {"samples": 96000, "rate": 0.016, "last_steps": 6, "head_start": 20, "attempts": 3},
+        "net": {"depth": 20, "rule": {"channels": 2, "hidden": 16, "memory": true}},
+        "train": {"samples": 64000, "last_steps": 10, "attempts": 4},
         "eval": {"points": 4, "larger": {"size": 63, "boards": 200}}
     }"#,
     ..GridTask::PLAIN

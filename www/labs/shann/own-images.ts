@@ -18,6 +18,7 @@ export const ownImagesStyles = css`
     flex-basis: 100%;
     flex-wrap: wrap;
     gap: 8px;
+    margin-block: 6px;
   }
   .examples figure {
     width: 56px;
