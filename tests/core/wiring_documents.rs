@@ -74,7 +74,7 @@ pub fn random_network(seed: u64) -> Value {
     }
     let wiring = json!({ "start": pick(random, &[0.0, -1.0, 0.5]), "blocks": blocks });
     let loss = pick(random, &["mse", "cross-entropy"]);
-    json!({ "net.kind": "custom", "net.wiring": wiring, "net.depth": 3, "task.size": 5, "train.batch": 19, "train.loss": loss, "train.optimiser": "adam", "train.first_size": null, "eval.settle": seed % 2 == 0 })
+    json!({ "net.kind": "custom", "net.wiring": wiring, "net.depth": 3, "task.size": 5, "train.batch": 19, "train.loss": loss, "train.optimiser": "adam", "train.first_size": null, "eval.settle": seed.is_multiple_of(2) })
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub enum Placement {
     Cpu(EngineKind),
     /// On `simd`, until the race says otherwise.
     Racing(Box<Race>),
-    Gpu(Snapshot),
+    Gpu(Box<Snapshot>),
 }
 
 /// The progress that goes with the state that the GPU last handed back.
@@ -60,7 +60,7 @@ impl Placement {
             (engine, EngineKind::Webgpu) => {
                 // An earlier sitting's note that it is not on the GPU no longer holds.
                 history.engine_note.take_if(|_| !history.on_gpu);
-                Ok((Self::Gpu(Snapshot::of(history, Duration::ZERO)), engine?))
+                Ok((Self::Gpu(Box::new(Snapshot::of(history, Duration::ZERO))), engine?))
             }
             (engine, EngineKind::Auto) if has_real_gpu() => {
                 Ok((Self::Racing(Box::default()), engine?))
@@ -129,9 +129,10 @@ impl Run {
 
     /// Whether the GPU is past its snapshot, and another is needed before it trains on.
     pub(super) fn snapshot_is_due(&self) -> bool {
-        let Placement::Gpu(Snapshot { history: then, due, .. }) = &self.placement else {
+        let Placement::Gpu(snapshot) = &self.placement else {
             return false;
         };
+        let Snapshot { history: then, due, .. } = &**snapshot;
         let now = &self.history;
         (now.step, now.diverged) != (then.step, then.diverged)
             && (now.step >= self.next_stop() || Instant::now() >= *due)
@@ -142,7 +143,7 @@ impl Run {
             let begun = *snapshot.begun.get_or_insert_with(Instant::now);
             if self.engine.fetch(deadline)? {
                 // A pause may have come between.
-                *snapshot = Snapshot::of(&self.history, begun.elapsed().min(SNAPSHOT_EVERY));
+                **snapshot = Snapshot::of(&self.history, begun.elapsed().min(SNAPSHOT_EVERY));
             }
         }
         Ok(())
