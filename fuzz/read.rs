@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(readers::read(&READER, bytes)));
 
 // Half of the time, JSON has one of its values replaced, which changes to bytes seldom manage.
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let mutated = serde_json::from_slice(&bytes[..size]).ok().filter(|_| seed % 2 == 0);
+    let mutated = serde_json::from_slice(&bytes[..size]).ok().filter(|_| seed.is_multiple_of(2));
     let text = mutated.map(|mut document| {
         replace_a_value(&mut document, seed.into());
         document.to_string()

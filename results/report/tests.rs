@@ -55,10 +55,11 @@ fn a_small_study_runs_again_to_its_recorded_hash() {
         planner.record(&job.key, job.finding(&run).unwrap().unwrap()).unwrap();
     }
     let (again, recorded) = (planner.result(), study.result.as_ref().unwrap());
-    assert_eq!(
-        (again.weights_sha256, again.metrics),
-        (recorded.weights_sha256.clone(), recorded.metrics.clone())
-    );
+    assert_eq!(again.weights_sha256, recorded.weights_sha256);
+    assert!(recorded.metrics.contains_key("error"));
+    for (name, value) in &recorded.metrics {
+        assert_eq!(again.metrics[name], *value, "{name}");
+    }
 }
 
 #[test]
