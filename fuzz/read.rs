@@ -40,7 +40,7 @@ fn replace_a_value(value: &mut Value, seed: u64) {
         Value::Array(items) => items.iter_mut().collect(),
         _ => Vec::new(),
     };
-    if !inner.is_empty() && draw % 16 > 0 {
+    if !inner.is_empty() && !draw.is_multiple_of(16) {
         return replace_a_value(inner.swap_remove(draw / 16 % inner.len()), seed);
     }
     let odd: Vec<Value> = serde_json::from_str(ODD_VALUES).expect("it is JSON");
