@@ -28,7 +28,7 @@ const [edge, prey] = ["edge", "prey"].map((task) => json(`generate ${task} --cou
 const hand = (kind) => json(`presets ${kind}/tags`).net;
 write("link", [
   ...small
-    .filter(({ study, task }) => !study && task.size)
+    .filter(({ study, task }) => !study && ["edge", "prey"].includes(task.kind))
     .map((experiment) => {
       const { kind } = experiment.task;
       return { experiment, board: { edge, prey }[kind], hand: hand(kind) };
@@ -41,7 +41,7 @@ write("link", [
 const brief = "--set task.size=4 --set eval.points=2 --set eval.validation=2 --set eval.test=2";
 const run = (preset, flags) => {
   const out = `${folder}/runs/${preset}`;
-  wirelab(`run ${preset} ${brief} ${flags} --out ${out}`);
+  wirelab(`run ${preset} ${brief} ${flags} --out ${out} --replace`);
   return out;
 };
 write(
