@@ -125,7 +125,7 @@ fn apply_edits(document: &mut Value, edits: &Edits) -> Result<()> {
         side.map(|side| set(document, "task.size", side.into())).transpose()?;
     }
     let net = net.and_then(|kind| parse::<NetKind>(kind.clone(), "net.kind").ok());
-    if net.is_some_and(|kind| !kind.is_masked() && !kind.is_hand_derived()) {
+    if net.is_some_and(|kind| !kind.can_share()) {
         set(document, "net.shared", false.into())?;
     }
     // Attempts that took turns at each start and memory would override the chosen ones.

@@ -153,10 +153,9 @@ impl Experiment {
         require(net.kind.suits(self.task.kind()), "net.kind", reason)?;
         require_within("net.depth", net.depth, 1..=MAX_DEPTH)?;
         require_within("net.input_offset", net.input_offset, -10.0..=10.0)?;
-        let can_share = net.kind.is_masked() || net.kind.is_hand_derived();
         let reason =
             "only the square, neighbours and range networks can share weights across pixels";
-        require(!net.shared || can_share, "net.shared", reason)?;
+        require(!net.shared || net.kind.can_share(), "net.shared", reason)?;
         let reason = "only the deep network has skips; set it to null";
         require(net.skips.is_none() || net.kind == NetKind::Deep, "net.skips", reason)?;
         let reason = "only the hand-derived network (net.kind = tags) takes these; set it to null";
@@ -175,9 +174,8 @@ impl Experiment {
         let reason = "must be given if net.kind is custom, and be null otherwise";
         require(net.wiring.is_some() == (net.kind == NetKind::Custom), "net.wiring", reason)?;
         if let Some(radius) = net.radius {
-            let has_one = matches!(net.kind, NetKind::Square | NetKind::Neighbours | NetKind::Rule);
             require(
-                has_one,
+                net.kind.has_radius(),
                 "net.radius",
                 "only the square, neighbours and rule networks have one; set it to null",
             )?;

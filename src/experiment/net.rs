@@ -141,6 +141,14 @@ impl NetKind {
         matches!(self, Self::Square | Self::Neighbours | Self::Range)
     }
 
+    pub(super) fn can_share(self) -> bool {
+        self.is_masked() || self.is_hand_derived()
+    }
+
+    pub(super) fn has_radius(self) -> bool {
+        matches!(self, Self::Square | Self::Neighbours | Self::Rule)
+    }
+
     pub fn is_hand_derived(self) -> bool {
         matches!(self, Self::Tags | Self::Circuit)
     }

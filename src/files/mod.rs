@@ -98,3 +98,10 @@ pub(crate) fn some_of(items: &[impl AsRef<str>]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+pub(crate) const SLASHES: [char; 2] = ['/', '\\'];
+
+/// A path's last name.
+pub fn base(path: &str) -> &str {
+    path.rsplit(SLASHES).next().unwrap_or_default()
+}

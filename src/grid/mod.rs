@@ -108,3 +108,13 @@ impl std::fmt::Display for Size {
         write!(formatter, "{}×{}", self.rows, self.columns)
     }
 }
+
+/// Planes of `from`, each in the top left corner of one of `to`.
+pub(crate) fn padded<T: Copy>(planes: &[T], from: Size, to: Size, blank: T) -> Vec<T> {
+    let mut all = vec![blank; planes.len() / from.pixels() * to.pixels()];
+    for (line, row) in planes.chunks(from.columns).enumerate() {
+        all[(line / from.rows * to.rows + line % from.rows) * to.columns..][..from.columns]
+            .copy_from_slice(row);
+    }
+    all
+}

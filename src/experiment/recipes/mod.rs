@@ -73,9 +73,7 @@ impl Recipe {
             shann: fresh.shann.map(|fresh| old.shann.unwrap_or(fresh)),
             rule: old.rule.filter(|_| old.kind == NetKind::Rule),
             wiring: old.wiring.filter(|_| old.kind == NetKind::Custom),
-            radius: old.radius.filter(|_| {
-                matches!(old.kind, NetKind::Square | NetKind::Neighbours | NetKind::Rule)
-            }),
+            radius: old.radius.filter(|_| old.kind.has_radius()),
             activation: old.activation,
             ..fresh
         };

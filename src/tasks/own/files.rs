@@ -3,8 +3,8 @@
 use super::stack::{Masked, are_planes_last};
 use super::{BoardsInfo, Coding, Form, OUTSIDE, Planes, SCORED, Stack};
 use crate::error::{Error, Result, require};
-use crate::files::{Array, Format, MAX_BYTES, NamedFile, counted, some_of};
-use crate::grid::{MAX_CHANNELS, Size, read_boards};
+use crate::files::{Array, Format, MAX_BYTES, NamedFile, base, counted, some_of};
+use crate::grid::{MAX_CHANNELS, Size, padded, read_boards};
 use crate::random::{Purpose, Random};
 use crate::tasks::images::{DataInfo, DataPath, Dataset, Reading, pack};
 use std::rc::Rc;
@@ -95,10 +95,6 @@ pub fn read_examples(
         summary += &format!("; passed over {}", some_of(&passed_over));
     }
     Ok(Reading { data, summary: summary + "." })
-}
-
-fn base(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 fn words(path: &str) -> Vec<String> {
@@ -291,10 +287,10 @@ fn packed(training: &Examples, testing: Option<&Examples>) -> Result<Dataset> {
             columns: all.columns.max(size.columns),
         })
     };
-    let (padded, Size { rows, columns }) = (extent(&order), extent(&order[..count]));
+    let (largest, Size { rows, columns }) = (extent(&order), extent(&order[..count]));
     let boards = BoardsInfo { size: [rows, columns], form: training.form, inputs, answers };
-    boards.validate(padded).map_err(in_file)?;
-    let bytes = order.len() as u64 * (boards.planes() * padded.pixels()) as u64;
+    boards.validate(largest).map_err(in_file)?;
+    let bytes = order.len() as u64 * (boards.planes() * largest.pixels()) as u64;
     require(
         bytes <= MAX_BYTES,
         &training.name,
@@ -323,19 +319,13 @@ fn packed(training: &Examples, testing: Option<&Examples>) -> Result<Dataset> {
             "must be 1 at pixels that count, and 0 elsewhere",
         )?;
         values.extend(mask.iter().map(|&value| SCORED - u8::from(value == 0.0)));
-        let mut image = vec![OUTSIDE; boards.planes() * padded.pixels()];
-        for (line, row) in values.chunks(size.columns).enumerate() {
-            image[(line / size.rows * padded.rows + line % size.rows) * padded.columns..]
-                [..size.columns]
-                .copy_from_slice(row);
-        }
-        pack(&mut all, 0, &image);
+        pack(&mut all, 0, &padded(&values, size, largest, OUTSIDE));
     }
     let mut info = DataInfo {
         name: base(&training.name).into(),
         sha256: String::new(),
-        rows: padded.rows as u64,
-        columns: padded.columns as u64,
+        rows: largest.rows as u64,
+        columns: largest.columns as u64,
         train: train as u64,
         test: (order.len() - train) as u64,
         classes: vec!["board".into()],

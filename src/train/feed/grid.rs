@@ -5,7 +5,7 @@ use crate::deadline::Deadline;
 use crate::engine::{Batch, Job, Read};
 use crate::error::Result;
 use crate::experiment::Target;
-use crate::grid::Size;
+use crate::grid::padded;
 use crate::net::{INSIDE, Wiring};
 use crate::random::Purpose;
 use crate::tasks::{Sample, Samples, Scorer, Scores};
@@ -21,16 +21,6 @@ pub struct GridFeed {
     scorer: Scorer,
     /// The held-out samples that are in the batch.
     held: Option<Vec<Sample>>,
-}
-
-/// Planes of `from`, each in the top left corner of one of `to`.
-fn padded<T: Copy>(planes: &[T], from: Size, to: Size, blank: T) -> Vec<T> {
-    let mut all = vec![blank; planes.len() / from.pixels() * to.pixels()];
-    for (line, row) in planes.chunks(from.columns).enumerate() {
-        all[(line / from.rows * to.rows + line % from.rows) * to.columns..][..from.columns]
-            .copy_from_slice(row);
-    }
-    all
 }
 
 impl GridFeed {

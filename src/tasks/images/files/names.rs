@@ -1,18 +1,14 @@
 //! What a file's name says about it.
 
 use super::{DataPath, Notes};
-
-const SLASHES: [char; 2] = ['/', '\\'];
+use crate::files::SLASHES;
+pub use crate::files::base;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Train,
     Validation,
     Test,
-}
-
-pub fn base(path: &str) -> &str {
-    path.rsplit(SLASHES).next().unwrap_or_default()
 }
 
 pub fn folder(path: &str) -> &str {
