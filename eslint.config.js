@@ -3,6 +3,24 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+/** Each folder of www/ imports only from those before it, types included. */
+const FLOORS = ["assets", "runtime", "views", "work", "labs", "element", "site", "results"];
+
+const onlyFromBelow = FLOORS.map((folder, floor) => {
+  const above = [...FLOORS.slice(floor + 1), "main", "node"].join("|");
+  // The recorded runs are in a folder named results too, beside www/.
+  const regex = `^(\\.\\./)+(${above})(/(?!.*\\.json$)|$)`;
+  return {
+    files: [`www/${folder}/**/*.ts`],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex, message: `It is above ${folder}.` }] },
+      ],
+    },
+  };
+});
+
 export default defineConfig(
   { ignores: ["dist", "**/target", ".build", ".tools"] },
   js.configs.recommended,
@@ -15,6 +33,7 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },
+  onlyFromBelow,
   {
     // These run in Node, and pass some of their functions to the browser.
     files: ["**/*.js"],

@@ -4,6 +4,7 @@
 import { cp, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { compress } from "lzma1";
 import { build, minify } from "vite";
 import { mnistChunks } from "./mnist.js";
 import { notices } from "./notices.js";
@@ -25,12 +26,18 @@ const packages = [
   },
 ];
 
+/** A worker only unpacks, and the library's encoder would be most of its size. */
+const onlyUnpacking = {
+  name: "only-unpacking",
+  load: (id) => (id.endsWith("lzma1/lib/encoder.js") ? "export class Encoder {}" : undefined),
+};
+
 /** Gives its chunks, the entry first. A classic script leaves its exports in `exported`. */
 async function chunks(entry, format) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: "warn",
-    plugins: [tightCss],
+    plugins: [tightCss, onlyUnpacking],
     define: { MNIST_CHUNKS: mnist.length },
     build: {
       write: false,
@@ -64,9 +71,11 @@ async function wasmModule(name) {
   const [folder, file] = draft ? ["simd", "wirelab_bg.wasm"] : [name, "module.wasm"];
   const [glue, wasm] = [`.build/${folder}/wirelab.js`, `.build/${folder}/${file}`];
   const { code } = await minify(glue, await readFile(glue, "utf8"));
-  // The last levels take several times as long, which is worth it only for the first picture.
-  const zipped = await promisify(gzip)(await readFile(wasm), { level: name === "viewer" ? 9 : 6 });
-  return JSON.stringify({ source: `${code}\n${worker}`, wasm: zipped.toString("base64") });
+  const bytes = await readFile(wasm);
+  // LZMA is a fifth smaller than gzip and far slower, which is worth it only for the first picture.
+  const isLzma = folder === "viewer";
+  const packed = isLzma ? Buffer.from(compress(bytes, 9)) : await promisify(gzip)(bytes);
+  return JSON.stringify({ source: `${code}\n${worker}`, wasm: packed.toString("base64"), isLzma });
 }
 
 /** A script that runs `code` and registers `asset`; see www/assets/registry.ts. */
@@ -78,9 +87,12 @@ const lazy = {
   simd: [await wasmModule("simd")],
   candle: !draft && [await wasmModule("candle")],
   embed: ["exported", await bundle("www/site/embed/page.ts")],
+  prose: ["exported", await bundle("www/site/prose/index.ts")],
+  work: ["exported", await bundle("www/site/my-work.ts")],
+  device: ["null", await bundle("www/labs/device/check.ts")],
   results: ["null", await bundle("www/results/page.ts")],
   ...(await recordedAssets()),
-  plot: ["exported", await bundle("www/assets/plot.ts")],
+  plot: ["exported", await bundle("www/views/chart-drawing.ts")],
   ...Object.fromEntries(mnist.map((chunk, index) => [`mnist-${index}`, [`"${chunk}"`]])),
 };
 const [site, node] = [await bundle("www/site/main.ts"), await bundle("www/node.ts", "es")];
@@ -111,8 +123,8 @@ const copies = {
   "index.html": "index.html",
   "site.css": "www/site/site.css",
   "embed.css": "www/site/embed/embed.css",
-  "types/api.d.ts": "www/api.d.ts",
-  "types/runtime/core-types.d.ts": "www/runtime/core-types.ts",
+  "types/api.d.ts": "www/runtime/api.d.ts",
+  "types/core-types.d.ts": "www/runtime/core-types.ts",
   gallery: "results/gallery",
   lessons: "www/lessons",
   "lessons/reveal.js": "node_modules/reveal.js/dist/reveal.js",

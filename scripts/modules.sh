@@ -33,7 +33,7 @@ compile_simd() { compile simd release webgpu; }
 # The first picture waits for this one, so it is built small.
 viewer_module() {
   compile viewer small ""
-  optimise viewer -Oz
+  optimise viewer -Oz --low-memory-unused
 }
 
 trainer_modules() {

@@ -1,7 +1,7 @@
 // wirelab-standalone.js, for a host that carries along only the script that its page names.
 
 /** MNIST would double its size, and the others serve only the site's own pages. */
-const LEFT_OUT = /^wirelab-(mnist-\d+|embed|results|notices)\.js$/;
+const LEFT_OUT = /^wirelab-(mnist-\d+|device|embed|prose|work|results|notices)\.js$/;
 
 const HEAD = `/*! wirelab, under the MIT licence. The licences of all that it bundles are at the end. */`;
 

@@ -7,6 +7,9 @@ use serde_json::{Map, Value};
 /// Above any real field's. A value that nested without end would overflow the stack.
 const MOST_NAMES: usize = 12;
 
+/// How a message ends if a field that counts something was given anything else.
+pub(crate) const EXPECTED_COUNT: &str = "expected a whole number from 0";
+
 /// A dotted field's value.
 pub(crate) fn get<'a>(document: &'a Value, field: &str) -> Option<&'a Value> {
     field.split('.').try_fold(document, |group, name| group.get(name))
@@ -65,8 +68,8 @@ pub(crate) fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result
             [root.to_owned()].into_iter().chain(steps).filter(|s| !s.is_empty()).collect();
         let field = if field.is_empty() { "experiment".to_owned() } else { field.join(".") };
         let reason = (error.inner().to_string())
-            .replace("expected u64", "expected a whole number from 0 to 9007199254740991")
-            .replace("expected usize", "expected a whole number from 0")
+            .replace("expected u64", EXPECTED_COUNT)
+            .replace("expected usize", EXPECTED_COUNT)
             .replace("expected f64", "expected a number")
             .replace("expected struct ", "expected the fields of ")
             .replace("unknown variant", "unknown choice");

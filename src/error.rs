@@ -16,7 +16,7 @@ pub enum Error {
     /// The GPU is missing, too small or lost. A run then goes on without it.
     #[error("the GPU cannot be used: {0}")]
     Gpu(String),
-    /// The module that the first picture waits for has no studies, rules or wiring documents.
+    /// The module that the first picture waits for has no studies, own tasks or wiring documents.
     /// The page then asks the one that trains.
     #[error("this module leaves that out")]
     LeftOut,

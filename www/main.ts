@@ -1,5 +1,4 @@
 // The entry of `wirelab.js`. Loading it a second time changes nothing.
-import "./labs/device/check";
 import "./element/wire-lab";
 import { run } from "./runtime/run";
 

@@ -6,6 +6,7 @@ mod gallery;
 mod importance;
 mod markdown;
 mod prey;
+mod rules;
 mod runs;
 mod shann;
 #[cfg(test)]
@@ -51,5 +52,6 @@ fn main() -> std::io::Result<()> {
     let runs = Runs::read();
     gallery::collect(&runs)?;
     importance::measure(&runs)?;
+    rules::write()?;
     report(&runs).iter().try_for_each(|(name, text)| std::fs::write(path(name), text))
 }

@@ -82,3 +82,12 @@ fn a_verdict_follows_from_the_rule_and_both_budgets() {
     assert!(around(0.0).is_clearly_below(&around(2.9)));
     assert!(!around(0.0).is_clearly_below(&around(2.8)));
 }
+
+#[test]
+fn the_shipped_rules_are_what_their_presets_give() {
+    let shipped = std::fs::read_to_string(path(crate::rules::FILE)).unwrap();
+    let shipped: serde_json::Value = serde_json::from_str(&shipped).unwrap();
+    for task in ["maze", "edge", "trace", "parity", "loops"] {
+        assert_eq!(shipped[task], crate::rules::record(&format!("rule/{task}")), "{task}");
+    }
+}

@@ -76,7 +76,7 @@ async function measure(lab) {
 
 /** Gives the time at which Train was pressed. */
 async function trainInLab(page, url, preset, set) {
-  await page.goto(url);
+  await page.goto(`${url}#/connectedness`);
   const lab = page.locator("wirelab-connectedness");
   const first = await lab.elementHandle();
   const experiment = { preset, ...set };

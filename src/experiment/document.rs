@@ -1,7 +1,7 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
 use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets, rule_presets};
-use crate::document::{describe_json_fault, parse, set};
+use crate::document::{EXPECTED_COUNT, describe_json_fault, get, parse, set};
 use crate::error::{Error, Result, require};
 use crate::tasks::images::DataInfo;
 use serde_json::{Map, Value};
@@ -34,7 +34,7 @@ impl Experiment {
             all_edits.into_iter().partition(|(field, _)| field == "recipe");
         let edit = |document: &mut Value| {
             apply_edits(document, &edits)?;
-            Self::from_value(document.clone())
+            Self::from_value(document.clone()).map_err(|error| with_own_range(error, document))
         };
         let was_rule = document["net"]["kind"] == "rule";
         let mut experiment = edit(&mut document)?;
@@ -95,14 +95,33 @@ impl Experiment {
         let reason = format_args!("is {version}, and this wirelab reads format {VERSION}{advice}");
         require(version == VERSION, "version", reason)?;
         if !cfg!(feature = "training") {
-            let beyond = ["/study", "/net/rule", "/net/wiring", "/task/data/boards"];
-            let has_more = beyond.iter().any(|field| document.pointer(field).is_some());
-            if has_more || document["net"]["kind"] == "rule" {
+            let beyond = ["/study", "/net/wiring", "/task/data/boards"];
+            if beyond.iter().any(|field| document.pointer(field).is_some()) {
                 return Err(Error::LeftOut);
             }
         }
         document.get("task").map(Task::read).transpose()?;
         parse(document, "")
+    }
+}
+
+/// Reading fails before a field's range is checked, so the check is asked about a huge count.
+fn with_own_range(error: Error, document: &Value) -> Error {
+    const HUGE: u64 = 1 << 53;
+    let Error::Invalid { field, reason } = &error else { return error };
+    let Some(given) = get(document, field).filter(|_| reason.ends_with(EXPECTED_COUNT)) else {
+        return error;
+    };
+    let mut probe = document.clone();
+    let checked = set(&mut probe, field, HUGE.into())
+        .and_then(|()| Experiment::from_value(probe)?.validate());
+    let Err(Error::Invalid { field: refused, reason }) = checked else { return error };
+    let range = reason.strip_prefix("must be ").and_then(|rest| rest.split_once(", not "));
+    match range.filter(|_| refused == *field) {
+        Some((range, _)) => {
+            Error::invalid(field, format!("must be a whole number {range}, not {given}"))
+        }
+        None => error,
     }
 }
 

@@ -33,7 +33,6 @@ pub struct Net {
     pub shann: Option<ShannNet>,
     /// For `rule`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(not(feature = "training"), serde(skip_deserializing))]
     pub rule: Option<RuleShape>,
     /// For `custom`; see `net::document`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,6 +124,24 @@ impl Default for DecisionNet {
 }
 
 impl NetKind {
+    /// What the page calls it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Tags => "Tags",
+            Self::Deep => "Deep",
+            Self::InputAugmented => "Input-augmented",
+            Self::Tied => "Tied, dense",
+            Self::Square => "5×5 square",
+            Self::Neighbours => "Neighbours",
+            Self::Circuit => "Circuit",
+            Self::Range => "Range",
+            Self::Decision => "Decision",
+            Self::Shann => "SHANN",
+            Self::Rule => "Rule",
+            Self::Custom => "Custom",
+        }
+    }
+
     pub fn suits(self, task: TaskKind) -> bool {
         match self {
             Self::Tags => task == TaskKind::Edge,

@@ -54,7 +54,7 @@ impl Net {
             NetKind::Decision => {
                 catalogue::decision(ports, self.decision.unwrap_or_default().units as usize)
             }
-            NetKind::Rule if cfg!(feature = "training") => {
+            NetKind::Rule => {
                 let mut shape = self.rule.clone().unwrap_or_default();
                 shape.offsets = radius.map_or(shape.offsets, within_moves);
                 Rule::wiring(
@@ -70,7 +70,8 @@ impl Net {
                 ports,
                 answer,
             )?,
-            _ => return Err(crate::Error::LeftOut),
+            #[cfg(not(feature = "training"))]
+            NetKind::Custom => return Err(crate::Error::LeftOut),
         };
         if let Some(activation) = self.activation.filter(|_| wiring.rule.is_none()) {
             let hidden = wiring.blocks.iter_mut().filter(|block| block.kind != BlockKind::Readout);

@@ -152,15 +152,15 @@ pub fn find(name: &str) -> Result<Experiment> {
     let among = |presets: &[Preset]| {
         presets.iter().find(|preset| preset.name == wanted).map(|preset| (preset.build)())
     };
-    if !cfg!(feature = "training") {
-        return among(PRESETS).ok_or(Error::LeftOut);
-    }
     let rule = || {
         rule_presets::tasks().find(|(task, _)| Some(task.name()) == wanted.strip_prefix("rule/"))
     };
-    let found =
-        among(PRESETS).or_else(|| among(STUDIES)).or_else(|| Some(rule_presets::preset(rule()?.0)));
-    found.ok_or_else(|| {
+    let is_known = |(task, _): &(Task, _)| cfg!(feature = "training") || task.side().is_some();
+    let found = among(PRESETS).or_else(|| Some(rule_presets::preset(rule().filter(is_known)?.0)));
+    if !cfg!(feature = "training") {
+        return found.ok_or(Error::LeftOut);
+    }
+    found.or_else(|| among(STUDIES)).ok_or_else(|| {
         if name.starts_with("tags/") {
             return Error::invalid(
                 "preset",

@@ -97,9 +97,6 @@ pub fn preset(task: Task) -> Experiment {
 
 /// The training of the task's preset. A rule that has no shape yet gets that preset's too.
 pub fn apply(task: &Task, net: &mut Net) -> Training {
-    if !cfg!(feature = "training") {
-        return TRAINING;
-    }
     let Experiment { train, net: usual, .. } = preset(task.clone());
     if net.kind == NetKind::Rule {
         net.rule = net.rule.take().or(usual.rule);

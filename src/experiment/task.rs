@@ -216,11 +216,11 @@ impl Task {
             "edge" => parse(fields.into(), "task").map(Self::Edge),
             "prey" => parse(fields.into(), "task").map(Self::Prey),
             "images" => parse(fields.into(), "task").map(Self::Images),
-            _ if !cfg!(feature = "training") => Err(Error::LeftOut),
-            "own" => parse(fields.into(), "task").map(Self::Own),
             _ if grid::TASKS.iter().any(|task| task.name == kind) => {
                 parse(task.clone(), "task").map(Self::Grid)
             }
+            _ if !cfg!(feature = "training") => Err(Error::LeftOut),
+            "own" => parse(fields.into(), "task").map(Self::Own),
             _ => {
                 let names: String =
                     grid::TASKS.iter().map(|task| format!(", {}", task.name)).collect();

@@ -1,6 +1,6 @@
 //! Ready-made boards whose answer hangs on one long path.
 
-use super::{Board, FOUR_WAY, Size};
+use super::{Board, FOUR_WAY, Size, UNREACHED, distances};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -26,6 +26,18 @@ impl Pattern {
             Self::Ring => ring(size),
             Self::Block => Board::from_fn(size, |pixel| pixel == 1 || !size.on_border(pixel)),
         }
+    }
+
+    /// A lone path is cut before its last quarter, so that copying the input is a wrong answer.
+    pub fn draw_with_distractor(self, side: usize) -> Board {
+        let mut board = self.draw(side);
+        if matches!(self, Self::Spiral | Self::Snake) {
+            let moves = distances(board.size, |pixel| board.on[pixel], board.size.border());
+            let longest = moves.iter().filter(|&&moves| moves != UNREACHED).max();
+            let cut = longest.map(|&longest| longest - longest / 4);
+            board.on.iter_mut().zip(&moves).for_each(|(on, &moves)| *on &= Some(moves) != cut);
+        }
+        board
     }
 }
 

@@ -1,18 +1,22 @@
 //! What the page says about an experiment before it runs.
 
+use super::Legend;
 use crate::experiment::{Experiment, NetKind, Recipe, TaskKind};
 use crate::net::Summary;
 use crate::tasks::images::DataInfo;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Description {
+    #[serde(serialize_with = "by_way_of_json")]
+    #[cfg_attr(test, ts(as = "Experiment"))]
     pub experiment: Experiment,
     pub wiring: Summary,
     pub recipe: Option<Recipe>,
     pub recurrent: bool,
     pub masked: bool,
+    pub by_hand: bool,
     pub fits_any_board: bool,
     /// What the paper's formula counts. It leaves out the readout, and counts weights that the
     /// masks remove.
@@ -21,10 +25,17 @@ pub struct Description {
     pub matched_width: Option<u64>,
     /// Whether the task's images are the ones that come with wirelab.
     pub on_mnist: bool,
-    /// Whether a lab can show it. `Wirelab.run` runs the others too.
-    pub has_lab: bool,
+    /// `Wirelab.run` also runs the experiments that no lab shows.
+    pub lab: Option<LabKind>,
+    /// For a rule: how its boards are drawn, if they can be.
+    pub legend: Option<Legend>,
     /// An upper estimate, in bytes.
     pub memory: u64,
+}
+
+/// This spares the first picture's module a second copy of the code that writes an experiment.
+fn by_way_of_json<S: Serializer>(experiment: &Experiment, to: S) -> Result<S::Ok, S::Error> {
+    experiment.to_value().serialize(to)
 }
 
 impl Description {
@@ -43,28 +54,50 @@ impl Description {
             recipe: Recipe::of(&experiment),
             recurrent: experiment.wiring().is_recurrent(),
             masked: net.kind.is_masked(),
+            by_hand: net.kind.is_hand_derived(),
             fits_any_board: experiment.fits_any_board(),
             paper_parameters,
             matched_width: experiment.matched_width(),
             on_mnist: experiment.task.data().is_some_and(DataInfo::is_mnist),
-            has_lab: has_lab(&experiment),
+            lab: LabKind::of(&experiment),
+            legend: Legend::of(&experiment.task),
+
             memory: experiment.memory(),
             experiment,
         }
     }
 }
 
-fn has_lab(experiment: &Experiment) -> bool {
-    let is_the_papers = |Experiment { task, net, .. }: &Experiment| {
-        !matches!(task.kind(), TaskKind::Grid | TaskKind::Own)
-            && !matches!(net.kind, NetKind::Rule | NetKind::Custom)
-            && net.activation.is_none()
-    };
-    let cells = if cfg!(feature = "training") && experiment.study.is_some() {
-        experiment.cells()
-    } else {
-        Ok(Vec::new())
-    };
-    is_the_papers(experiment)
-        && cells.is_ok_and(|cells| cells.iter().all(|cell| is_the_papers(&cell.experiment)))
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum LabKind {
+    Learn,
+    Connectedness,
+    Prey,
+    Shann,
+    Compare,
+}
+
+impl LabKind {
+    fn of(experiment: &Experiment) -> Option<Self> {
+        if !cfg!(feature = "training") || experiment.study.is_none() {
+            return Self::of_one_run(experiment);
+        }
+        let is_shown =
+            |run: &Experiment| Self::of_one_run(run).is_some() && run.task.kind() != TaskKind::Own;
+        let cells = experiment.cells().ok()?;
+        cells.iter().all(|cell| is_shown(&cell.experiment)).then_some(Self::Compare)
+    }
+
+    fn of_one_run(Experiment { task, net, .. }: &Experiment) -> Option<Self> {
+        match (task.kind(), net.kind) {
+            (TaskKind::Edge | TaskKind::Grid | TaskKind::Own, NetKind::Rule) => Some(Self::Learn),
+            (_, NetKind::Rule | NetKind::Custom) | (TaskKind::Grid | TaskKind::Own, _) => None,
+            _ if net.activation.is_some() => None,
+            (TaskKind::Edge, _) => Some(Self::Connectedness),
+            (TaskKind::Prey, _) => Some(Self::Prey),
+            (TaskKind::Images, _) => Some(Self::Shann),
+        }
+    }
 }

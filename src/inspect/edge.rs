@@ -16,6 +16,7 @@ pub struct Scene {
     wiring: Wiring,
     board: LabelledBoard,
     watch: Watch,
+    wrong_at_depth: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -33,6 +34,8 @@ pub struct Frame {
     /// Pixels by kind (off, path, distractor), and how many of each are called wrongly.
     pub pixels: [u64; 3],
     pub wrong: [u64; 3],
+    /// If it has run on past the depth at which it is tested: how many pixels were wrong there.
+    pub wrong_at_depth: Option<u64>,
     #[serde(skip)]
     pub values: Vec<f32>,
     /// For each pixel, 0 if it is right, or else 1 + its kind.
@@ -68,10 +71,24 @@ impl Scene {
             Until::Step(depth)
         };
         let (wiring, watch) = network.watch(&board, until)?;
-        Ok(Self { network, wiring, board: LabelledBoard::new(board), watch })
+        Ok(Self { network, wiring, board: LabelledBoard::new(board), watch, wrong_at_depth: None })
     }
 
     pub fn frame(&mut self, step: usize, deadline: Deadline) -> Frame {
+        let depth = self.network.experiment.net.depth as usize;
+        let runs_on = step > depth && self.wiring.fits_any_board();
+        if runs_on && self.wrong_at_depth.is_none() {
+            let tested = self.frame_at(depth, deadline);
+            if !tested.arrived {
+                return tested;
+            }
+            self.wrong_at_depth = Some(tested.wrong.iter().sum());
+        }
+        let frame = self.frame_at(step, deadline);
+        Frame { wrong_at_depth: self.wrong_at_depth.filter(|_| frame.step > depth), ..frame }
+    }
+
+    fn frame_at(&mut self, step: usize, deadline: Deadline) -> Frame {
         let arrived = self.watch.seek(step, deadline);
         let answer = self.watch.output();
         let values = answer.unwrap_or(self.watch.state()).to_vec();
@@ -90,6 +107,7 @@ impl Scene {
             is_answer: answer.is_some(),
             pixels: tally.seen,
             wrong: tally.wrong,
+            wrong_at_depth: None,
             values,
             errors,
         }

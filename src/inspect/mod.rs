@@ -8,23 +8,27 @@ mod description;
 mod edge;
 #[cfg(feature = "candle")]
 mod importance;
+mod legend;
 mod prey;
 mod reconstruction;
 #[cfg(feature = "training")]
 mod records;
+mod rule;
 mod spread;
 mod unit;
 
 #[cfg(feature = "training")]
 pub use answers::Answerer;
-pub use description::Description;
+pub use description::{Description, LabKind};
 pub use edge::{Frame, Scene};
 #[cfg(feature = "candle")]
 pub use importance::{Importance, ImportanceMaps, LayerImportance};
+pub use legend::{Example, Legend};
 pub use prey::{ChaseFrame, ChaseOverview, ChaseScene};
 pub use reconstruction::{Reconstructed, Silence, UnitKind};
 #[cfg(feature = "training")]
 pub use records::solve_exactly;
+pub use rule::{RuleFrame, RuleScene};
 pub use unit::{Incoming, Unit};
 
 use crate::engine::watch::Until;

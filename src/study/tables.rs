@@ -33,8 +33,14 @@ impl StudyResult {
         let changes: Vec<_> =
             documents.windows(2).map(|two| differences(&two[0], &two[1])).collect();
         let differing = changes.iter().flat_map(|fields| fields.keys());
-        let fields: Vec<String> =
+        let mut fields: Vec<String> =
             distinct(swept.chain(searched).chain(differing)).into_iter().cloned().collect();
+        // Beside Muon, `train.rate` alone would pass for the rate that moved the matrices.
+        let has = |field: &str| fields.iter().any(|other| other == field);
+        let uses_muon = documents.iter().any(|run| run["train"]["optimiser"] == "muon");
+        if uses_muon && has("train.rate") && !has("train.muon_rate") {
+            fields.push("train.muon_rate".into());
+        }
         let title = self.experiment.title.clone().map(|title| ("title".into(), title.into()));
         move |cell, run| {
             let document = run.to_value();

@@ -63,6 +63,12 @@ pub(super) struct History {
 }
 
 impl History {
+    fn imported(experiment: &Experiment) -> Self {
+        let (step, has_chosen) =
+            (Timetable::of(experiment).steps, experiment.train.attempts.is_some());
+        Self { step, measured_step: Some(step), imported: true, has_chosen, ..Self::default() }
+    }
+
     /// That of the attempt under way, or of the last.
     pub fn timetable(&self, experiment: &Experiment) -> Timetable {
         let before = self.attempts.len().saturating_sub(usize::from(self.has_chosen));
@@ -88,6 +94,20 @@ impl Checkpoint {
     /// This network's, and then the upstream one's.
     pub fn weights(&self) -> Vec<f32> {
         self.stages().flat_map(|(_, stage)| stage.state.weights.iter().copied()).collect()
+    }
+
+    /// The same network with these weights, as `weights` gives them, and nothing to go on from.
+    pub fn with_only(self, weights: &[f32]) -> Result<Self> {
+        require(weights.len() == self.weights().len(), "weights", "are another network's")?;
+        let (own, rest) = weights.split_at(self.state.weights.len());
+        let upstream = self.upstream.map(|first| first.with_only(rest).map(Box::new));
+        Ok(Self {
+            state: State::fresh(own.into()),
+            history: History::imported(&self.experiment),
+            best: None,
+            upstream: upstream.transpose()?,
+            experiment: self.experiment,
+        })
     }
 
     /// Whether its weights were trained elsewhere. They are then only tested.
@@ -184,17 +204,7 @@ impl Checkpoint {
     ) -> Result<Self> {
         let history = match metadata.get(&format!("{stage}progress")) {
             Some(text) => read_history(text, &experiment)?,
-            None => {
-                let step = Timetable::of(&experiment).steps;
-                let has_chosen = experiment.train.attempts.is_some();
-                History {
-                    step,
-                    measured_step: Some(step),
-                    imported: true,
-                    has_chosen,
-                    ..Default::default()
-                }
-            }
+            None => History::imported(&experiment),
         };
         let layout = Layout::of(&experiment.wiring());
         let has =

@@ -26,5 +26,5 @@ pub use device_check::{Speed, time_engines};
 pub(crate) use exam::{Exam, exam};
 pub(crate) use feed::{SampleSource, decision_inputs};
 pub use report::{Attempt, CurvePoint, Progress, RunResult, Status};
-pub use run::{Run, hash_of_weights};
+pub use run::{MadeAttempt, Run, hash_of_weights};
 pub use schedule::Timetable;

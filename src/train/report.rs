@@ -36,6 +36,8 @@ pub struct Progress {
     pub seconds: f64,
     /// Whether the result is ready.
     pub done: bool,
+    /// How many have ended.
+    pub attempts: usize,
     /// The one that is running now.
     pub engine: EngineKind,
     /// Whether it can do nothing until the GPU answers.

@@ -12,10 +12,10 @@ thread_local! {
 }
 
 #[wasm_bindgen]
-pub fn perceptron(side: usize, cells: &[u8]) -> Result<JsValue> {
-    let board = board(side, cells)?;
+pub fn perceptron(rows: JsValue) -> Result<JsValue> {
+    let board = board(rows)?;
     let kept = BUILT.take().filter(|built| built.size() == board.size);
-    let built = kept.map_or_else(|| tags::Perceptron::build(side), Ok)?;
+    let built = kept.map_or_else(|| tags::Perceptron::build(board.size.columns), Ok)?;
     let answer = built.answer(&board);
     BUILT.set(Some(built));
     Ok(to_js(&answer?))
@@ -28,6 +28,6 @@ pub fn perceptron_units(side: usize) -> Option<String> {
 }
 
 #[wasm_bindgen]
-pub fn pyramid(side: usize, cells: &[u8]) -> Result<JsValue> {
-    Ok(to_js(&Pyramid::on(&board(side, cells)?)))
+pub fn pyramid(rows: JsValue) -> Result<JsValue> {
+    Ok(to_js(&Pyramid::on(&board(rows)?)))
 }

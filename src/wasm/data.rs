@@ -1,7 +1,8 @@
 //! Data sets.
 
 use super::{Result, experiment, parsed, to_js};
-use crate::tasks::images;
+use crate::inspect::Legend;
+use crate::tasks::{images, own};
 use js_sys::Uint8Array;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
@@ -37,6 +38,14 @@ impl Dataset {
         self.test_indices().map(|image| self.0.label(image)).collect()
     }
 
+    /// The first few of the user's own boards for training, and then one for testing.
+    pub fn examples(&self, source: JsValue, count: u32) -> Result<JsValue> {
+        let legend = Legend::of(&experiment(source, JsValue::UNDEFINED)?.task);
+        let indices = (0..self.0.info.train.min(count.into())).chain([self.0.info.train]);
+        let example = |index| Some(legend.as_ref()?.example(&own::unpack(&self.0, index as usize)));
+        Ok(to_js(&indices.filter_map(example).collect::<Vec<_>>()))
+    }
+
     fn test_indices(&self) -> impl Iterator<Item = usize> {
         (0..self.0.info.test as usize).map(|number| self.0.test_index(number))
     }
@@ -57,4 +66,10 @@ pub fn pack_data(
         experiment.task.read_data(&paths, |index| Ok(contents[index].to_vec()))?;
     let (experiment, info) = (to_js(&experiment.given(&data.info)?), to_js(&data.info));
     Ok(vec![experiment, info, Uint8Array::from(&data.into_packed()[..]).into(), summary.into()])
+}
+
+/// The text of two files of boards, for training and for testing.
+#[wasm_bindgen(js_name = drawnFiles)]
+pub fn drawn_files(examples: JsValue, is_turned: bool) -> Result<Vec<String>> {
+    own::drawn_files(&parsed::<Vec<_>>("examples", examples)?, is_turned).map(Vec::from)
 }

@@ -1,8 +1,9 @@
 //! The files that a page opens and saves.
 
 use super::{Result, experiment, parsed, to_js};
+use crate::experiment::TaskKind;
 use crate::export;
-use crate::inspect::Description;
+use crate::inspect::{Description, Example, Legend};
 use crate::study::Job;
 use crate::train::{Checkpoint, CurvePoint};
 use wasm_bindgen::prelude::*;
@@ -25,6 +26,10 @@ impl SavedRun {
         self.0.weights()
     }
 
+    pub fn samples(&self) -> f64 {
+        self.0.samples() as f64
+    }
+
     pub fn imported(&self) -> bool {
         self.0.is_imported()
     }
@@ -35,10 +40,14 @@ impl SavedRun {
     }
 }
 
-/// For a network that needs no training, or has had none.
-#[wasm_bindgen(js_name = untrainedCheckpoint)]
-pub fn untrained_checkpoint(source: JsValue) -> Result<Vec<u8>> {
-    Ok(Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?.to_bytes())
+/// Without weights, for a network that needs no training.
+#[wasm_bindgen(js_name = checkpointOf)]
+pub fn checkpoint_of(source: JsValue, weights: Option<Vec<f32>>) -> Result<Vec<u8>> {
+    let untrained = Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?;
+    Ok(match weights {
+        Some(weights) => untrained.with_only(&weights)?.to_bytes(),
+        None => untrained.to_bytes(),
+    })
 }
 
 #[wasm_bindgen]
@@ -51,12 +60,25 @@ pub fn curves_csv(curve: JsValue, title: Option<String>) -> Result<Vec<u8>> {
     Ok(export::curves_csv(&parsed::<Vec<CurvePoint>>("curve", curve)?, title.as_deref()))
 }
 
-/// The first board in a file, and what was understood of the file.
+/// The first board in a file, and what was understood of the file. With a rule's experiment, it
+/// is a board of that rule's task.
 #[wasm_bindgen(js_name = readBoard)]
-pub fn read_board(bytes: &[u8]) -> Result<Vec<JsValue>> {
-    let mut boards = crate::grid::read_boards(bytes)?;
+pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
+    let task = (!rule.is_undefined()).then(|| experiment(rule, JsValue::UNDEFINED)).transpose()?;
+    let task = task.map(|experiment| experiment.task).filter(|task| task.kind() != TaskKind::Edge);
+    let legend = task.as_ref().and_then(Legend::of);
+    let symbols = legend.as_ref().map(|legend| legend.kinds.iter().map(|kind| kind.0).collect());
+    let mut boards = crate::grid::read_boards_of(bytes, symbols)?;
     let first = boards.next().ok_or(crate::Error::invalid("the file", "has no boards"))??;
-    let board = super::scene::checked_board(&first).map_err(|error| error.within(&first.place))?;
+    let checked = || match task.zip(legend) {
+        Some((task, legend)) => {
+            let rows = first.lines("rows")?.into_iter().map(String::from).collect();
+            let example = Example { rows, answer: None };
+            legend.sample(&task, &example).map(|_| to_js(&example))
+        }
+        None => super::scene::checked_board(&first),
+    };
+    let board = checked().map_err(|error| error.within(&first.place))?;
     let mut summary = boards.summary();
     if boards.next().is_some() {
         summary += " This is the file's first board. The command line takes them all.";

@@ -29,6 +29,22 @@ impl Run {
         Ok(Self(job.start(saved.as_deref(), data.map(|data| data.0))?, Some(job)))
     }
 
+    /// One attempt, for another worker's run.
+    pub fn attempt(source: JsValue, index: usize, data: Option<Dataset>) -> Result<Self> {
+        let experiment = experiment(source, JsValue::UNDEFINED)?;
+        train::Run::attempt(experiment, index, data.map(|data| data.0)).map(|run| Self(run, None))
+    }
+
+    #[wasm_bindgen(js_name = madeAttempt)]
+    pub fn made_attempt(&self) -> Option<String> {
+        serde_json::to_string(self.0.made_attempt()?).ok()
+    }
+
+    /// One that cannot be read is simply made again.
+    pub fn offer(&mut self, made: &str) {
+        serde_json::from_str(made).into_iter().for_each(|made| self.0.offer(made));
+    }
+
     pub fn finding(&self) -> Result<JsValue> {
         Ok(to_js(&self.1.as_ref().map(|job| job.finding(&self.0)).transpose()?))
     }

@@ -4,23 +4,28 @@
 //! at which the scene rests.
 
 use super::{Result, budget, experiment, from_js, network, parsed, to_js};
-use crate::experiment::{NetKind, Task};
-use crate::grid::{Board, Pattern, Record, Size};
-use crate::inspect;
+use crate::error::{Error, require_within};
+use crate::experiment::{Experiment, NetKind, Task};
+use crate::grid::{Board, MAX_SIDE, Pattern, Record, Size};
+use crate::inspect::{self, Example};
+use crate::random::Purpose;
 use crate::tags::sandbox::Outcome;
 use crate::tasks::prey::Chase;
 use js_sys::{Float32Array, Reflect, Uint8Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-fn to_bytes(board: Board) -> Vec<u8> {
-    board.on.into_iter().map(u8::from).collect()
+pub(super) fn board(board: JsValue) -> Result<Board> {
+    Board::from_rows(&parsed::<Example>("board", board)?.rows)
 }
 
-/// `side` is the length of a row.
-pub(super) fn board(side: usize, cells: &[u8]) -> Result<Board> {
-    let size = Size { rows: cells.len() / side.max(1), columns: side };
-    Board::check_size("size", size)?;
-    Ok(Board::from_fn(size, |pixel| cells[pixel] != 0))
+/// Pixels go to the page as typed arrays, beside the rest of their frame.
+fn with_arrays(frame: &impl Serialize, arrays: [(&str, JsValue); 2]) -> JsValue {
+    let object = to_js(frame);
+    for (name, array) in arrays {
+        Reflect::set(&object, &name.into(), &array).unwrap_throw();
+    }
+    object
 }
 
 /// Its rows, and for a chase its pieces too.
@@ -32,29 +37,60 @@ pub(super) fn checked_board(record: &Record) -> Result<JsValue> {
 }
 
 #[wasm_bindgen(js_name = checkBoard)]
-pub fn check_board(board: JsValue) -> Result<JsValue> {
+pub fn check_board(source: JsValue, board: JsValue) -> Result<JsValue> {
+    let Experiment { task, net, .. } = experiment(source, JsValue::UNDEFINED)?;
+    if net.kind == NetKind::Rule {
+        let example = parsed("board", board)?;
+        let sample = inspect::Legend::of(&task).map(|legend| legend.sample(&task, &example));
+        return sample.transpose().map(|_| to_js(&example)).map_err(|error| error.within("board"));
+    }
     let record = Record::new(String::new(), parsed("board", board)?);
     checked_board(&record).map_err(|error| error.within("board"))
 }
 
-/// A connectedness board's pixels, or a chase.
+/// A board of the task, on which its answer is worth seeing.
 #[wasm_bindgen(js_name = exampleBoard)]
 pub fn example_board(source: JsValue, side: usize, seed: u32) -> Result<JsValue> {
-    Board::check_size("size", Size::square(side))?;
-    Ok(match experiment(source, JsValue::UNDEFINED)?.task {
-        Task::Edge(task) => {
-            let board = task.generator.example(side, 2 * side, seed.into());
-            Uint8Array::from(&to_bytes(board)[..]).into()
+    let task = experiment(source, JsValue::UNDEFINED)?.task.resized(side as u64);
+    require_within("size", side, 3..=MAX_SIDE)?;
+    let rows = match task {
+        Task::Edge(task) => task.generator.example(side, 2 * side, seed.into()).to_rows(),
+        Task::Prey(task) => return Ok(to_js(&task.generator.example(side, seed.into()).to_text())),
+        Task::Grid(named) => {
+            let draw = |index| named.draw(&mut named.stream(seed.into(), Purpose::Display, index));
+            named.task().most_marked((0..4).map(draw)).to_rows()
         }
-        Task::Prey(task) => to_js(&task.generator.example(side, seed.into()).to_text()),
-        _ => JsValue::UNDEFINED,
-    })
+        _ => return Err(Error::invalid("task", "has no generator")),
+    };
+    Ok(to_js(&Example { rows, answer: None }))
 }
 
 #[wasm_bindgen(js_name = patternBoard)]
-pub fn pattern_board(pattern: JsValue, side: usize) -> Result<Vec<u8>> {
+pub fn pattern_board(pattern: JsValue, side: usize) -> Result<JsValue> {
     Board::check_size("size", Size::square(side))?;
-    Ok(to_bytes(from_js::<Pattern>("pattern", pattern)?.draw(side)))
+    let rows = from_js::<Pattern>("pattern", pattern)?.draw_with_distractor(side).to_rows();
+    Ok(to_js(&Example { rows, answer: None }))
+}
+
+#[wasm_bindgen]
+pub struct RuleScene(inspect::RuleScene);
+
+#[wasm_bindgen]
+impl RuleScene {
+    #[wasm_bindgen(constructor)]
+    pub fn new(source: JsValue, weights: Option<Vec<f32>>, board: JsValue) -> Result<Self> {
+        inspect::RuleScene::new(&network(source, weights)?, &parsed("board", board)?).map(Self)
+    }
+
+    pub fn frame(&mut self, step: Option<usize>, milliseconds: u32) -> JsValue {
+        let frame = self.0.frame(step.unwrap_or(usize::MAX), budget(milliseconds));
+        let bytes = |pixels: &[u8]| Uint8Array::from(pixels).into();
+        with_arrays(&frame, [("marks", bytes(&frame.marks)), ("errors", bytes(&frame.errors))])
+    }
+
+    pub fn overview(&self) -> JsValue {
+        to_js(&self.0.beyond)
+    }
 }
 
 #[wasm_bindgen]
@@ -63,25 +99,17 @@ pub struct EdgeScene(inspect::Scene);
 #[wasm_bindgen]
 impl EdgeScene {
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        source: JsValue,
-        weights: Option<Vec<f32>>,
-        side: usize,
-        cells: &[u8],
-    ) -> Result<Self> {
-        inspect::Scene::new(network(source, weights)?, board(side, cells)?).map(Self)
+    pub fn new(source: JsValue, weights: Option<Vec<f32>>, rows: JsValue) -> Result<Self> {
+        inspect::Scene::new(network(source, weights)?, board(rows)?).map(Self)
     }
 
-    pub fn frame(
-        &mut self,
-        step: Option<usize>,
-        milliseconds: u32,
-    ) -> std::result::Result<JsValue, JsValue> {
+    pub fn frame(&mut self, step: Option<usize>, milliseconds: u32) -> JsValue {
         let frame = self.0.frame(step.unwrap_or(usize::MAX), budget(milliseconds));
-        let object = to_js(&frame);
-        Reflect::set(&object, &"values".into(), &Float32Array::from(&frame.values[..]))?;
-        Reflect::set(&object, &"errors".into(), &Uint8Array::from(&frame.errors[..]))?;
-        Ok(object)
+        let (values, errors) = (Float32Array::from(&frame.values[..]), &frame.errors[..]);
+        with_arrays(
+            &frame,
+            [("values", values.into()), ("errors", Uint8Array::from(errors).into())],
+        )
     }
 
     pub fn overview(&self) -> JsValue {

@@ -22,7 +22,7 @@ pageTest("a visitor draws, trains, and the network finds tags", async (page) => 
 
   await button(page, "Spiral").click();
   await choose(page, "Size of this board", "255×255");
-  await hear(page, ".learned", /32,\d{3} pixels connected to the edge; 0 called wrongly/);
+  await hear(page, ".learned", /24,\d{3} pixels connected to the edge; 0 called wrongly/);
 });
 
 pageTest(
@@ -30,9 +30,9 @@ pageTest(
   async (page) => {
     await button(page, "Pause steps of the hand-derived tags").click();
     await button(page, "Snake").click();
-    await hear(page, ".tags", "98 pixels connected");
+    await hear(page, ".tags", "73 pixels connected");
     await page.getByRole("slider", { name: "steps of the hand-derived tags" }).fill("10");
-    await hear(page, ".tags", "98 pixels connected to the edge; 88 called wrongly");
+    await hear(page, ".tags", "73 pixels connected to the edge; 63 called wrongly");
   },
   { reducedMotion: "no-preference" },
 );
@@ -49,7 +49,7 @@ pageTest("the board can be drawn by keyboard", async (page) => {
 pageTest("a hand-set weight that breaks an inequality stops the wave", async (page) => {
   await button(page, "Snake").click();
   await enter(page, "b", -0.6);
-  await hear(page, ".tags", "98 pixels connected to the edge; 97 called wrongly");
+  await hear(page, ".tags", "73 pixels connected to the edge; 72 called wrongly");
   await page.locator(".checks tbody tr:first-child td").first().getByLabel("fails").waitFor();
 });
 

@@ -34,7 +34,7 @@ pageTest(
       [],
     );
   },
-  { route: pathToFileURL("dist/index.html").href },
+  { route: `${pathToFileURL("dist/index.html")}#/connectedness` },
 );
 
 pageTest("a suggestion sets the lab up, and Back undoes it", async (page) => {

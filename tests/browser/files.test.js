@@ -111,6 +111,7 @@ pageTest(
     await button(page, "Spiral").click();
     await trainTitled(page);
     const rows = await rowsOf(page.locator("wire-lab"));
+    const status = await page.locator(".status").innerText();
     await button(page, "Embed").click();
     for (const name of ["Board size", "Error while training"])
       await page.getByRole("checkbox", { name, exact: true }).click();
@@ -136,14 +137,14 @@ pageTest(
       return host.locator(".status").innerText();
     };
     await page.goto(hosted(`<meta charset="utf-8">${tag}`));
-    assert.match(await isTheFigure(page), /same weights as the link/);
+    assert.equal(await isTheFigure(page), status);
     await page.goto(hosted(iframe));
     await isTheFigure(page.frameLocator("iframe"));
 
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
     await page.goto(pathToFileURL(file).href);
-    assert.doesNotMatch(await isTheFigure(page), /link/);
+    assert.equal(await isTheFigure(page), status);
     assert.deepEqual(
       requests.filter((url) => !/^(blob|data):/.test(url)),
       [pathToFileURL(file).href],
@@ -162,14 +163,19 @@ pageTest(
 pageTest(
   "the Embed page offers every panel and control of every lab",
   async (page) => {
-    for (const name of ["connectedness", "prey", "tags", "shann", "compare"]) {
+    for (const name of ["connectedness", "prey", "tags", "shann", "compare", "learn"]) {
       await page.locator("select").first().selectOption(name);
       await page.locator(`wirelab-${name} section`).first().waitFor();
       const [panels, controls] = ["Panels", "Controls"].map((name) =>
         page.getByRole("group", { name }).getByRole("checkbox"),
       );
       for (const box of await panels.all()) await box.check();
-      const own = await page.locator("wire-lab").evaluate(({ lab }) => [lab.panels, lab.controls]);
+      const own = await page
+        .locator("wire-lab")
+        .evaluate(({ lab: { element } }) => [
+          Object.keys(element.panels),
+          [...element.controlNames, "undo"],
+        ]);
       assert.equal(await page.locator("wire-lab").evaluate(({ show }) => show), own[0].join(" "));
       assert.equal(await controls.count(), own[1].length);
       await controls.first().uncheck();

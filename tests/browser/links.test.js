@@ -33,8 +33,9 @@ pageTest(
 
     const colleague = await page.context().browser().newPage({ reducedMotion: "reduce" });
     await colleague.goto(link);
-    await see(colleague, ".status", "The same weights as the link's run.");
+    await see(colleague, ".status", "Trained on 32,000 boards");
     assert.equal(await workOf(colleague), work);
+    assert.equal(colleague.workers().length, 1, "the weights travelled, so nothing trains");
     await colleague.close();
 
     await page.reload();
@@ -121,7 +122,7 @@ pageTest("a link with any part changed opens, or is refused in words", async (pa
     return Object.assign(structuredClone(value), { [key]: mutated(value[key]) });
   };
   const states = [];
-  for (const route of ["connectedness", "prey", "tags", "compare", "shann"]) {
+  for (const route of ["learn", "connectedness", "prey", "tags", "compare", "shann"]) {
     await page.goto(`${site}#/${route}`);
     await page.locator(`wirelab-${route} section`).first().waitFor();
     await page.waitForFunction(() => document.querySelector("wire-lab").link());
@@ -162,7 +163,7 @@ pageTest("a link, an experiment and a checkpoint of format 1 open whole", async 
     const result = wirelab("run", `${folder}/${file}`);
     assert.ok(result.weights_sha256.startsWith(trained), file);
     await page.goto("about:blank");
-    await page.goto(site);
+    await page.goto(`${site}#/connectedness`);
     await lab.openFiles(page, `${folder}/${file}`);
     await see(page, ".title", experiment.title);
     await button(page, file.endsWith("json") ? "Train" : "Resume").click();
@@ -188,7 +189,7 @@ pageTest(
     await isBack();
 
     await page.getByRole("link", { name: "wirelab" }).click();
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A shipped network");
     await isBack();
 
     let held;

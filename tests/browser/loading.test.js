@@ -25,7 +25,9 @@ pageTest("it trains from a server with no CORS and the wrong types", trains, {
   route: hosted(`<script src="${subfolder}wirelab.js"></script>${FIGURE}`),
 });
 
-pageTest("the site trains in a subfolder", trains, { route: `${subfolder}index.html` });
+pageTest("the site trains in a subfolder", trains, {
+  route: `${subfolder}index.html#/connectedness`,
+});
 
 pageTest("it trains under the documented policy", trains, {
   route: hosted(`<link rel="icon" href="data:,">${script}${FIGURE}`, policy()),
@@ -81,7 +83,7 @@ pageTest(
       await route.continue();
     });
     await page.goto(site);
-    await hear(page, ".tags", /step \d+\/\d+\. \w/);
+    await hear(page, ".board", /59 by 59.*Solved/);
     resolve();
     const first = asked.filter((name) => name === "index.html" || FIRST.test(`/${name}`));
     const bytes = first.reduce(
@@ -90,9 +92,10 @@ pageTest(
     );
     assert.ok(first.includes("wirelab.js") && bytes <= 300_000, `${bytes} bytes in ${first}`);
 
-    await trains(page);
+    await button(page, "Train from noise").click();
+    await see(page, ".status", "It solves 100%");
     const later = asked.filter((name) => !first.includes(name));
-    assert.deepEqual(later.sort(), ["wirelab-plot.js", "wirelab-simd.js"]);
+    assert.deepEqual(later.sort(), ["wirelab-plot.js", "wirelab-prose.js", "wirelab-simd.js"]);
   },
   { route: "about:blank" },
 );

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { BRIEF_LABS, assertAccessible, linkTo, pageTest, see } from "./support.js";
 
 const READY = {
+  learn: "wirelab-chart svg",
+  work: "main article p",
   connectedness: ".learned wirelab-board",
   prey: ".learned wirelab-board",
   tags: ".readout wirelab-board",

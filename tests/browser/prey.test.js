@@ -13,7 +13,7 @@ import {
 const route = "#/prey";
 
 /** Where the pieces are, as the lab holds them. */
-const chase = (page) => page.locator("wirelab-prey").evaluate((lab) => lab.editor.chase);
+const chase = (page) => page.locator("wirelab-prey").evaluate((lab) => lab.work().board);
 
 /** An open board with the prey at [10, 4], the shelter at [10, 10], and no predators. */
 async function arrange(page) {

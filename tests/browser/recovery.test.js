@@ -41,7 +41,9 @@ for (const how of CRASHES) {
       await page.waitForURL(/state=/);
       await lab.startAndPause(page, "samples");
       await see(page, ".status", /Paused at [1-9]/);
-      const run = await page.evaluateHandle("document.querySelector('wire-lab').lab.element.run");
+      const run = await page.evaluateHandle(
+        "document.querySelector('wire-lab').lab.element.training.runs.shown",
+      );
       await run.evaluate((run) => run.checkpoint());
       const before = await run.evaluate(({ progress }) => progress.samples);
       await crashAll(page, how);
@@ -141,28 +143,3 @@ for (const [how, refuse] of Object.entries(REFUSALS)) {
     },
   );
 }
-
-pageTest("older work makes room in full storage", async (page) => {
-  await page.evaluate(async () => {
-    const opening = indexedDB.open("wirelab-work");
-    opening.onupgradeneeded = () =>
-      opening.result.createObjectStore("checkpoints").put({ checkpoints: [], time: 0 }, "old");
-    await new Promise((resolve) => (opening.onsuccess = resolve));
-    const { put, delete: remove } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException("", "QuotaExceededError");
-    };
-    IDBObjectStore.prototype.delete = function (key) {
-      if (key === "old") IDBObjectStore.prototype.put = put;
-      return remove.call(this, key);
-    };
-  });
-  await button(page, "Train").click();
-  await see(page, ".status", "Trained on");
-  await page.getByRole("link", { name: "Tags", exact: true }).click();
-  await page.locator("wirelab-tags").waitFor();
-  assert.equal(await page.locator(".banner").count(), 0);
-  await page.goBack();
-  await see(page, ".status", "Trained on");
-  assert.doesNotMatch(await page.locator(".status").innerText(), /link/);
-});

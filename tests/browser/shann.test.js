@@ -64,7 +64,7 @@ pageTest(
   async (page) => {
     await hear(page, ".reconstructions", "Image, test image 1: 7");
     await pick(page, "cut.csv", "label,a,b,c,d\nleft,1,2,3,4\nleft,1,2");
-    await see(page, ".data", "cut.csv: line 3: has 3 values, where 5 are expected");
+    await see(page, ".files", "cut.csv: line 3: has 3 values, where 5 are expected");
 
     const row = (_, index) => (index % 5 < 2 ? "<b>left,200,0,250,0" : "right,0,220,0,180");
     await pick(
@@ -72,7 +72,7 @@ pageTest(
       "bars.csv",
       ["Label,a,b,c,d", ...Array.from({ length: 60 }, row)].join("\r\n"),
     );
-    await see(page, ".data", "bars.csv: 50 training and 10 test images.");
+    await see(page, ".files", "bars.csv: 50 training and 10 test images.");
     await button(page, "More settings").click();
     for (const [label, value] of [
       ["Width", 8],
@@ -140,13 +140,13 @@ pageTest(
 pageTest(
   "a folder of pictures is read, summed up and shown, and a drawing keeps its place",
   async (page) => {
-    await see(page, ".data", "It reads CSV, IDX, .npy and .npz files");
+    await see(page, ".files", "It reads CSV, IDX, .npy and .npz files");
     const chooser = page.waitForEvent("filechooser");
     await button(page, "Use a folder").click();
     await (await chooser).setFiles("tests/fixtures/files/images/pngs");
     await see(
       page,
-      ".data",
+      ".files",
       "Read 12 images of 4×4 in 2 classes (0, 1): 10 to train and 2 to test",
     );
     await hear(page, ".examples", "An image of the class 1.");
@@ -155,13 +155,13 @@ pageTest(
     const row = (_, index) =>
       index % 2 ? "top,0,0,0,255,255,255,255,255,255" : "dot,255,255,255,255,0,255,255,255,255";
     await pick(page, "light.csv", Array.from({ length: 12 }, row).join("\n"));
-    await see(page, ".data", "Read 12 images of 3×3");
+    await see(page, ".files", "Read 12 images of 3×3");
     await drag(page, ".pad", 42, [
       [6, 0],
       [6, 41],
     ]);
     const drawn = await page.waitForFunction(() => {
-      const { image } = document.querySelector("wire-lab").lab.element.pad;
+      const { value: image } = document.querySelector("wire-lab").lab.element.drawn;
       return image?.[2] < 128 && [...image];
     });
     assert.deepEqual(

@@ -27,7 +27,11 @@ function prependToWorkers(code) {
  * A test with a fresh page at `route`. An error on its console fails it, unless it is `expected`.
  * `inWorkers` is a function that each worker runs first.
  */
-export function pageTest(name, body, { route = "", expected, webgpu, inWorkers, ...options } = {}) {
+export function pageTest(
+  name,
+  body,
+  { route = "#/connectedness", expected, webgpu, inWorkers, ...options } = {},
+) {
   test(name, async () => {
     const host = webgpu ? (gpuBrowser ??= await launch({ webgpu })) : browser;
     const page = await host.newPage({ reducedMotion: "reduce", ...options });
@@ -61,6 +65,13 @@ const FEW = { "eval.points": 2, "eval.validation": 100, "eval.test": 200 };
 
 /** A brief experiment for each lab that trains, by its route. */
 export const BRIEF_LABS = {
+  learn: {
+    preset: "rule/maze",
+    ...FEW,
+    "train.samples": 8000,
+    "train.attempts": 2,
+    "eval.larger.size": 21,
+  },
   connectedness: { preset: "edge/discover", ...FEW, "train.samples": 8000 },
   prey: { preset: "prey/range", ...FEW, "train.samples": 2000 },
   shann: {

@@ -43,7 +43,7 @@ pageTest(
       element.evaluate(async (element, experiment) => {
         element.experiment = { ...experiment, eval: new Proxy(experiment.eval, {}) };
         await element.pause();
-        return element.lab.element.keptRuns().length;
+        return element.lab.element.history.now.runs.length;
       }, experiment);
     await give(BRIEF);
     await trains(page);

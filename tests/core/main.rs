@@ -13,6 +13,7 @@ mod grid_tasks;
 mod hostile_input;
 mod hybrid;
 mod image_files;
+mod learn_lab;
 mod older_solutions;
 mod out_folders;
 mod own_task;

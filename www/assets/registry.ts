@@ -1,35 +1,29 @@
 // Where wirelab's scripts leave what they bring. It is global so that a script can arrive in any
 // way: by a tag, by a bundler's import, or inline in one self-contained file.
-import type * as Plot from "@observablehq/plot";
-import type { Report } from "../results/report";
-import type { StudyResult } from "../runtime/core-types";
-import type * as Embed from "../site/embed/page";
 
-/** A worker's whole source, and its wasm gzipped and in base64. */
+/** A worker's whole source, and its wasm in base64: gzipped, or else packed with LZMA. */
 interface WasmModule {
   source: string;
   wasm: string;
+  isLzma: boolean;
 }
 
 export type ModuleName = "viewer" | "simd" | "candle";
 
-/** `wirelab.js` brings the viewer and the page. Each of the rest is in `wirelab-NAME.js`. */
+/** `wirelab.js` brings the viewer and the page. Each of the rest is in `wirelab-NAME.js`.
+ * A folder that brings an asset of its own adds it to this interface. */
 export interface Assets extends Record<ModuleName, WasmModule> {
   /** The element and its labs, which only need to be run. */
   page: null;
   /** `labs/later.ts`, which can be imported once this has loaded. */
   labs: unknown;
-  /** The site's Embed page. */
-  embed: typeof Embed;
-  /** The site's Results page, which only needs to be run. */
+  /** The site's Results page and its device check, which only need to be run. */
   results: null;
-  report: Report;
+  device: null;
   /** The licences of all that is bundled. */
   notices: string;
-  [study: `run-${string}`]: StudyResult;
   /** A checkpoint, gzipped and in base64. */
   [network: `gallery-${string}`]: string;
-  plot: Pick<typeof Plot, "plot" | "areaY" | "line" | "ruleX" | "ruleY" | "dot" | "text">;
   /** A piece of the packed images, gzipped and in base64. */
   [chunk: `mnist-${number}`]: string;
 }

@@ -1,7 +1,9 @@
 // What opening files does to the lab that is shown.
-import { type Lab, prepareLab } from "../labs";
+import { type Lab, labOf, prepareLab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
-import { readFiles } from "../sharing/opening";
+import { isWork, readFiles } from "../work/opening";
+import { unpacked } from "../work/unpacking";
+import { checkedWork } from "../work/work";
 import { workOfSaved } from "./source";
 
 /**
@@ -10,37 +12,48 @@ import { workOfSaved } from "./source";
  */
 export async function openFiles(
   files: File[],
-  current: Lab,
+  { element, name }: Lab,
   replace: (lab: Lab) => Promise<void>,
 ): Promise<string | undefined> {
-  const { element } = current;
   const checkIdle = () => {
-    if (element.isTraining()) throw invalid("a run is under way; let it finish, or cancel it");
+    if (element.button?.trainee.underWay())
+      throw invalid("a run is under way; let it finish, or cancel it");
   };
   if (element.openOwn) checkIdle();
   if (await element.openOwn?.(files)) return undefined;
 
   const { document, saved, board, summary: note } = await readFiles(files);
-  const work = document ? { experiment: document } : workOfSaved(saved);
-  if (!work) {
+  if (!document && saved.length === 0) {
     if (!element.useBoard) throw invalid("this lab has no board; Connectedness has one");
     if (board) element.useBoard(board);
     return note;
   }
 
-  const lab = await prepareLab({ ...work, board }, saved).catch((cause: unknown) => {
+  const isWhole = !!document && isWork(document);
+  const read = async () => {
+    const given = isWhole
+      ? checkedWork(document)
+      : document
+        ? { experiment: document }
+        : workOfSaved(saved);
+    const work = { experiment: {}, ...given, ...(board && { board }) };
+    const state = await unpacked(work, saved);
+    return {
+      state,
+      lab: isWhole || labOf(state) !== name ? await prepareLab(state, work) : undefined,
+    };
+  };
+  const { state, lab } = await read().catch((cause: unknown) => {
     throw invalid(`${files.map(({ name }) => name).join(", ")}: ${asError(cause).message}`, cause);
   });
   checkIdle();
-  if (lab.description && element.adopt?.(lab.description, saved)) {
-    element.workTitle = lab.title;
-    if (board) {
-      await element.updateComplete;
-      element.useBoard?.(board);
-    }
-  } else {
+  if (lab) {
+    lab.element.history.isEdited = true;
     await replace(lab);
     if (lab.name === "compare") await lab.element.openOwn?.(files);
+  } else {
+    await element.adopt(state);
+    if (board) element.useBoard?.(board);
   }
   return note;
 }

@@ -4,7 +4,8 @@ import type { Lab } from "../labs";
 export const NO_CONTROLS = "no-controls";
 
 /** Parts `show` into panels and controls. Naming none of a kind means all of that kind. */
-export function readShow(show: string | string[] | null, lab: Pick<Lab, "panels" | "controls">) {
+export function readShow(show: string | string[] | null, { element }: Lab) {
+  const lab = { panels: Object.keys(element.panels), controls: [...element.controlNames, "undo"] };
   // A framework may hand over a list.
   const names: string[] =
     String(show ?? "")

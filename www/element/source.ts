@@ -2,9 +2,10 @@
 import { type Lab, prepareLab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
 import { plainData } from "../runtime/plain-data";
-import { fromLink } from "../sharing/link";
-import { type Opened, readCheckpoint } from "../sharing/opening";
-import type { Work } from "../sharing/work";
+import { fromLink } from "../work/link";
+import { type Saved, isWork, readCheckpoint, readDocument } from "../work/opening";
+import { type PartFinder, unpacked } from "../work/unpacking";
+import { type Work, checkedWork } from "../work/work";
 
 const DEFAULT_PRESET = "edge/discover";
 
@@ -13,8 +14,10 @@ export interface Source {
   preset?: string | null;
   experiment?: string | object | null;
   state?: string | null;
-  /** Or their addresses. */
+  /** Checkpoints and perhaps a work file, or their addresses. */
   checkpoints?: (Blob | string)[];
+  /** Where the parts that `state` only names may be. */
+  find?: PartFinder;
 }
 
 /** Equal for sources that say the same. Undefined for one that is not plain data. */
@@ -31,25 +34,27 @@ export async function labFrom({
   experiment,
   state,
   checkpoints = [],
+  find,
 }: Source): Promise<Lab> {
-  const saved: Opened["saved"] = [];
+  const saved: Saved[] = [];
+  let whole: Work | undefined;
   for (const checkpoint of checkpoints) {
-    saved.push(
-      await readCheckpoint(typeof checkpoint === "string" ? await fetched(checkpoint) : checkpoint),
-    );
+    const file = typeof checkpoint === "string" ? await fetched(checkpoint) : checkpoint;
+    const document = await readDocument(file);
+    if (document && isWork(document)) whole = checkedWork(document);
+    else saved.push(await readCheckpoint(file));
   }
-  const described = !preset && !experiment ? workOfSaved(saved) : undefined;
+  const described = whole ?? (!preset && !experiment ? workOfSaved(saved) : undefined);
   const work = state
-    ? await fromLink(state)
+    ? checkedWork(await fromLink(state))
     : (described ?? { experiment: merged(preset, experiment) });
-  const lab = await prepareLab(work, saved);
-  lab.element.linked = !!state;
+  const lab = await prepareLab(await unpacked(work, saved, find), work);
   return state ? lab : { ...lab, weight: undefined };
 }
 
 /** Of several checkpoints, the largest network says most about the rest. */
-export function workOfSaved(saved: Opened["saved"]): Work | undefined {
-  const size = ({ description }: (typeof saved)[number]) => description.wiring.parameters;
+export function workOfSaved(saved: Saved[]): Work | undefined {
+  const size = ({ description }: Saved) => description.wiring.parameters;
   const main = saved.toSorted((a, b) => size(a) - size(b)).at(-1);
   return main && { experiment: main.description.experiment, title: main.title };
 }

@@ -1,4 +1,5 @@
 // The colours of the page around a figure.
+import { channels } from "../views/colour";
 import { disconnectOn, windowOf } from "../views/window";
 
 export type Scheme = "light" | "dark";
@@ -7,20 +8,6 @@ export type Scheme = "light" | "dark";
 function lineage(element: Element | undefined): Element[] {
   if (!element) return [];
   return [element, ...lineage(element.parentElement ?? (element.getRootNode() as ShadowRoot).host)];
-}
-
-/** Red, green, blue and alpha, each up to 255. */
-function channels(colour: string): number[] {
-  if (colour.startsWith("rgb")) {
-    const [red = 0, green = 0, blue = 0, alpha = 1] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
-    return [red, green, blue, 255 * alpha];
-  }
-  // A canvas reads the other notations, such as `oklch()`. Privacy settings may blur its answer.
-  const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  if (!pen) return [];
-  pen.fillStyle = colour;
-  pen.fillRect(0, 0, 1, 1);
-  return [...pen.getImageData(0, 0, 1, 1).data];
 }
 
 const styleOf = (element: Element) => windowOf(element).getComputedStyle(element);

@@ -1,13 +1,14 @@
 import { LitElement, type PropertyValues, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
-import type * as api from "../api";
+import type * as api from "../runtime/api";
 import type { Lab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
-import { toLink } from "../sharing/link";
+import { toLink } from "../work/link";
+import { leftOutOfLink, packed, partsOf } from "../work/packing";
 import { define, emit } from "../views/define";
 import { Colours } from "./colours";
 import { holdExport } from "./exporter";
-import { droppedFiles } from "../sharing/disk";
+import { droppedFiles } from "../work/disk";
 import { openFiles } from "./files";
 import { type Room, keepFitted } from "./fit";
 import { keepInput } from "./own-input";
@@ -38,6 +39,8 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   @property({ converter: isOn }) autoplay = false;
 
   @state() lab?: Lab;
+  /** Whether the page around it has buttons for undo and redo. */
+  @state() hasOuterUndo = false;
   /** Awaited before a file's work takes the lab's place. */
   beforeReplacing?: () => Promise<void>;
   /** What it must fit into, if that is not a slide. */
@@ -47,6 +50,9 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   @state() private dropping = false;
   /** About files that were opened. */
   @state() private message?: string | Error;
+  /** The lab that files have just taken the place of. */
+  private replaced?: Lab;
+  private readonly heard = new WeakSet<Element>();
   private source?: Source;
   /** What the attributes last said. */
   private described?: string;
@@ -108,9 +114,22 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
 
   /** The work as it is now, for `state`. Undefined until there is any. */
   async link(): Promise<string | undefined> {
-    const element = this.lab?.element;
-    const work = element?.hasUpdated && element.work();
-    return work ? toLink({ ...work, title: element.workTitle }) : undefined;
+    return this.lab && toLink(await packed(this.lab.element.history.now, "link"));
+  }
+
+  /** Its runs, data sets and study results. */
+  get parts() {
+    return this.lab ? partsOf(this.lab.element.history.now) : [];
+  }
+
+  /** What that link leaves out, if anything. */
+  get leftOut(): string | undefined {
+    return this.lab && leftOutOfLink(this.lab.element.history.now);
+  }
+
+  /** The work with all of its parts, as JSON. */
+  async whole(): Promise<string | undefined> {
+    return this.lab && packed(this.lab.element.history.now, "file");
   }
 
   private async settled(): Promise<void> {
@@ -121,16 +140,31 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   }
 
   private use(lab: Lab): void {
+    this.lab = lab;
+    this.failure = this.message = this.replaced = undefined;
+    this.revealed = false;
     const { element } = lab;
+    if (this.heard.has(element)) return;
+    this.heard.add(element);
     element.opens = true;
+    element.addEventListener(
+      "told",
+      (event) => (this.message = (event as CustomEvent<string>).detail),
+    );
     element.addEventListener(
       "open",
       (event) => void this.take((event as CustomEvent<File[]>).detail),
     );
-    let title = element.workTitle;
+    let { now } = element.history;
     element.addEventListener("update", () => {
-      if (title !== element.workTitle) this.requestUpdate();
-      title = element.workTitle;
+      const before = now;
+      now = element.history.now;
+      if (now.title !== before.title) this.requestUpdate();
+      // A refusal is stale once the reader has gone on to something else.
+      const hasGoneOn = (["settings", "sandbox", "boards", "runs"] as const).some(
+        (it) => now[it] !== before[it],
+      );
+      if (hasGoneOn && this.message instanceof Error) this.message = undefined;
       emit(this, "wirelab-update");
     });
     for (const type of ["progress", "result"]) {
@@ -139,9 +173,6 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
         this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
       });
     }
-    this.lab = lab;
-    this.failure = this.message = undefined;
-    this.revealed = false;
   }
 
   private async take(files: File[]): Promise<void> {
@@ -150,11 +181,16 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     const replace = async (other: Lab) => {
       if (readShow(this.show, other).problem) throw invalid("it is for another lab");
       await this.beforeReplacing?.();
-      if (this.lab === lab) this.use({ ...other, weight: undefined });
+      if (this.lab !== lab) return;
+      this.use({ ...other, weight: undefined });
+      // The site has its own way back.
+      if (!this.beforeReplacing)
+        [this.replaced, this.message] = [lab, "The files took the place of your work."];
       await this.settled();
     };
     this.message = undefined;
-    this.message = await openFiles(files, lab, replace).catch(asError);
+    const message = await openFiles(files, lab, replace).catch(asError);
+    if (message) this.message = message;
   }
 
   override willUpdate(changed: PropertyValues): void {
@@ -171,7 +207,13 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     if (!lab) return;
     const { show, controls } = readShow(this.show, lab);
     const isHidden = !!this.question && !this.revealed;
-    Object.assign(lab.element, { show, controls, isHidden, autoplay: this.autoplay });
+    Object.assign(lab.element, {
+      show,
+      controls,
+      isHidden,
+      autoplay: this.autoplay,
+      hasOuterUndo: this.hasOuterUndo,
+    });
   }
 
   override firstUpdated(): void {
@@ -186,8 +228,9 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   /** How many columns its panels would fill. */
   private get columns(): number {
     const { lab } = this;
-    const shown = lab && (readShow(this.show, lab).show ?? lab.panels);
-    const wanted = shown?.reduce((sum, name) => sum + (lab?.columns[name] ?? 0), 0);
+    const panels = lab?.element.panels ?? {};
+    const shown = (lab && readShow(this.show, lab).show) ?? Object.keys(panels);
+    const wanted = shown.reduce((sum, name) => sum + (panels[name]?.[0] ?? 0), 0);
     return Math.min(4, wanted || 2);
   }
 
@@ -229,7 +272,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
         <button @click=${() => (this.lab = { ...lab, weight: undefined })}>Open it</button>
       </div>`;
     }
-    const title = lab.element.workTitle;
+    const { title } = lab.element.history.now;
     return html`${title ? html`<p class="title">${title}</p>` : nothing} ${this.questionBar()}
     ${lab.element} ${this.messageBar()}`;
   }
@@ -246,14 +289,19 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   }
 
   private messageBar() {
-    const { message } = this;
+    const { message, replaced } = this;
     if (!message) return nothing;
     const text =
       message instanceof Error
         ? html`<p class="problem">Not opened: ${message.message.replace(/\.?$/, ".")}</p>`
         : html`<p>${message}</p>`;
     return html`<div class="row message" role="alert">
-      ${text}<button class="link" @click=${() => (this.message = undefined)}>Dismiss</button>
+      ${text}${replaced ? html`<button class="link" @click=${() => this.use(replaced)}>Go back to it</button>` : nothing}<button
+        class="link"
+        @click=${() => (this.message = undefined)}
+      >
+        Dismiss
+      </button>
     </div>`;
   }
 

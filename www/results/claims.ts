@@ -1,10 +1,10 @@
 // The table of claims, and its verdicts' marks.
 import { html, nothing } from "lit";
 import { until } from "lit/directives/until.js";
-import { toLink } from "../sharing/link";
-import { trainedMark } from "../sharing/work";
+import { toLink } from "../work/link";
+import { trainedMark } from "../work/work";
 import { headAndBody } from "../views/table";
-import type { Claim } from "./report";
+import type { Claim } from "../runtime/report";
 
 const HEADINGS = ["Claim", "Paper", "Ours", "Paper's budget", "Our budget", "Verdict"];
 

@@ -7,7 +7,7 @@ import { Family, shapeOf } from "../labs/shann/family";
 import { Figures as ShannFigures } from "../labs/shann/figures";
 import type { Experiment, StudyResult, Trial } from "../runtime/core-types";
 import type { Chart, Line } from "../views/chart";
-import type { Report } from "./report";
+import type { Report } from "../runtime/report";
 
 export type Figure = [title: string, source: string, chart: Chart];
 

@@ -16,7 +16,7 @@ import { swatch } from "../views/shapes";
 import { headAndBody } from "../views/table";
 import { addressOf, claimsTable, verdictView } from "./claims";
 import { type Figure, drawFigures } from "./figures";
-import type { Report } from "./report";
+import type { Report } from "../runtime/report";
 import { resultsStyles } from "./styles";
 
 const open = (trial: Trial) => void addressOf(trial).then((hash) => (location.hash = hash));

@@ -274,7 +274,7 @@ trace: Array<[number, number]>, first_step: number, decision: Decision,
  */
 race: Race, answer: Decision, territory: Array<Decision | null>, };
 
-export type Description = { experiment: Experiment, wiring: Summary, recipe: Recipe | null, recurrent: boolean, masked: boolean, fits_any_board: boolean, 
+export type Description = { experiment: Experiment, wiring: Summary, recipe: Recipe | null, recurrent: boolean, masked: boolean, by_hand: boolean, fits_any_board: boolean, 
 /**
  * What the paper's formula counts. It leaves out the readout, and counts weights that the
  * masks remove.
@@ -289,13 +289,19 @@ matched_width: number | null,
  */
 on_mnist: boolean, 
 /**
- * Whether a lab can show it. `Wirelab.run` runs the others too.
+ * `Wirelab.run` also runs the experiments that no lab shows.
  */
-has_lab: boolean, 
+lab: LabKind | null, 
+/**
+ * For a rule: how its boards are drawn, if they can be.
+ */
+legend: Legend | null, 
 /**
  * An upper estimate, in bytes.
  */
 memory: number, };
+
+export type Example = { rows: Array<string>, answer?: Array<string>, };
 
 export type Frame = { step: number, 
 /**
@@ -317,7 +323,45 @@ is_answer: boolean,
 /**
  * Pixels by kind (off, path, distractor), and how many of each are called wrongly.
  */
-pixels: [number, number, number], wrong: [number, number, number], };
+pixels: [number, number, number], wrong: [number, number, number], 
+/**
+ * If it has run on past the depth at which it is tested: how many pixels were wrong there.
+ */
+wrong_at_depth: number | null, };
+
+export type LabKind = "learn" | "connectedness" | "prey" | "shann" | "compare";
+
+export type Legend = { 
+/**
+ * Each kind of pixel's character and name.
+ */
+kinds: Array<[string, string]>, 
+/**
+ * The characters that a board has exactly one of.
+ */
+unique: string, 
+/**
+ * The character for each plane of the answer. `.` is unmarked.
+ */
+marks: string, is_one_row: boolean, };
+
+export type RuleFrame = { step: number, 
+/**
+ * Unknown until a seek has reached it.
+ */
+last_step: number | null, 
+/**
+ * False if time ran out on the way to the step that was asked for.
+ */
+arrived: boolean, 
+/**
+ * Whether the last step is only where it was stopped.
+ */
+is_unsettled: boolean, 
+/**
+ * How many pixels differ from the answer, if that is known.
+ */
+wrong: number | null, };
 
 export type Incoming = { 
 /**
@@ -790,6 +834,8 @@ export type LengthError = { length: number, boards: number, error: number,
  */
 tags_error: number, };
 
+export type Beyond = { has: string, task: string, };
+
 export type DataInfo = { name: string, 
 /**
  * Of the packed images and labels, so that it does not depend on the files' format.
@@ -879,6 +925,10 @@ seconds: number,
  * Whether the result is ready.
  */
 done: boolean, 
+/**
+ * How many have ended.
+ */
+attempts: number, 
 /**
  * The one that is running now.
  */

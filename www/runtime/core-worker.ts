@@ -35,7 +35,7 @@ export class CoreWorker {
   }
 
   private async start(): Promise<Remote<WorkerApi>> {
-    const { source, wasm } = await loadAsset(this.module);
+    const { source, wasm, isLzma } = await loadAsset(this.module);
     if (this.stopped) throw this.stopped;
     let started = false;
     try {
@@ -48,7 +48,7 @@ export class CoreWorker {
       throw cause instanceof UntrustedUrl ? cause : new Error(BLOCKED_WORKER, { cause });
     }
     const remote = wrap<WorkerApi>(this.thread.endpoint);
-    await remote.start(wasm).catch((thrown: unknown) => {
+    await remote.start(wasm, isLzma).catch((thrown: unknown) => {
       throw unsupported(asError(thrown));
     });
     started = true;

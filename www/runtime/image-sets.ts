@@ -8,8 +8,6 @@ import { withOwnWorker, withTrainer } from "./pool";
 export interface ImageSet extends PackedImages {
   /** Image after image, for the page to show. */
   test: { images: Uint8Array; labels: Uint8Array };
-  /** What was understood of the reader's own files, in one line. */
-  summary?: string;
 }
 
 const LARGEST_FILE = 512 << 20;
@@ -43,13 +41,8 @@ export function packFiles(source: Experiment | string, files: File[]) {
   return withTrainer("simd", (worker) => worker.call((api) => api.packFiles(source, names, files)));
 }
 
-export async function openImageFiles(files: File[]): Promise<ImageSet> {
-  const { data, summary } = await packFiles("shann/snn", files);
-  return { ...(await checked(data)), summary };
-}
-
 /** A trainer does the checking, and then already has the images for its first run. */
-async function checked(data: PackedImages): Promise<ImageSet> {
+export async function checked(data: PackedImages): Promise<ImageSet> {
   return {
     ...data,
     test: await withTrainer("simd", (worker) => worker.call((api) => api.testSet(data))),

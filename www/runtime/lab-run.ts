@@ -1,128 +1,189 @@
 import type {
   CurvePoint,
-  Description,
   EngineKind,
   Experiment,
   Finding,
   Progress,
   RunResult,
 } from "./core-types";
-import type { Metrics, RunOptions } from "./messages";
+import { type Capture, type Metrics, type RunOptions } from "./messages";
 import { type News, RemoteRun } from "./remote-run";
 
 /** Past this, a run keeps every second snapshot. */
 const SNAPSHOT_BYTES = 24 << 20;
 
-type RunState = "starting" | "running" | "pausing" | "paused" | "ended" | "cancelled" | "failed";
+/** The states in which no worker is busy with a run. One that is `waiting` has yet to be opened. */
+export const STATES_AT_REST = ["waiting", "paused", "cancelled", "ended", "failed"] as const;
+
+type RunState = (typeof STATES_AT_REST)[number] | "starting" | "running" | "stopping";
 
 export interface Snapshot {
   samples: number;
   weights: Float32Array;
 }
 
-/** One run as a lab shows it: its state, curve and snapshots. */
-export class LabRun<About extends { experiment: Experiment } = Description> {
-  state: RunState = "starting";
-  progress: Pick<Progress, "samples" | "total" | "seconds"> = { samples: 0, total: 0, seconds: 0 };
+/** All that a lab shows of a run. */
+export interface RunRecord {
+  state: RunState;
+  progress: Pick<Progress, "samples" | "total" | "seconds" | "attempts">;
   /** The one that is running, and in the end the one that the result is owed to. */
   engine?: EngineKind;
   engineNote?: string;
+  curve: CurvePoint[];
+  baselines: Partial<Record<string, Metrics>>;
+  snapshots: Snapshot[];
+  classifier?: Float32Array;
+  result?: RunResult;
+  /** Why it failed. */
+  problem?: string;
+}
+
+/** One run. It outlasts its worker, and an unfinished one can always be started again. */
+export class LabRun implements RunRecord {
+  state: RunState = "waiting";
+  progress = { samples: 0, total: 0, seconds: 0, attempts: 0 };
+  engine?: EngineKind;
+  engineNote?: string;
   curve: CurvePoint[] = [];
-  baselines: Partial<Record<string, Metrics>> = {};
+  baselines: RunRecord["baselines"] = {};
   snapshots: Snapshot[] = [];
   classifier?: Float32Array;
   result?: RunResult;
+  problem?: string;
   finding?: Finding;
-  error?: Error;
   /** Where it was at its first report. */
   firstSamples?: number;
+  /** Equal for runs of one experiment. */
+  readonly key: string;
+  /** Settles when the latest start has come to its end. */
+  ended = Promise.resolve();
   private onEnd?: () => void;
-  /** Settles when it is no longer active. */
-  readonly ended = new Promise<void>((resolve) => (this.onEnd = resolve));
-  private readonly remote: RemoteRun;
-  private readonly live: boolean;
-  private saved?: Promise<Blob>;
+  private onChange?: () => void;
+  private remote?: RemoteRun;
+  private isLive = false;
 
   constructor(
-    readonly description: About,
-    private readonly onChange: () => void,
-    options: RunOptions,
+    readonly experiment: Experiment,
+    /** Its checkpoint, while it has no worker. */
+    private saved?: Blob,
+    readonly id = Math.random().toString(36).slice(2),
   ) {
-    this.live = options.weights === "live";
-    this.remote = new RemoteRun(description.experiment, (news) => this.hear(news), options);
+    this.key = JSON.stringify(experiment);
   }
 
   get active(): boolean {
-    return ["starting", "running", "pausing", "paused"].includes(this.state);
+    return ["starting", "running", "stopping", "paused"].includes(this.state);
   }
 
   get paused(): boolean {
-    return this.state === "paused" || this.state === "pausing";
+    return this.state === "paused" || this.state === "stopping";
   }
 
+  /** Whether a worker is changing it. */
+  get isMoving(): boolean {
+    return this.active && this.state !== "paused";
+  }
+
+  /** Whether its weights came without their training. */
+  get isImported(): boolean {
+    return !!this.result && this.result.samples < this.progress.samples;
+  }
+
+  /** From where it is. With `hold`, an unfinished one only reports that, and waits. */
+  start(options: RunOptions, onChange: () => void): void {
+    if (this.remote || this.isMoving) return void this.setPaused(false);
+    [this.onChange, this.isLive] = [onChange, options.weights === "live"];
+    this.firstSamples = this.problem = undefined;
+    this.ended = new Promise((resolve) => (this.onEnd = resolve));
+    const from = { ...options, checkpoint: this.saved ?? options.checkpoint };
+    this.remote = new RemoteRun(this.experiment, (news) => this.hear(news), from);
+    this.become("starting");
+  }
+
+  /** For a run that has a worker. */
   async setPaused(paused: boolean): Promise<void> {
-    if (!this.active) return;
-    this.become(paused ? "pausing" : "running");
+    const { remote } = this;
+    if (!remote || paused === this.paused) return;
+    this.become(paused ? "stopping" : "running");
     // A failure reaches `hear`.
-    await this.remote.setPaused(paused).catch(() => undefined);
-    if (paused && this.state === "pausing") this.become("paused");
+    await remote.setPaused(paused).catch(() => undefined);
+    const captured = paused ? await remote.capture().catch(() => undefined) : undefined;
+    if (!captured || this.state !== "stopping" || remote !== this.remote) return;
+    Object.assign(this, this.at(captured));
+    this.become("paused");
   }
 
-  cancel(): void {
-    if (this.active) this.end("cancelled");
+  /** Frees its worker, and keeps where it had got to. */
+  async stop(state: "paused" | "cancelled" | "ended" = "cancelled"): Promise<void> {
+    const { remote } = this;
+    if (!remote) return this.state === "paused" ? this.become(state) : this.ended;
+    this.remote = undefined;
+    if (state !== "ended") this.become("stopping");
+    const capturing = remote.setPaused(true).then(() => remote.capture());
+    const captured = await capturing.catch(() => undefined);
+    void remote.close();
+    this.saved = captured?.checkpoint ?? this.saved;
+    if (captured && state !== "ended") Object.assign(this, this.at(captured));
+    this.become(state);
+    this.onEnd?.();
   }
 
-  checkpoint(): Promise<Blob> {
-    return this.saved ?? this.remote.checkpoint();
+  async checkpoint(): Promise<Blob | undefined> {
+    if (this.remote) return (await this.remote.capture()).checkpoint;
+    await this.ended;
+    return this.saved;
   }
 
-  /** Keeps only the last snapshot, once a later run has taken this one's place. */
-  shrink(): void {
-    this.snapshots = this.snapshots.slice(-1);
+  /** As it would be if it were paused now, so that its record and its checkpoint agree. */
+  async record(): Promise<RunRecord & { checkpoint?: Blob }> {
+    const captured = this.state === "starting" ? undefined : await this.remote?.capture();
+    if (!this.remote) await this.ended;
+    const { engine, engineNote, curve, baselines, classifier, result, problem } = this;
+    const { progress, snapshots } = captured && this.isMoving ? this.at(captured) : this;
+    const state = this.isMoving ? (this.saved || captured ? "paused" : "waiting") : this.state;
+    const checkpoint = (this.remote && captured?.checkpoint) ?? this.saved;
+    const shown = { engine, engineNote, curve, baselines, classifier, result, problem };
+    return { state, progress, snapshots, checkpoint, ...shown };
   }
 
   private hear(news: News | Error): void {
-    if (!this.active) return;
+    if (!this.remote) return;
     if (news instanceof Error) {
-      this.error = news;
+      [this.remote, this.problem] = [undefined, news.message];
       this.become("failed");
+      this.onEnd?.();
       return;
     }
-    const { progress, curve, baselines, weights, classifier, result, finding } = news;
+    const { progress, curve, baselines, classifier, result, finding } = news;
     this.firstSamples ??= progress.samples;
-    this.finding = finding;
     this.classifier = classifier ?? this.classifier;
-    this.progress = progress;
     this.engine = result?.engine ?? progress.engine;
     this.engineNote = news.engineNote;
     this.curve = curve;
     this.baselines = baselines ?? this.baselines;
-    if (weights) this.keep({ samples: progress.samples, weights });
-    this.result = result;
-    if (result) this.end("ended");
-    else if (news.held) this.become("paused");
+    // A report can arrive after the pause that followed it.
+    if (this.state !== "paused" || news.held || result) Object.assign(this, this.at(news));
+    if (result) {
+      Object.assign(this, { result, finding });
+      void this.stop("ended");
+    } else if (news.held) this.become("paused");
     else this.become(this.state === "starting" ? "running" : this.state);
   }
 
-  private keep(snapshot: Snapshot): void {
-    let earlier = this.snapshots.filter(({ samples }) => samples < snapshot.samples);
-    if (earlier.length * snapshot.weights.byteLength > SNAPSHOT_BYTES) {
+  private at({
+    progress: { samples, total, seconds, attempts },
+    weights,
+  }: Omit<Capture, "checkpoint">) {
+    const progress = { samples, total, seconds, attempts };
+    if (!weights) return { progress, snapshots: this.snapshots };
+    let earlier = this.isLive ? [] : this.snapshots.filter((other) => other.samples < samples);
+    if (earlier.length * weights.byteLength > SNAPSHOT_BYTES)
       earlier = earlier.filter((_, index) => index % 2 === 0);
-    }
-    this.snapshots = this.live ? [snapshot] : [...earlier, snapshot];
-  }
-
-  /** The checkpoint is taken now, so that the worker's memory can be freed. */
-  private end(state: RunState): void {
-    this.saved = this.remote.checkpoint().finally(() => this.remote.close());
-    // Whoever asks for it hears of a failure.
-    this.saved.catch(() => undefined);
-    this.become(state);
+    return { progress, snapshots: [...earlier, { samples, weights }] };
   }
 
   private become(state: RunState): void {
     this.state = state;
-    if (!this.active) this.onEnd?.();
-    this.onChange();
+    this.onChange?.();
   }
 }

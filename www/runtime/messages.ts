@@ -7,15 +7,8 @@ export type Edits = Record<string, unknown>;
 
 export type Metrics = CurvePoint["metrics"];
 
-/** Row by row: 1 where a pixel is on. */
-export interface Board {
-  /** The length of a row. Only a board from a file can have another number of them. */
-  side: number;
-  cells: Uint8Array;
-}
-
 /** A board as files and links hold it. */
-export type BoardText = { rows: string[] } | core.ChaseText;
+export type BoardText = core.Example | core.ChaseText;
 
 /** Without weights, a network has those that it starts from. */
 export interface Network {
@@ -23,12 +16,16 @@ export interface Network {
   weights?: Float32Array;
   /** For an autoencoder: the linear classifier on its top layer. */
   classifier?: Float32Array;
+  /** For a rule: whether the viewer is enough for it, so that no other module is waited for. */
+  isLight?: boolean;
 }
 
 /** A data set as workers take it. A blob is held outside every heap, and is free to send. */
 export interface PackedImages {
   info: core.DataInfo;
   packed: Blob;
+  /** What was understood of the reader's own files, in one line. */
+  summary?: string;
 }
 
 interface EdgeFrame extends Frame {
@@ -39,7 +36,12 @@ interface EdgeFrame extends Frame {
 
 /** Each kind of scene: the board that it takes, what it knows at once, and one step of it. */
 export interface Scenes {
-  edge: { board: Board; overview: core.TagReading | null; frame: EdgeFrame };
+  rule: {
+    board: core.Example;
+    overview: core.Beyond | null;
+    frame: core.RuleFrame & { marks: Uint8Array; errors: Uint8Array };
+  };
+  edge: { board: core.Example; overview: core.TagReading | null; frame: EdgeFrame };
   prey: { board: core.ChaseText; overview: core.ChaseOverview; frame: core.ChaseFrame };
   tags: { board: core.Sandbox; overview: core.SandboxOverview; frame: core.SandboxFrame };
   images: {
@@ -71,17 +73,27 @@ export interface Report {
   result?: RunResult;
   /** With the result of a study's job. */
   finding?: core.Finding;
+  /** In place of a result, what `RunOptions.attempt` asked for. */
+  made?: string;
+}
+
+/** A run at one moment. */
+export interface Capture {
+  checkpoint: Blob;
+  progress: Progress;
+  /** If its reports carry them. */
+  weights?: Float32Array;
 }
 
 export interface RunOptions {
-  /** Resume from here, and not from the start. */
+  /** Resume from here, and not from the start. A job uses it only if it fits. */
   checkpoint?: Blob;
   /** If that is unfinished, report it and wait to be resumed. */
   hold?: boolean;
   /** Makes the run one of a study's. */
   job?: core.Job;
-  /** The job's stored checkpoint, which is used only if it fits. */
-  saved?: Blob;
+  /** Makes only the attempt with this index, for another worker's run. */
+  attempt?: number;
   data?: PackedImages;
   /** Whether reports carry the weights: those just measured, or also about once a second. */
   weights?: "measured" | "live";

@@ -17,6 +17,9 @@ export const runsInMemory = (bytes: number) =>
 export const maxTrainers = () =>
   Math.min(8, Math.max(2, threads.cores() - 1), runsInMemory(LEAST_TRAINER_BYTES));
 
+/** How many more one run may take. The page and the viewer keep a core, so with two there is none. */
+export const spareTrainers = () => Math.min(maxTrainers(), threads.cores() - 1) - 1;
+
 let trainers: CoreWorker[] = [];
 let lastId = 0;
 

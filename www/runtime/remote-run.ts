@@ -1,8 +1,9 @@
 import { type Remote, proxy } from "comlink";
+import { AttemptsAhead } from "./attempts-ahead";
 import type { CurvePoint, Experiment } from "./core-types";
 import { type CoreWorker, MOST_CRASHES, WorkerCrash } from "./core-worker";
-import { type Report, type RunOptions, asError } from "./messages";
-import { newId, withTrainer } from "./pool";
+import { type Capture, type Report, type RunOptions, asError } from "./messages";
+import { newId, spareTrainers, withTrainer } from "./pool";
 import type { WorkerApi } from "./worker/main";
 
 /** A run that a lab shows takes a checkpoint this often, unless something else has. */
@@ -23,6 +24,7 @@ export class RemoteRun {
   private readonly id = newId();
   private opened: Promise<CoreWorker>;
   private release?: () => void;
+  private readonly ahead?: AttemptsAhead;
   private closed = false;
   private finished = false;
   private crashes = 0;
@@ -35,28 +37,47 @@ export class RemoteRun {
     private options: RunOptions = {},
   ) {
     this.opened = this.open();
+    const { job, attempt, data } = options;
+    const { engine, net, train } = experiment;
+    if (job || attempt || engine !== "simd" || net.pretrain || !train.attempts) return;
+    this.ahead = new AttemptsAhead(
+      train.attempts,
+      spareTrainers(),
+      (attempt, onEnd) => {
+        const hear = (news: News | Error) => {
+          if (news instanceof Error) onEnd();
+          else if (news.progress.done) onEnd(news.made);
+        };
+        const helper = new RemoteRun(experiment, hear, { attempt, data });
+        return () => void helper.close();
+      },
+      // If the run's worker has failed, the run says so.
+      (made) => void this.ask((api) => api.offerAttempt(this.id, made)).catch(() => undefined),
+    );
   }
 
   /** Resolves once the worker has stopped or started. */
   async setPaused(paused: boolean): Promise<void> {
     this.options = { ...this.options, hold: paused };
+    this.ahead?.stop();
     await this.ask((api) => api.setPaused(this.id, paused));
   }
 
-  async checkpoint(): Promise<Blob> {
+  async capture(): Promise<Capture> {
     const start = performance.now();
     this.checkpointAt = Infinity;
-    const checkpoint = await this.ask((api) => api.checkpoint(this.id));
+    const captured = await this.ask((api) => api.capture(this.id));
     const took = performance.now() - start;
     this.checkpointAt = start + Math.max(CHECKPOINT_EVERY_MS, took / CHECKPOINT_SHARE);
-    this.options = { ...this.options, [this.options.job ? "saved" : "checkpoint"]: checkpoint };
-    return checkpoint;
+    this.options = { ...this.options, checkpoint: captured.checkpoint };
+    return captured;
   }
 
   /** Resolves once the worker is free of it. */
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
+    this.ahead?.stop();
     await this.ask((api) => api.closeRun(this.id))
       // A run that never opened, or whose worker died, has nothing left to free.
       .catch(() => undefined)
@@ -93,10 +114,12 @@ export class RemoteRun {
 
   private hear(news: News): void {
     if (this.closed) return;
-    this.finished = !!news.result;
+    this.finished = news.progress.done;
+    const { samples, total } = news.progress;
+    if (!this.options.hold && samples < total) this.ahead?.follow(news.progress);
     const isDue = this.options.weights && !this.finished && performance.now() > this.checkpointAt;
     // If that fails, so does the run, which says so.
-    if (isDue) this.checkpoint().catch(() => undefined);
+    if (isDue) this.capture().catch(() => undefined);
     const engineNote = news.engineNote ?? (this.crashes > 0 ? RESUMED : undefined);
     // Resume may have been pressed since it was opened.
     this.listener({ ...news, engineNote, held: news.held && !!this.options.hold });

@@ -1,5 +1,5 @@
 // The options of `run` come from untyped scripts too, so each is checked before any work starts.
-import type { RunOptions } from "../api";
+import type { RunOptions } from "./api";
 import { invalid } from "./messages";
 import { kindOf, named, plainData } from "./plain-data";
 

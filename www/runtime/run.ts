@@ -1,5 +1,5 @@
 // `Wirelab.run`.
-import type { RunOptions } from "../api";
+import type { RunOptions } from "./api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
 import { describeAny } from "./describe";
 import { loadMnist, packFiles } from "./image-sets";

@@ -13,12 +13,12 @@ const SAVE_EVERY_MS = 15_000;
 const RESULT_SHARE = 0.05;
 
 type StudyState = "opening" | "ready" | "running" | "stopping" | "finished" | "failed";
-type TrialRun = LabRun<Job>;
 
 export interface StudyOptions extends Pick<RunOptions, "data" | "weights"> {
   /** The fewest trials to run side by side, even if they must share workers. */
   abreast?: number;
-  onTrial?: (run: TrialRun) => void;
+  /** The run to go on with for a job. One that has ended is taken as it is. */
+  runOf?: (job: Job) => LabRun | undefined;
 }
 
 /** A study on the pool of workers. The core's planner decides what runs; this fetches and carries. */
@@ -30,7 +30,7 @@ export class StudyRun {
   /** With the trials so far. */
   result?: StudyResult;
   error?: Error;
-  readonly running = new Set<TrialRun>();
+  readonly running = new Map<LabRun, Job>();
   /** Why a trial last did without the engine that was asked for. */
   engineNote?: string;
   /** Settles once what was stored has been taken in. */
@@ -74,7 +74,7 @@ export class StudyRun {
   /** The share of the expected work that is done, with that of the trials under way. */
   get share(): number {
     let work = this.progress.work_done;
-    for (const { description: job, progress, firstSamples = 0 } of this.running) {
+    for (const [{ progress, firstSamples = 0 }, job] of this.running) {
       const samples = (job.until ?? progress.total) - firstSamples;
       if (samples > 0)
         work += job.seconds * Math.min(1, (progress.samples - firstSamples) / samples);
@@ -118,7 +118,7 @@ export class StudyRun {
     this.clock = { ...this.clock, before: this.seconds, since: performance.now() };
     this.paused = paused;
     this.wake();
-    await Promise.all([...this.running].map((run) => run.setPaused(paused)));
+    await Promise.all([...this.running.keys()].map((run) => run.setPaused(paused)));
     if (paused) await this.saveRunning();
   }
 
@@ -131,7 +131,7 @@ export class StudyRun {
   private stop(): void {
     if (this.state !== "running") return;
     this.state = "stopping";
-    for (const run of this.running) run.cancel();
+    for (const run of this.running.keys()) void run.stop();
     this.wake();
   }
 
@@ -222,24 +222,33 @@ export class StudyRun {
   }
 
   private async work(job: Job): Promise<void> {
-    const saved = await this.store.get<Blob>(modelKey(job.trial));
+    const checkpoint = await this.store.get<Blob>(modelKey(job.trial));
     if (this.state !== "running") return;
-    const { data, weights, onTrial } = this.options;
+    const { data, weights, runOf } = this.options;
+    const run = runOf?.(job) ?? new LabRun(job.experiment);
     const changed = () => {
       this.engineNote = run.engineNote ?? this.engineNote;
       this.onChange();
     };
-    const run: TrialRun = new LabRun(job, changed, { job, saved, data, weights });
-    this.running.add(run);
-    onTrial?.(run);
+    if (!run.result) run.start({ job, checkpoint, data, weights }, changed);
+    this.running.set(run, job);
     if (this.paused) void run.setPaused(true);
     try {
       await run.ended;
-      if (run.error) throw run.error;
-      await this.store.set(modelKey(job.trial), await run.checkpoint());
-      if (!run.finding) return;
-      await this.store.set(findingKey(job.key), run.finding);
-      await this.record(job.key, run.finding);
+      if (run.problem) throw new Error(run.problem);
+      await this.save(run, job);
+      const { result, curve } = run;
+      if (!result) return;
+      const validation = curve.at(-1)?.metrics ?? {};
+      const finding = run.finding ?? {
+        ...result,
+        experiment: job.experiment,
+        validation,
+        curve,
+        by_length: [],
+      };
+      await this.store.set(findingKey(job.key), finding);
+      await this.record(job.key, finding);
     } finally {
       this.running.delete(run);
     }
@@ -247,11 +256,14 @@ export class StudyRun {
     this.wake();
   }
 
+  private async save(run: LabRun, job: Job): Promise<void> {
+    const checkpoint = await run.checkpoint();
+    if (checkpoint) await this.store.set(modelKey(job.trial), checkpoint);
+  }
+
   private async saveRunning(): Promise<void> {
-    const save = async (run: TrialRun) =>
-      this.store.set(modelKey(run.description.trial), await run.checkpoint());
     // A run that fails says so itself.
-    await Promise.allSettled([...this.running].filter(({ active }) => active).map(save));
+    await Promise.allSettled([...this.running].map(([run, job]) => this.save(run, job)));
   }
 
   private fail(thrown: unknown): void {

@@ -1,40 +1,51 @@
 // The site around the labs: a top bar, and the page that the URL's hash names.
 import { html, nothing, render } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { loadAsset } from "../assets/load";
+import type { Assets } from "../assets/registry";
 import { asError } from "../runtime/messages";
-import { toLink } from "../sharing/link";
+import { toLink } from "../work/link";
+import { undoButtons, undoByKey } from "../work/undo";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
-import { compare } from "./compare";
-import { connectedness } from "./connectedness";
+import { compare } from "./pages/compare";
+import { connectedness } from "./pages/connectedness";
 import { copyFor } from "./copy";
 import { DEVICE, devicePage } from "./device";
 import type { EmbedPage } from "./embed/page";
 import { FIGURE_ROUTE, figure } from "./figure";
+import { learn } from "./pages/learn";
+import type { MyWork } from "./my-work";
 import type { Page } from "./page";
 import { places } from "./places";
-import { prey } from "./prey";
+import { prey } from "./pages/prey";
 import { RESULTS, resultsPage } from "./results";
-import { shann } from "./shann";
-import { tags } from "./tags";
+import { shann } from "./pages/shann";
+import { tags } from "./pages/tags";
 import { Workbench } from "./workbench";
 
-const PAGES: [Page, ...Page[]] = [connectedness, prey, tags, shann, compare];
+const PAGES: [Page, ...Page[]] = [learn, connectedness, prey, tags, shann, compare];
 const pageAt = (route?: string) => PAGES.find((page) => page.route === route) ?? PAGES[0];
 
 /** Undoes what the Embed page sets. */
-const WHOLE_LAB = { show: null, question: null, scheme: null, autoplay: true };
+const WHOLE_LAB = { show: null, question: null, scheme: null, autoplay: true, hasOuterUndo: true };
+
+const MY_WORK = { route: "work", name: "My work" };
 
 const SEEDS_HINT = "Takes these settings to Compare, as a study.";
 
 const workbench = new Workbench(show);
 let embedPage: EmbedPage | undefined;
+let myWork: MyWork | undefined;
+let prose: Assets["prose"]["PROSE"] | undefined;
 let showsLab = false;
 
 async function navigate(): Promise<void> {
   const { route, setup } = readAddress();
-  if ([DEVICE.route, RESULTS.route, FIGURE_ROUTE].includes(route)) {
-    if (route === RESULTS.route) loadAsset("results").catch(tell);
-    if ((await workbench.leave())()) show();
+  if ([DEVICE.route, RESULTS.route, MY_WORK.route, FIGURE_ROUTE].includes(route)) {
+    if (route === "results" || route === "device") loadAsset(route).catch(tell);
+    if (!(await workbench.leave())()) return;
+    show();
+    if (route === MY_WORK.route) await loadMyWork().catch(tell);
     return;
   }
   if (route === EMBED_ROUTE && !(await loadEmbedPage())) return;
@@ -45,18 +56,25 @@ async function navigate(): Promise<void> {
   if (!workbench.element.lab) show();
   await opened;
   if (comesBack) toTop();
+  // Without it, the lab still works.
+  prose ??= (await loadAsset("prose").catch(() => undefined))?.PROSE;
+  show();
 }
 
 function show(): void {
   const { route, query } = readAddress();
   if (route === FIGURE_ROUTE) {
     document.documentElement.dataset.scheme = query.get("scheme") ?? "";
-    return void render(figure(query), document.body);
+    // The figure is made anew only for a new address.
+    return void render(
+      guard([location.hash], () => figure(query)),
+      document.body,
+    );
   }
-  const { element, notice } = workbench;
+  const { element, notice, left } = workbench;
   const page = pageAt(element.lab?.name ?? route);
   const embedding = { route: EMBED_ROUTE, name: "Embed" };
-  const here = [DEVICE, RESULTS, embedding].find((other) => other.route === route) ?? page;
+  const here = [DEVICE, RESULTS, MY_WORK, embedding].find((other) => other.route === route) ?? page;
   const link = (to: typeof here, hash = hashOf(to.route), onClick?: (event: Event) => void) =>
     html`<a href=${hash} aria-current=${to === here ? "page" : "false"} @click=${onClick}
       >${to.name}</a
@@ -71,6 +89,7 @@ function show(): void {
   const content = () => {
     if (here === DEVICE) return devicePage;
     if (here === RESULTS) return resultsPage;
+    if (here === MY_WORK) return myWork?.render();
     return here === page ? labPage(page) : embedPage?.render(PAGES, places);
   };
   document.title = `${here.name} · wirelab`;
@@ -79,10 +98,12 @@ function show(): void {
       <header>
         <nav aria-label="Labs">
           <a class="brand" href="#/">wirelab</a
-          >${labLinks}${link(RESULTS)}${link(embedding, undefined, toEmbed)}
+          >${labLinks}${link(RESULTS)}${link(embedding, undefined, toEmbed)}${link(MY_WORK)}
         </nav>
       </header>
-      <main>${notice ? banner(notice) : nothing}${content()}</main>
+      <main>
+        ${notice ? banner(notice) : nothing}${left && here === page ? wayBack(left) : nothing}${content()}
+      </main>
       ${here === page ? footer : nothing}
     `,
     document.body,
@@ -100,24 +121,44 @@ function banner(notice: string) {
   </div>`;
 }
 
+function wayBack(hash: string) {
+  const dismiss = () => {
+    workbench.left = undefined;
+    show();
+  };
+  return html`<div class="banner calm" role="status">
+    <p>Your earlier work is kept in My work. <a href=${hash}>Go back to it</a></p>
+    <button class="link" @click=${dismiss}>Dismiss</button>
+  </div>`;
+}
+
 function labPage(page: Page) {
   const suggestions = page.setups.map(
     ({ name, title, about }) =>
       html`<li><a href="#/${page.route}/${name}" @click=${toTop}>${title}</a> ${about}</li>`,
   );
+  const { lab, leftOut } = workbench.element;
+  const { history } = lab?.element ?? {};
+  const repeats = page.repeats && history?.now.settings?.experiment.task.kind !== "own";
   return html`
     <div class="heading">
       <h1>${page.question}</h1>
       <p class="lead">${page.lead}</p>
       <div class="actions">
-        ${page.repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Run five seeds</button>` : nothing}
-        <button class="link" aria-live="polite" @click=${share}>Share</button>
+        ${undoButtons(history)}
+        ${repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Run five seeds</button>` : nothing}
+        <button class="link" aria-live="polite" aria-describedby="left-out" @click=${share}>
+          Share
+        </button>
         <button class="link" @click=${toEmbed}>Embed</button>
       </div>
+      <p id="left-out">
+        ${leftOut ? `A link leaves out ${leftOut}; an exported work file does not.` : nothing}
+      </p>
     </div>
     ${workbench.element}
     <article>
-      ${page.explainer(
+      ${prose?.[page.route](
         html`<ul>
           ${suggestions}
         </ul>`,
@@ -133,11 +174,12 @@ function share(event: Event): void {
 }
 
 async function toSeeds(): Promise<void> {
-  const lab = workbench.element.lab?.element;
-  const work = lab?.hasUpdated && lab.work();
-  if (!work) return;
-  const experiment = { ...work.experiment, study: { seeds: 5 } };
-  location.hash = hashOf(compare.route, await toLink({ experiment, title: lab.workTitle }));
+  const { experiment, title } = workbench.element.lab?.element.work() ?? {};
+  if (!experiment) return;
+  location.hash = hashOf(
+    compare.route,
+    await toLink({ experiment: { ...experiment, study: { seeds: 5 } }, title }),
+  );
 }
 
 function toEmbed(event: Event): void {
@@ -156,6 +198,11 @@ async function loadEmbedPage(): Promise<EmbedPage | undefined> {
   return embedPage;
 }
 
+async function loadMyWork(): Promise<void> {
+  const { MyWork } = await loadAsset("work");
+  await (myWork ??= new MyWork(PAGES, show)).refresh();
+}
+
 function tell(failure: unknown): void {
   workbench.notice = asError(failure).message;
   show();
@@ -165,5 +212,9 @@ function toTop(): void {
   scrollTo({ top: 0 });
 }
 
+addEventListener("keydown", (event) => {
+  const { isConnected, lab } = workbench.element;
+  if (isConnected) undoByKey(event, lab?.element.history);
+});
 addEventListener("hashchange", () => void navigate());
 void navigate();

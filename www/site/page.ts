@@ -1,4 +1,3 @@
-import type { TemplateResult } from "lit";
 import type { LabName } from "../labs";
 
 /** A "try this" link, at `#/ROUTE/NAME`. */
@@ -18,6 +17,4 @@ export interface Page {
   /** Whether it trains one network at a time, which Compare can then repeat over seeds. */
   repeats?: boolean;
   setups: Setup[];
-  /** The text under the lab. It is given the list of setups to place. */
-  explainer(setups: TemplateResult): TemplateResult;
 }

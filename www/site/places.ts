@@ -3,8 +3,10 @@ import type { LabName } from "../labs";
 
 interface Place {
   state: string;
-  /** The key of its checkpoints. */
-  autosave: string;
+  /** The tab's address at the time, which can be a moment behind. */
+  hash?: string;
+  /** Where version 0.1 kept its checkpoints. */
+  autosave?: string;
 }
 
 const KEY = "wirelab-places";

@@ -1,33 +1,32 @@
-// The site's one `<wire-lab>`. Its work is kept in the URL, and its runs in the browser's storage.
+// The site's one `<wire-lab>`. Its work is kept in the address, and in the browser's storage.
 import type { Source } from "../element/source";
 import type { WireLab } from "../element/wire-lab";
+import type { Lab } from "../labs";
 import { asError } from "../runtime/messages";
 import { scrolledTo } from "../views/seen";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
-import { Autosave } from "./autosave";
+import { Keeper } from "./keeper";
 import { notePlace, places } from "./places";
+import { autosavedCheckpoints, findPart, storedWorks } from "./storage";
 
 /** Safari refuses more than 100 changes of the URL in 30 seconds. */
-const SYNC_MS = 400;
+const ADDRESS_MS = 400;
 
-const NO_STORAGE = "Storage is full or blocked, so a reload will lose trained weights.";
+const NO_STORAGE =
+  "Storage is full or blocked, so a reload will lose any large network. Export your work, or make room in My work.";
 
 type HistoryChange = "replaceState" | "pushState";
 
-/** What the site keeps in `history.state`. */
-interface Entry {
-  autosave?: string;
-}
-
-/** One piece of work, in one entry of the history. */
+/** One piece of work, in one entry of the browser's history. */
 interface Piece {
   /** The lab's own element, which is made anew for each. Absent if it could not start. */
-  lab?: Element;
-  autosave: Autosave;
+  lab?: Lab["element"];
+  keeper: Keeper;
   /** Its address. While the browser's is another, that is not written. */
   hash: string;
-  /** As last seen. The address stays short until it first changes. */
+  /** As last written, and what it was written from. The address stays short until the work changes. */
   state?: string;
+  marks?: unknown[];
 }
 
 export class Workbench {
@@ -35,22 +34,22 @@ export class Workbench {
   readonly element = new (customElements.get("wire-lab") as typeof WireLab)();
   /** Something that the reader should be told. */
   notice?: string;
+  /** The address of work that a fresh start has just taken the place of. */
+  left?: string;
   private piece?: Piece;
   private timer?: number;
   private navigations = 0;
   private opening?: Promise<void>;
+  private syncing = Promise.resolve();
+  private storing = Promise.resolve();
+  private isSyncDue = false;
+  private isStoringDue = false;
 
-  /** `onChange` is called when the lab, the address or the notice changes. */
+  /** `onChange` is called when the lab, its work, the address or the notice changes. */
   constructor(private readonly onChange: () => void) {
     Object.assign(this.element, { [scrolledTo]: true });
-    this.element.beforeReplacing = () => this.sync(true);
-    this.element.addEventListener("wirelab-update", () => {
-      if (this.piece?.state === undefined) void this.sync();
-      this.timer ??= setTimeout(() => {
-        this.timer = undefined;
-        void this.sync();
-      }, SYNC_MS);
-    });
+    this.element.beforeReplacing = () => this.save();
+    this.element.addEventListener("wirelab-update", () => void this.sync());
   }
 
   /** Until the lab has work of its own, that of the address. */
@@ -62,11 +61,13 @@ export class Workbench {
     return (await this.element.link()) ?? this.state;
   }
 
-  /** Saves the work as it is now, and drops any opening. Gives a check that no later call has come. */
-  async leave(): Promise<() => boolean> {
+  /** Pauses and saves the work, and drops any opening. Gives a check that no later call has come. */
+  async leave(pauses = true): Promise<() => boolean> {
     const navigation = ++this.navigations;
     this.element.dropOpening();
-    await this.sync(true);
+    const { button, hasUpdated } = this.element.lab?.element ?? {};
+    if (pauses && hasUpdated) await button?.setPaused(true);
+    await this.save();
     return () => navigation === this.navigations;
   }
 
@@ -76,40 +77,43 @@ export class Workbench {
   }
 
   private async openAddress(plain: Source): Promise<void> {
-    const [{ hash }, state] = [location, readAddress().query.get("state")];
-    const own = (history.state as Entry | null)?.autosave;
-    const isLast = await this.leave();
+    const [{ hash }, { element }] = [location, this];
+    const state = this.stateOfAddress();
+    // Between a lab's page and another that shows the same work, the lab stays as it is.
+    const isShown =
+      !!this.piece?.lab &&
+      state !== null &&
+      [this.piece.state, stateIn(this.piece.hash)].includes(state);
+    const isLast = await this.leave(!isShown);
     // A click changes the address a moment before `hashchange` tells of it.
     const isLatest = () => isLast() && location.hash === hash;
-    const { element, piece } = this;
-    const left = Object.values(places).find((place) => place.state === state)?.autosave;
+    const { piece } = this;
     if (!isLatest()) return;
-    // Between a lab's page and the Embed page, the work stays as it is, and goes on training.
-    const isShown = piece?.state === state && (own ?? left) === piece.autosave.key;
-    if (isShown && element.isConnected) {
-      this.setAddress(piece, hash);
-      return;
-    }
+    if (isShown && piece) return this.setAddress(piece, hash);
 
-    let autosave = new Autosave(own);
-    const checkpoints = state ? await autosave.load(own ?? left) : [];
-    const source = state === null ? plain : { state: state || "." };
+    const place = Object.values(places).find((place) => place.state === state);
+    const checkpoints = await autosavedCheckpoints(
+      (history.state as typeof place)?.autosave ?? place?.autosave,
+    );
+    const stored = state
+      ? (await storedWorks().catch(() => [])).find((work) => work.state === state)
+      : undefined;
+    const source = state === null ? plain : { state: state || ".", find: findPart };
     let notice: string | undefined;
     try {
       if (!isLatest()) return;
-      await element.open({ ...source, checkpoints }).catch(async (thrown: unknown) => {
-        if (checkpoints.length === 0) throw thrown;
-        await element.open(source);
+      const withCheckpoints = state === null ? source : { ...source, checkpoints };
+      await element.open(withCheckpoints).catch(async (thrown: unknown) => {
+        if (state === null) throw thrown;
+        await element.open({ state: state || "." });
         notice = `The trained weights did not come back: ${asError(thrown).message}`;
-        autosave = new Autosave();
       });
     } catch (thrown) {
       const { name, message } = asError(thrown);
       const reason = message.replace(/^state: (is|has|holds)/, "it $1").replace(/\.?$/, ".");
       if (piece?.lab && element.isConnected) {
         this.notice = `That link was not opened: ${reason} Your work is as you left it.`;
-        this.setAddress(piece, piece.hash);
-        return;
+        return this.setAddress(piece, piece.hash);
       }
       const isAtFault = state !== null && name === "InvalidInput";
       if (isAtFault) notice = `This link was not opened: ${reason}`;
@@ -117,53 +121,127 @@ export class Workbench {
     }
     if (!isLatest()) return;
     this.notice = notice ?? (this.notice === NO_STORAGE ? NO_STORAGE : undefined);
-    this.setAddress({ lab: element.lab?.element, autosave, hash }, hash);
+    const isFresh = state === null && (!!readAddress().setup || !readAddress().route);
+    this.left = isFresh && piece?.keeper.isStored ? piece.hash : undefined;
+    const lab = element.lab?.element;
+    if (lab && checkpoints.length + (plain.checkpoints?.length ?? 0) > 0)
+      lab.history.isEdited = true;
+    this.setAddress({ lab, keeper: new Keeper(notice ? undefined : stored), hash }, hash);
+    void this.sync();
+  }
+
+  /** A reload can come before the address has caught up with the work. */
+  private stateOfAddress(): string | null {
+    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    const isReload = this.navigations === 0 && load?.type === "reload";
+    const place = Object.values(places).find(({ hash }) => isReload && hash === location.hash);
+    return place?.state ?? readAddress().query.get("state");
   }
 
   /** Goes to another route with the same work, and any run that is under way. */
   async carryTo(route: string, how: HistoryChange = "pushState"): Promise<void> {
     const { navigations } = this;
     await this.opening;
-    const state = await this.currentState();
+    await this.sync();
     if (navigations !== this.navigations) return;
-    if (this.piece) this.setAddress(this.piece, hashOf(route, state), how);
+    if (this.piece) this.setAddress(this.piece, hashOf(route, this.piece.state), how);
   }
 
-  private async sync(leaving = false): Promise<void> {
+  /** Settles once the address and the storage both have the work as it is now. */
+  private async save(): Promise<void> {
+    await this.sync();
+    this.writeAddress();
+    await this.storing;
+  }
+
+  /** One at a time, and each for the newest work, so that fast drawing never builds a queue. */
+  private sync(): Promise<void> {
+    if (this.isSyncDue) return this.syncing;
+    this.isSyncDue = true;
+    return (this.syncing = this.syncing.then(() => {
+      this.isSyncDue = false;
+      // A run that fails while it is written says so itself.
+      return this.takeIn().catch(() => undefined);
+    }));
+  }
+
+  private async takeIn(): Promise<void> {
     const { element, piece: before } = this;
-    const { lab } = element;
+    const { lab, parts } = element;
+    if (!before || !lab) return;
+    const marks = [
+      lab.element.history.now,
+      lab.element.history.isEdited,
+      parts.map(({ version }) => version).join(),
+    ];
+    if (marks.every((mark, index) => mark === before.marks?.[index])) return;
     const state = await element.link();
-    if (!before || before !== this.piece || !lab || lab !== element.lab) return;
-    if (!state || !element.isConnected) return;
-    const route = before.hash.startsWith(`#/${EMBED_ROUTE}`) ? EMBED_ROUTE : lab.name;
-    const [hash, isHere] = [hashOf(route, state), location.hash === before.hash];
+    if (!state || before !== this.piece || lab.element !== element.lab?.element) return;
     let piece = before;
     if (lab.element !== before.lab) {
-      if (!isHere) return;
+      if (location.hash !== before.hash) return;
       // A file has brought other work, so Back leads to the old.
-      piece = { lab: lab.element, autosave: new Autosave(), hash };
-      this.setAddress(piece, hash, before.lab ? "pushState" : "replaceState");
+      piece = { lab: lab.element, keeper: new Keeper(), hash: "" };
+      this.left = before.keeper.isStored ? before.hash : undefined;
+      this.setAddress(
+        piece,
+        hashOf(this.routeOf(before, lab), state),
+        before.lab ? "pushState" : "replaceState",
+      );
     }
+    Object.assign(piece, { state, marks });
+    lab.element.history.save = () => this.save();
+    if (this.isInAddress(piece)) {
+      this.notePlace(piece);
+      this.timer ??= setTimeout(() => this.writeAddress(), ADDRESS_MS);
+    }
+    if (lab.element.history.isEdited || piece.keeper.isStored) this.store(piece, lab);
+    this.onChange();
+  }
 
-    const runs = lab.element.keptRuns();
-    const unchanged = state === (piece.state ?? state) && runs.length === 0;
-    piece.state = state;
-    if (!unchanged || piece.hash.includes("?")) {
-      notePlace(lab.name, { state, autosave: piece.autosave.key });
-      if (!isHere) piece.hash = hash;
-      else if (hash !== piece.hash) this.setAddress(piece, hash);
-    }
-    if (route === EMBED_ROUTE && isHere) this.onChange();
-    await piece.autosave.save(runs, leaving).catch(() => {
-      this.notice = NO_STORAGE;
-      this.onChange();
+  private store(piece: Piece, lab: Lab): void {
+    if (this.isStoringDue) return;
+    this.isStoringDue = true;
+    this.storing = this.storing.then(async () => {
+      this.isStoringDue = false;
+      if (!piece.state || lab.element !== this.element.lab?.element) return;
+      await piece.keeper.keep(lab, piece.state, this.element.parts).catch(() => {
+        this.notice = NO_STORAGE;
+        this.onChange();
+      });
     });
   }
 
+  private isInAddress({ lab, hash }: Piece): boolean {
+    return !!lab && (lab.history.isEdited || lab.history.can("undo") || hash.includes("?"));
+  }
+
+  private routeOf({ hash }: Piece, { name }: Lab): string {
+    return hash.startsWith(`#/${EMBED_ROUTE}`) ? EMBED_ROUTE : name;
+  }
+
+  private notePlace({ state, hash }: Piece): void {
+    if (state && this.element.lab) notePlace(this.element.lab.name, { state, hash });
+  }
+
+  private writeAddress(): void {
+    const [{ piece }, { lab }] = [this, this.element];
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (!piece?.state || !lab || lab.element !== piece.lab || !this.isInAddress(piece)) return;
+    const hash = hashOf(this.routeOf(piece, lab), piece.state);
+    if (location.hash !== piece.hash) piece.hash = hash;
+    else if (hash !== piece.hash) this.setAddress(piece, hash);
+    this.notePlace(piece);
+  }
+
   private setAddress(piece: Piece, hash: string, how: HistoryChange = "replaceState"): void {
+    // Checkpoints of version 0.1 stay with their address until that names their runs.
+    const entry: unknown = how === "replaceState" && hash === location.hash ? history.state : null;
     this.piece = Object.assign(piece, { hash });
-    const entry: Entry = { autosave: piece.autosave.key };
     history[how](entry, "", hash || location.pathname + location.search);
     this.onChange();
   }
 }
+
+const stateIn = (hash: string) => new URLSearchParams(hash.split("?")[1]).get("state");

@@ -13,6 +13,11 @@ const ARROWS: Partial<Record<string, [number, number]>> = {
   ArrowRight: [0, 1],
 };
 
+/** In CSS pixels: how near a press must be to take hold of a piece. */
+const REACH = { finger: 22, mouse: 7 };
+/** A finger draws once it has rested this long, or moved this far sideways. Otherwise it scrolls. */
+const [HOLD_MS, SIDEWAYS] = [250, 6];
+
 /**
  * A picture that can be pointed at and, if `editable`, drawn on by mouse, finger or keyboard.
  * Events: `point` and `press` with a pixel, and `sweep` with the pixels that a drag has crossed.
@@ -22,6 +27,8 @@ export class BoardView extends LitElement {
   @property({ attribute: false }) picture?: Picture;
   @property() label = "";
   @property({ type: Boolean }) editable = false;
+  /** For a pad, on which a finger always draws. */
+  @property({ type: Boolean }) isPad = false;
   /** A pixel to outline. */
   @property({ attribute: false }) selected?: number;
   /** Says what a pixel holds, for a screen reader. */
@@ -30,7 +37,11 @@ export class BoardView extends LitElement {
   @state() private keyboardAt?: number;
   @query("canvas") private canvas!: HTMLCanvasElement;
   private draggedTo?: number;
+  /** A finger that has yet to show whether it draws or scrolls. */
+  private touch?: { x: number; y: number; pixel: number; timer: number };
   private lastKeyboardAt = 0;
+  /** Whether Shift with an arrow goes on with a stroke. */
+  private isKeyboardStroke = false;
 
   static override styles = [
     base,
@@ -51,7 +62,23 @@ export class BoardView extends LitElement {
       }
       canvas.editable {
         cursor: crosshair;
+        touch-action: pan-y pinch-zoom;
+        -webkit-user-select: none;
+        user-select: none;
+      }
+      canvas.pad {
         touch-action: none;
+      }
+      .keys {
+        position: absolute;
+        inset: 100% 0 auto;
+        z-index: 1;
+        padding: 4px 0;
+        background: var(--wirelab-paper);
+        pointer-events: none;
+      }
+      .keys:empty {
+        display: none;
       }
     `,
   ];
@@ -71,17 +98,21 @@ export class BoardView extends LitElement {
       <div class="square">
         <canvas
           .style=${shape}
-          class=${this.editable ? "editable" : ""}
+          class="${this.editable ? "editable" : ""} ${this.isPad ? "pad" : ""}"
           tabindex="0"
           role="application"
           aria-label="${this.label} ${keys}"
           @pointerdown=${this.onPointerDown}
           @pointermove=${this.onPointerMove}
-          @lostpointercapture=${() => (this.draggedTo = undefined)}
+          @pointerup=${() => this.touch && this.begin(this.touch.pixel)}
+          @lostpointercapture=${this.endStroke}
+          @touchmove=${this.keepFromScrolling}
+          @focus=${this.onFocus}
           @keydown=${this.onKey}
           @blur=${() => (this.keyboardAt = undefined)}
         ></canvas>
       </div>
+      <span class="hint keys" aria-hidden="true">${this.keyboardAt === undefined ? "" : keys}</span>
       <span class="unseen" aria-live="polite">${this.spoken()}</span>
     `;
   }
@@ -118,6 +149,22 @@ export class BoardView extends LitElement {
     return this.pixel(((clientY - top) / height) * rows, ((clientX - left) / width) * columns);
   }
 
+  /** A piece is drawn larger than its pixel on a large board, and is smaller than a finger. */
+  private pieceNear({ clientX, clientY, pointerType }: PointerEvent): number | undefined {
+    const { left, top, width } = this.canvas.getBoundingClientRect();
+    const pitch = width / (this.picture?.columns ?? 1);
+    const gap = (pixel: number) => {
+      const [row, column] = this.position(pixel);
+      return Math.hypot(
+        left + (column + 0.5) * pitch - clientX,
+        top + (row + 0.5) * pitch - clientY,
+      );
+    };
+    const pieces = this.picture?.tokens?.map(({ pixel }) => pixel) ?? [];
+    const reach = pointerType === "touch" ? REACH.finger : REACH.mouse;
+    return pieces.filter((pixel) => gap(pixel) <= reach).sort((a, b) => gap(a) - gap(b))[0];
+  }
+
   private onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0 || !this.picture) return;
     const pixel = this.pixelUnder(event);
@@ -125,18 +172,54 @@ export class BoardView extends LitElement {
     emit(this, "point", pixel);
     if (!this.editable) return;
     this.canvas.setPointerCapture(event.pointerId);
-    this.draggedTo = pixel;
+    this.endStroke();
+    const piece = this.pieceNear(event);
+    if (piece !== undefined || event.pointerType !== "touch" || this.isPad) {
+      this.begin(piece ?? pixel);
+      return;
+    }
+    const timer = setTimeout(() => this.begin(pixel), HOLD_MS);
+    this.touch = { x: event.clientX, y: event.clientY, pixel, timer };
+  };
+
+  private begin(pixel: number): void {
+    this.endStroke();
+    this.draggedTo = this.lastKeyboardAt = pixel;
     emit(this, "press", pixel);
+  }
+
+  private endStroke = (): void => {
+    clearTimeout(this.touch?.timer);
+    this.touch = this.draggedTo = undefined;
+    this.isKeyboardStroke = false;
+  };
+
+  private readonly keepFromScrolling = {
+    passive: false,
+    handleEvent: (event: TouchEvent) => {
+      if (this.draggedTo !== undefined && event.cancelable) event.preventDefault();
+    },
+  };
+
+  private onFocus = (): void => {
+    if (this.canvas.matches(":focus-visible") && this.draggedTo === undefined)
+      this.keyboardAt = this.pixel(...this.position(this.lastKeyboardAt));
   };
 
   private onPointerMove = (event: PointerEvent): void => {
     if (!this.picture) return;
+    if (this.touch) {
+      const [across, down] = [event.clientX - this.touch.x, event.clientY - this.touch.y];
+      if (Math.abs(down) > SIDEWAYS) clearTimeout(this.touch.timer);
+      if (Math.abs(across) <= Math.max(SIDEWAYS, Math.abs(down))) return;
+      this.begin(this.touch.pixel);
+    }
     const pixel = this.pixelUnder(event);
     if (this.draggedTo === undefined) {
       if (pixel !== this.selected) emit(this, "point", pixel);
     } else if (pixel !== this.draggedTo) {
       emit(this, "sweep", this.line(this.draggedTo, pixel));
-      this.draggedTo = pixel;
+      this.draggedTo = this.lastKeyboardAt = pixel;
     }
   };
 
@@ -162,8 +245,10 @@ export class BoardView extends LitElement {
     const pixel = this.pixel(row + down, column + right);
     this.keyboardAt = this.lastKeyboardAt = pixel;
     emit(this, "point", pixel);
-    if (presses) emit(this, "press", pixel);
-    else if (this.editable && event.shiftKey) emit(this, "sweep", [pixel]);
+    const drags = !presses && this.editable && event.shiftKey;
+    if (presses || (drags && !this.isKeyboardStroke)) emit(this, "press", this.pixel(row, column));
+    if (drags) emit(this, "sweep", [pixel]);
+    this.isKeyboardStroke = presses || drags;
   };
 }
 

@@ -1,12 +1,20 @@
-// A chart as SVG, through Observable Plot.
-import type { Assets } from "../assets/registry";
+// A chart as SVG, through Observable Plot. This is the entry of `wirelab-plot.js`.
+import * as Plot from "@observablehq/plot";
 import type { Axis, Chart, Dot } from "./chart";
 import { type Tone, toneColour } from "./theme";
+
+export { FILE_SIZE, pngFile, svgFile } from "./chart-file";
+
+declare module "../assets/registry" {
+  interface Assets {
+    plot: typeof import("./chart-drawing");
+  }
+}
 
 const MARGINS = { marginTop: 23, marginBottom: 32, marginLeft: 54, marginRight: 112 };
 const LABEL_HEIGHT = 13;
 
-export function draw(Plot: Assets["plot"], chart: Chart, width: number, height: number): Element {
+export function draw(chart: Chart, width: number, height: number): Element {
   const { x, y, lines, levels, dots = [], cursor } = chart;
   const labels: { tone: Tone; value: number; label: string; end?: number }[] = [
     ...lines.flatMap(({ label, tone, points, bare }) => {
@@ -27,6 +35,7 @@ export function draw(Plot: Assets["plot"], chart: Chart, width: number, height: 
     width,
     height,
     ...MARGINS,
+    marginRight: chart.labelRoom ?? MARGINS.marginRight,
     style: { fontSize: "11px", fontFamily: "inherit", overflow: "visible" },
     x: {
       ...scale(x),
@@ -79,7 +88,7 @@ export function draw(Plot: Assets["plot"], chart: Chart, width: number, height: 
             strokeWidth: 4,
           }),
         ),
-      ...dots.flatMap((dot) => dotMarks(Plot, dot)),
+      ...dots.flatMap((dot) => dotMarks(dot)),
       empty ? Plot.text(["Nothing is trained yet"], { frameAnchor: "middle" }) : undefined,
     ],
   });
@@ -89,7 +98,7 @@ export function draw(Plot: Assets["plot"], chart: Chart, width: number, height: 
   return figure;
 }
 
-function dotMarks(Plot: Assets["plot"], { x, y, tone, title, look, onPick }: Dot) {
+function dotMarks({ x, y, tone, title, look, onPick }: Dot) {
   const mark = Plot.dot([[x, y]], {
     symbol: look === "paper" ? "diamond2" : "circle",
     r: look === "paper" ? 4 : 3.5,

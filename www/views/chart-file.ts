@@ -11,8 +11,8 @@ const CAPTION_HEIGHT = 14;
 const PNG_SCALE = 4;
 
 /** XML cannot hold control characters. */
-const wrapped = (text: string, line: RegExp) =>
-  text.replace(/\p{Cc}|\p{Cs}/gu, " ").match(line) ?? [];
+const printable = (text: string) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+const wrapped = (text: string, line: RegExp) => printable(text).match(line) ?? [];
 
 function element(name: string, attributes: Record<string, string | number>, text = ""): Element {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -72,7 +72,9 @@ export function svgFile(
       ),
     ),
   );
-  return new Blob([new XMLSerializer().serializeToString(file)], { type: "image/svg+xml" });
+  return new Blob([printable(new XMLSerializer().serializeToString(file))], {
+    type: "image/svg+xml",
+  });
 }
 
 export async function pngFile(svg: Blob): Promise<Blob> {

@@ -3,8 +3,6 @@ import { property, state } from "lit/decorators.js";
 import { loadAsset } from "../assets/load";
 import type { Assets } from "../assets/registry";
 import { asError } from "../runtime/messages";
-import { draw } from "./chart-drawing";
-import { FILE_SIZE, svgFile } from "./chart-file";
 import { define } from "./define";
 import { percent } from "./format";
 import { redrawOnChange } from "./redraw";
@@ -67,6 +65,8 @@ export interface Chart {
   levels: Level[];
   dots?: Dot[];
   cursor?: number;
+  /** In pixels, for labels that need less than the usual. */
+  labelRoom?: number;
   /** The text equivalent. */
   summary: string;
 }
@@ -132,7 +132,8 @@ export class ChartView extends LitElement {
   async toSvg(title?: string): Promise<Blob> {
     const { chart, heading } = this;
     if (!chart) throw new Error("there is no chart yet");
-    const figure = draw(await loadAsset("plot"), chart, FILE_SIZE.width, FILE_SIZE.height);
+    const { FILE_SIZE, draw, svgFile } = await loadAsset("plot");
+    const figure = draw(chart, FILE_SIZE.width, FILE_SIZE.height);
     const caveat = this.closest("section")?.querySelector(":is(h2, h3) .hint")?.textContent.trim();
     const titles = [
       title || heading,
@@ -167,7 +168,7 @@ export class ChartView extends LitElement {
     }));
     // A hidden chart is still drawn, since printing may show it without warning.
     return html`<div role="img" aria-label=${chart.summary}>
-      ${draw(library, { ...chart, dots }, clientWidth || 560, clientHeight || 178)}
+      ${library.draw({ ...chart, dots }, clientWidth || 560, clientHeight || 178)}
     </div>`;
   }
 }

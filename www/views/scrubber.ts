@@ -13,6 +13,13 @@ interface Scrubber {
 }
 
 export const scrubberStyles = css`
+  .scrubber {
+    flex-wrap: wrap;
+    row-gap: 0;
+  }
+  .scrubber input.grow {
+    flex-basis: 64px;
+  }
   .scrubber button {
     flex: none;
     display: grid;
@@ -26,6 +33,7 @@ export const scrubberStyles = css`
   .scrubber output {
     flex: none;
     min-width: 5.6em;
+    margin-left: auto;
     text-align: right;
   }
 `;

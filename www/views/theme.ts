@@ -32,7 +32,6 @@ const ALIASES = {
   deep: "stray",
   "input-augmented": "negative",
   tied: "predator",
-  square: "prey",
   neighbours: "positive",
 } as const;
 
@@ -50,6 +49,7 @@ const ON_LIGHT = {
   negative: "#9336b0",
   prey: "#3b7d00",
   predator: "#c2187a",
+  square: "#3d5fc4",
 };
 
 const ON_DARK: typeof ON_LIGHT = {
@@ -66,6 +66,7 @@ const ON_DARK: typeof ON_LIGHT = {
   negative: "#d992f2",
   prey: "#9bd455",
   predator: "#ff74b8",
+  square: "#93a9ff",
 };
 
 const aliased = (colour: (tone: keyof typeof ON_LIGHT & Tone) => string) =>
@@ -211,7 +212,8 @@ export const base = css`
   select:hover {
     border-color: var(--wirelab-muted);
   }
-  :disabled {
+  :disabled,
+  [aria-disabled="true"] {
     opacity: 0.45;
     cursor: default;
   }

@@ -11,9 +11,7 @@ mod update;
 
 pub use model::{Model, Register};
 pub use op::{Matrix, Op, Recurrence, RuleStep, Scalar, Span};
-pub use rule::OFF_BOARD;
-#[cfg(feature = "training")]
-pub use rule::neighbours;
+pub use rule::{OFF_BOARD, neighbours};
 pub use stencil::{Gather, Stencil};
 
 use super::{Learning, Read};

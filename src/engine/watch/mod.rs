@@ -4,7 +4,6 @@
 //! 48×48, and on larger boards but for rounding.
 
 mod masked;
-#[cfg(feature = "training")]
 pub(crate) mod rule;
 mod timeline;
 
@@ -73,7 +72,6 @@ impl Watch {
         until: Until,
     ) -> Result<Self> {
         let board: Option<Box<dyn Stepper>> = match &wiring.rule {
-            #[cfg(feature = "training")]
             Some(rule) => {
                 let is_exact = matches!(until, Until::Step(_))
                     && wiring.ports[0].shape.size().pixels() <= EXACT_PIXELS;
@@ -89,7 +87,9 @@ impl Watch {
             Some(board) => Source::Stepped(Box::new(Timeline::new(board, until))),
             // The module that the first picture waits for then links no engine.
             None if cfg!(all(target_arch = "wasm32", not(feature = "training"))) => {
-                return Err(Error::Engine("this module runs only masked networks".into()));
+                return Err(Error::Engine(
+                    "this module runs only masked networks and rules".into(),
+                ));
             }
             None => {
                 let (Until::Step(depth) | Until::Settled { at_least: depth }) = until;

@@ -60,7 +60,9 @@ impl EdgeGenerator {
         require_within(&field("stop"), self.stop, 0.01..=1.0)?;
         let sum = self.stop + self.left + self.right;
         let reason = format_args!("stop, left and right must add up to 1 or less, not {sum:.3}");
-        require(sum <= 1.0 + 1e-9, &field("stop"), reason)?;
+        let moves = [("stop", self.stop), ("left", self.left), ("right", self.right)];
+        let largest = moves.into_iter().reduce(|a, b| if b.1 > a.1 { b } else { a });
+        require(sum <= 1.0 + 1e-9, &field(largest.map_or("stop", |(name, _)| name)), reason)?;
         require_within(&field("balanced_lengths"), self.balanced_lengths, 0..=BLOCK as u64 - 1)
     }
 

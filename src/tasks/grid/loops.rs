@@ -6,11 +6,13 @@ use crate::random::Random;
 
 pub const TASK: GridTask = GridTask {
     name: "loops",
+    question: "Which are the shortest ways from S to G?",
     about: "is taught, step by step, to mark every shortest way through a maze with loops",
     // The share of boards that are mazes, the chance that such a maze loses a wall between two
     // rooms, and the share of walls on the other boards.
     chances: &[("mazes", 0.5), ("openings", 0.25), ("walls", 0.2)],
     generate,
+    beyond: |_| None,
     teacher: Some(Teacher { channels: 7, step }),
     preset: r#"{
         "net.rule": {"channels": 7, "hidden": 32},

@@ -1,17 +1,19 @@
 //! The one way through a maze that has no loops.
 
-use super::{Grid, GridTask, place};
+use super::{Beyond, Grid, GridTask, place};
 use crate::grid::{FOUR_WAY, Size, UNREACHED};
 use crate::random::Random;
 
 pub const TASK: GridTask = GridTask {
     name: "maze",
+    question: "Which is the way from S to G?",
     about: "finds the way through a maze",
     legend: &[('#', "a wall"), ('.', "open"), ('S', "the start"), ('G', "the goal")],
     unique: "SG",
     planes: &[".SG", "S", "G"],
     generate: |size, _, random| carve(size, 0.0, random),
     solve: shortest_paths,
+    beyond: |grid| has_loop(grid).then_some(Beyond { has: "a loop", task: "loops" }),
     preset: r#"{"net.rule.start": 1}"#,
     ..GridTask::PLAIN
 };
@@ -60,4 +62,23 @@ pub fn shortest_paths(grid: &Grid) -> Vec<char> {
     (0..grid.cells.len())
         .map(|pixel| if Some(through(pixel)) == shortest { 'o' } else { '.' })
         .collect()
+}
+
+/// Joins each open pixel to those above it and to its left. A loop joins two that are already one.
+fn has_loop(Grid { size, cells }: &Grid) -> bool {
+    let mut leader: Vec<_> = (0..cells.len()).collect();
+    let mut join = |mut ends: [usize; 2]| {
+        for end in &mut ends {
+            while leader[*end] != *end {
+                leader[*end] = leader[leader[*end]];
+                *end = leader[*end];
+            }
+        }
+        leader[ends[0]] = ends[1];
+        ends[0] == ends[1]
+    };
+    let is_open = |pixel: &usize| cells[*pixel] != '#';
+    (0..cells.len()).filter(is_open).any(|pixel| {
+        size.neighbours(pixel).filter(is_open).any(|other| other < pixel && join([pixel, other]))
+    })
 }

@@ -20,6 +20,8 @@ pub type Chances = BTreeMap<String, f64>;
 
 pub struct GridTask {
     pub name: &'static str,
+    /// What the page asks of one of its boards.
+    pub question: &'static str,
     /// What its preset learns.
     pub about: &'static str,
     /// Each kind of pixel's character and name.
@@ -37,10 +39,20 @@ pub struct GridTask {
     pub generate: fn(Size, &Chances, &mut Random) -> Vec<char>,
     /// An ordinary, exact algorithm.
     pub solve: fn(&Grid) -> Vec<char>,
+    /// Tells a drawn board that its generator could never give.
+    pub beyond: fn(&Grid) -> Option<Beyond>,
     /// A hand-derived rule that a network can be taught one step at a time.
     pub teacher: Option<Teacher>,
     /// Where its preset departs from the rule network's usual recipe, as JSON.
     pub preset: &'static str,
+}
+
+/// What sets a board apart from all that its task has, and the task that has such boards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Beyond {
+    pub has: &'static str,
+    pub task: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -85,15 +97,14 @@ fn place(cells: &mut [char], mut places: Vec<usize>, pieces: &str, random: &mut 
 }
 
 pub fn find(name: &str) -> Option<&'static GridTask> {
-    // The module that the first picture waits for has no room for them.
-    let tasks = if cfg!(feature = "training") { TASKS } else { &[] };
-    tasks.iter().copied().find(|task| task.name.eq_ignore_ascii_case(name.trim()))
+    TASKS.iter().copied().find(|task| task.name.eq_ignore_ascii_case(name.trim()))
 }
 
 impl GridTask {
     /// For the fields that a task leaves out.
     const PLAIN: Self = Self {
         name: "",
+        question: "",
         about: "",
         legend: &[],
         unique: "",
@@ -103,6 +114,7 @@ impl GridTask {
         chances: &[],
         generate: |size, _, _| vec!['.'; size.pixels()],
         solve: |grid| vec!['.'; grid.cells.len()],
+        beyond: |_| None,
         teacher: None,
         preset: "{}",
     };
@@ -140,6 +152,15 @@ impl GridTask {
 
     pub fn answer(&self, grid: &Grid) -> Grid {
         Grid { size: grid.size, cells: (self.solve)(grid) }
+    }
+
+    /// The board whose answer has most of its rarest mark. There must be at least one.
+    pub fn most_marked(&self, grids: impl Iterator<Item = Grid>) -> Grid {
+        let rarest = |grid: &Grid| {
+            let answer = (self.solve)(grid);
+            self.answers.chars().map(|mark| answer.iter().filter(|&&it| it == mark).count()).min()
+        };
+        grids.max_by_key(rarest).expect("the caller gives some")
     }
 
     pub fn inputs(&self, grid: &Grid) -> Vec<f32> {

@@ -4,6 +4,7 @@ use super::{Grid, GridTask, scattered};
 
 pub const TASK: GridTask = GridTask {
     name: "parity",
+    question: "Where is the count of marks so far odd?",
     about: "says where the count of marks along a row is odd",
     legend: &[('#', "a mark"), ('.', "blank")],
     planes: &["#"],

@@ -5,6 +5,7 @@ use crate::grid::UNREACHED;
 
 pub const TASK: GridTask = GridTask {
     name: "territory",
+    question: "Which seed is nearer to each pixel, around the walls?",
     about: "gives each pixel to the nearer of two seeds",
     legend: &[('#', "a wall"), ('.', "open"), ('A', "one seed"), ('B', "the other")],
     planes: &[".AB", "A", "B"],

@@ -5,6 +5,7 @@ use crate::grid::UNREACHED;
 
 pub const TASK: GridTask = GridTask {
     name: "trace",
+    question: "What can be reached from S?",
     about: "marks all that a start can reach",
     legend: &[('#', "a wall"), ('.', "open"), ('S', "a start")],
     planes: &[".S", "S"],

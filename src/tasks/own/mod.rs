@@ -5,11 +5,15 @@
 
 mod coding;
 #[cfg(feature = "training")]
+mod drawn;
+#[cfg(feature = "training")]
 mod files;
 #[cfg(feature = "training")]
 mod stack;
 
 pub use coding::Coding;
+#[cfg(feature = "training")]
+pub use drawn::{Drawn, drawn_files};
 #[cfg(feature = "training")]
 pub use files::read_examples;
 #[cfg(feature = "training")]
@@ -111,7 +115,7 @@ pub fn samples(
     }
 }
 
-fn unpack(data: &Dataset, index: usize) -> Sample {
+pub fn unpack(data: &Dataset, index: usize) -> Sample {
     let (values, padded) = (data.pixels(index), data.info.size());
     let planes: Vec<_> = values.chunks(padded.pixels()).collect();
     let (parts, planes) = planes.split_last().expect("there is a plane of parts");

@@ -1,6 +1,7 @@
 //! Training afresh until a network is exact, and keeping the best weights seen.
 
 use super::Run;
+use super::ahead::{Ahead, MadeAttempt};
 use crate::deadline::Deadline;
 use crate::engine::State;
 use crate::error::Result;
@@ -16,7 +17,7 @@ pub fn has_learned(metrics: &Metrics) -> bool {
 }
 
 /// An attempt's network, and the seed of its weights.
-fn setting(experiment: &Experiment, attempt: usize) -> (Wiring, u64) {
+pub(super) fn setting(experiment: &Experiment, attempt: usize) -> (Wiring, u64) {
     let mut wiring = experiment.wiring();
     if let Some(rule) =
         wiring.rule.as_mut().filter(|_| experiment.train.vary_attempts == Some(true))
@@ -54,11 +55,13 @@ impl Run {
             && !self.history.has_chosen
     }
 
+    fn would_keep(&self, metrics: &Metrics) -> bool {
+        self.history.best.as_ref().is_none_or(|(best, _)| rank(metrics) <= rank(best))
+    }
+
     /// Keeps the present weights if they score at least as well as any before.
     pub(super) fn consider(&mut self, metrics: &Metrics) -> Result<()> {
-        if self.is_choosing()
-            && self.history.best.as_ref().is_none_or(|(best, _)| rank(metrics) <= rank(best))
-        {
+        if self.is_choosing() && self.would_keep(metrics) {
             self.history.best = Some((metrics.clone(), self.history.attempts.len()));
             self.best = Some(self.engine.weights()?);
         }
@@ -74,6 +77,34 @@ impl Run {
             metrics.insert(Metric::SOLVED_LARGER.name.into(), larger[Metric::SOLVED.name]);
             self.consider(&metrics)?;
         }
+        if let Ahead::Making(made) = &mut self.ahead {
+            let (history, weights) = (self.history.clone(), self.engine.weights()?);
+            *made = Some(MadeAttempt { history, metrics, best: self.best.take(), weights });
+            return Ok(());
+        }
+        self.conclude(metrics)
+    }
+
+    /// Takes an attempt that was made elsewhere in place of the one under way.
+    pub(super) fn adopt(&mut self, made: MadeAttempt) -> Result<()> {
+        let MadeAttempt { history: theirs, metrics, best, weights } = made;
+        let history = &mut self.history;
+        let own = history.curve.iter().rposition(|point| point.loss.is_none());
+        history
+            .curve
+            .truncate(own.filter(|_| history.measured_step.is_some()).unwrap_or(usize::MAX));
+        history.curve.extend(theirs.curve);
+        (history.step, history.measured_step) = (theirs.step, theirs.measured_step);
+        (history.loss_sum, history.diverged) = (theirs.loss_sum, theirs.diverged);
+        history.baselines = theirs.baselines;
+        if theirs.best.as_ref().is_some_and(|(scores, _)| self.would_keep(scores)) {
+            (self.history.best, self.best) = (theirs.best, best);
+        }
+        self.move_to(self.placement.kind(), &State::fresh(weights))?;
+        self.conclude(metrics)
+    }
+
+    fn conclude(&mut self, metrics: Metrics) -> Result<()> {
         let (history, is_exact) = (&mut self.history, is_exact(&metrics));
         let (wiring, seed) = setting(&self.experiment, history.attempts.len());
         let shape = wiring.rule.map(|rule| rule.shape);

@@ -1,5 +1,6 @@
 //! A run: a state machine that trains, measures its curve and tests, in slices of any length.
 
+mod ahead;
 mod attempts;
 mod placement;
 mod race;
@@ -18,6 +19,8 @@ use crate::net::Layout;
 use crate::tasks::edge::LengthError;
 use crate::tasks::images::{DataInfo, Dataset};
 use crate::tasks::{Baselines, Metric, Metrics, Scores};
+use ahead::Ahead;
+pub use ahead::MadeAttempt;
 use placement::Placement;
 pub use result::hash_of_weights;
 use std::sync::Arc;
@@ -45,6 +48,7 @@ pub struct Run {
     most_samples: u64,
     /// While it makes attempts, the best weights so far.
     best: Option<Vec<f32>>,
+    ahead: Ahead,
     /// The share of the larger test boards that it solves, once that is known.
     solved_larger: Option<f64>,
     /// Whether the result is from the validation boards.
@@ -124,6 +128,7 @@ impl Run {
             last_step: timetable.steps,
             most_samples: u64::MAX,
             best,
+            ahead: Ahead::Taking(Vec::new()),
             solved_larger: None,
             experiment,
             timetable,
@@ -151,7 +156,7 @@ impl Run {
     /// so that the caller can take the weights that were measured.
     pub fn advance(&mut self, deadline: Deadline) -> Result<Progress> {
         let (started, points) = (Instant::now(), self.history.curve.len());
-        while self.scores.is_none() && self.history.curve.len() == points {
+        while !self.is_done() && self.history.curve.len() == points {
             match self.work_a_little(deadline) {
                 Err(Error::Gpu(cause)) => self.leave_gpu(&cause)?,
                 outcome => outcome?,
@@ -162,6 +167,10 @@ impl Run {
         }
         self.history.seconds += self.clock.end_slice(started, self.is_waiting());
         Ok(self.progress())
+    }
+
+    fn is_done(&self) -> bool {
+        self.scores.is_some() || self.made_attempt().is_some()
     }
 
     fn stage(&self) -> Stage {
@@ -183,6 +192,9 @@ impl Run {
     }
 
     fn work_a_little(&mut self, deadline: Deadline) -> Result<()> {
+        if let Some(made) = self.take_offer() {
+            return self.adopt(made);
+        }
         let finishes = |run: &mut Option<Box<Self>>| {
             run.as_mut().map_or(Ok(true), |run| run.advance(deadline).map(|progress| progress.done))
         };
@@ -338,7 +350,8 @@ impl Run {
                 self.timetable.steps
             }),
             seconds: self.history.seconds,
-            done: self.scores.is_some(),
+            done: self.is_done(),
+            attempts: self.history.attempts.len(),
             engine: match &self.upstream {
                 Some(run) if run.scores.is_none() => run.placement.kind(),
                 _ => self.placement.kind(),

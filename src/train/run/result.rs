@@ -13,6 +13,9 @@ use sha2::{Digest, Sha256};
 /// A network that guesses has a loss near 1.
 const HUGE_LOSS: f64 = 1e3;
 
+/// Below this cross-entropy, a network gets nearly all of its training pixels right.
+const FITTED_LOSS: f64 = 0.02;
+
 pub fn hash_of_weights(weights: &[f32]) -> String {
     hex::encode(Sha256::digest(bytemuck::cast_slice(weights)))
 }
@@ -44,17 +47,34 @@ impl Run {
 
     /// What to say if no attempt was exact.
     fn shortfall(&self) -> Option<String> {
-        let metrics =
-            self.validation().filter(|metrics| self.history.has_chosen && !is_exact(metrics))?;
+        let metrics = self.validation().filter(|_| self.history.has_chosen)?;
+        let is_own = self.experiment.task.own_boards().is_some();
+        let tested = &self.scores.as_ref()?.0;
+        if is_own && has_learned(metrics) && !has_learned(tested) {
+            return Some(format!(
+                "It did not learn the task: it solves its examples, and only {:.1}% of the boards that \
+                 were held out. The examples are too few, or those boards are unlike them.",
+                100.0 * tested.get(Metric::SOLVED.name)?
+            ));
+        }
+        if is_exact(metrics) {
+            return None;
+        }
+        let has_fitted =
+            self.curve().iter().any(|point| point.loss.is_some_and(|it| it < FITTED_LOSS));
         let (solved, attempts) = (metrics.get(Metric::SOLVED.name)?, self.history.attempts.len());
         let best = format!(
             "the best of {attempts} solved {:.1}% of the validation boards",
             100.0 * solved
         );
         Some(match metrics.get(Metric::SOLVED_LARGER.name) {
+            _ if !has_learned(metrics) && is_own && has_fitted => format!(
+                "It did not learn the task: {best}. It fits the boards that it trained on, so the \
+                 examples are too few."
+            ),
             _ if !has_learned(metrics) => format!(
-                "It did not learn the task: {best}. The examples may be too few, or the answer may not \
-                 follow from a rule between neighbours."
+                "It did not learn the task: {best}. It does not fit even the boards that it trained \
+                 on, so the task is not local, or needs more steps, channels or training."
             ),
             Some(larger) => format!(
                 "No attempt was exact: {best}, and {:.1}% of the larger ones.",

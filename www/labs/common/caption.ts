@@ -1,10 +1,10 @@
 // What an exported chart says of the runs behind it, so that it can be read alone.
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
 import { count, short } from "../../views/format";
-import { isMasked } from "./kinds";
 
 export function sharingName({ net }: Experiment) {
-  if (!isMasked(net.kind)) return undefined;
+  if (!NETWORKS[net.kind].masked) return undefined;
   return net.shared ? "shared" : "per pixel";
 }
 

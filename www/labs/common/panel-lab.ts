@@ -1,71 +1,62 @@
-import { LitElement, html, nothing } from "lit";
+import { LitElement, type PropertyValues, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import type { AssetName } from "../../assets/registry";
-import type { Description, Experiment } from "../../runtime/core-types";
-import type { LabRun } from "../../runtime/lab-run";
+import type { Description } from "../../runtime/core-types";
 import type { BoardText } from "../../runtime/messages";
-import type { Downloads } from "../../sharing/downloads";
-import "../../sharing/toolbar";
-import type { Saved, Work } from "../../sharing/work";
 import { emit } from "../../views/define";
+import { type Downloads, jsonBlob } from "../../work/downloads";
+import { History } from "../../work/history";
+import { packed, written } from "../../work/packing";
+import type { Change, State } from "../../work/state";
+import "../../work/toolbar";
+import { undoButtons, undoByKey } from "../../work/undo";
+import { Settings } from "./settings";
+import type { TrainButton } from "./train-button";
 
-interface Playable {
-  resume(): void;
-  stop(): void;
-}
+/** By name in `show`: how many columns each takes, and how it is drawn. */
+export type Panels = Record<string, [columns: number, draw: () => unknown]>;
 
 /**
- * What every lab is: a grid of panels, of which the host can choose some, and work that can be
- * taken away. Events: `update` after each render, `open` with files, `progress` and `result`.
+ * What every lab is: a list of panels, drawn from its work. Events: `update` after each render,
+ * `open` with files, `told` with a message, `progress` and `result`.
  */
 export abstract class PanelLab extends LitElement {
-  /** The panels to draw. Without it, all of them. */
+  /** The panels and the controls to draw. Without a list, all of them. */
   @property({ attribute: false }) show?: string[];
-  /** The controls to draw. Without it, all of them. */
   @property({ attribute: false }) controls?: string[];
   @property({ type: Boolean }) autoplay = false;
   /** Whether the answer is hidden until the reader asks. */
   @property({ type: Boolean }) isHidden = false;
-  @property({ attribute: false }) workTitle?: string;
+  /** Whether the page around it has buttons for undo and redo. */
+  @property({ type: Boolean }) hasOuterUndo = false;
   /** Whether anything listens for `open`. */
   opens = false;
-  /** What it starts from, besides its experiment. */
-  given: Partial<Work> = {};
-  /** Whether that came from a link, and so must be shown just as it is. */
-  linked = false;
-  /** Runs to open with. */
-  saved: Saved[] = [];
 
+  readonly history: History;
+  readonly settings = new Settings(this);
+  abstract readonly panels: Panels;
+  abstract readonly controlNames: string[];
   /** The panels that pose the question, and so stay in view while the answer is hidden. */
   protected abstract readonly asking: string[];
-  private announced: Record<string, unknown> = {};
-
-  /** Undefined until it has a board. */
-  abstract work(): Work | undefined;
-  protected abstract downloads(): Downloads[];
-
   /** The boards that Play and Pause act on. */
-  protected playable(): Playable[] {
-    return [];
+  protected readonly playable: { resume(): void; stop(): void }[] = [];
+  readonly button?: TrainButton;
+
+  constructor(state: State) {
+    super();
+    this.history = new History(state, () => this.requestUpdate());
+    this.addEventListener("keydown", (event) => undoByKey(event, this.history));
   }
 
-  /** Whether it has a run that replacing the lab would lose. */
-  isTraining(): boolean {
-    return false;
-  }
-
-  /** The runs whose checkpoints go with its work. */
-  keptRuns(): LabRun<{ experiment: Experiment }>[] {
-    return [];
-  }
-
-  /** Takes another experiment and its runs, keeping the rest of its work. Says whether it could. */
-  adopt?(description: Description, saved: Saved[]): boolean;
+  protected abstract downloads(): Downloads[];
 
   /** The data that it needs, beyond the scripts that any lab may. */
   assets(): AssetName[] {
     return [];
   }
+
+  /** What else changes, in the same step, when the settings do. */
+  follow?(before: Description, after: Description, more?: Change): Promise<Change | undefined>;
 
   /** Takes a board from a file. Only some labs can. */
   useBoard?(board: BoardText): void;
@@ -73,75 +64,106 @@ export abstract class PanelLab extends LitElement {
   /** Deals with files that only this lab knows, and says whether they were such. */
   openOwn?(files: File[]): Promise<boolean>;
 
+  /** Adds what files held to its work, as one step. */
+  async adopt({ settings, sandbox, title, runs, view }: State): Promise<void> {
+    const { history } = this;
+    if (!settings) history.edit({ sandbox, title });
+    else if (settings.by_hand) history.edit({ hand: settings });
+    else {
+      const shown = { run: view.run, snapshot: undefined, linked: view.linked };
+      await this.settings.replace(settings, {
+        title,
+        runs: [...history.now.runs, ...runs],
+        view: shown,
+      });
+    }
+  }
+
+  work() {
+    return written(this.history.now);
+  }
+
   play(): void {
-    for (const player of this.playable()) player.resume();
+    for (const player of this.playable) player.resume();
+    this.button?.play();
   }
 
   pause(): void {
-    for (const player of this.playable()) player.stop();
+    for (const player of this.playable) player.stop();
+    this.button?.pause();
+  }
+
+  shows(...panels: string[]): boolean {
+    return panels.some((panel) => this.show?.includes(panel) ?? true);
+  }
+
+  offers(...controls: string[]): boolean {
+    return controls.some((control) => this.controls?.includes(control) ?? true);
+  }
+
+  /** `content`, unless the host leaves that control out. */
+  optional(control: string, content: unknown, instead: unknown = nothing): unknown {
+    return this.offers(control) ? content : instead;
+  }
+
+  /** If the control that has the focus goes, the focus stays in its panel. */
+  protected override update(changed: PropertyValues): void {
+    const focused = this.shadowRoot?.activeElement;
+    const panel = focused?.closest("section");
+    super.update(changed);
+    if (!focused || (focused.isConnected && !focused.matches(":disabled"))) return;
+    const near = panel?.isConnected ? panel : this.shadowRoot;
+    const heir =
+      near?.querySelector<HTMLElement>(".train") ?? near?.querySelector<HTMLElement>(":enabled");
+    heir?.focus({ preventScroll: true });
   }
 
   override updated(): void {
     emit(this, "update");
   }
 
-  /** Emits `detail` whenever `mark` has changed. */
-  protected announce(type: "progress" | "result", mark: unknown, detail: unknown = mark): void {
-    if (mark === this.announced[type]) return;
-    this.announced[type] = mark;
-    if (mark !== undefined) emit(this, type, detail);
-  }
-
-  protected shows(...panels: string[]): boolean {
-    return panels.some((panel) => this.show?.includes(panel) ?? true);
-  }
-
-  protected offers(...controls: string[]): boolean {
-    return controls.some((control) => this.controls?.includes(control) ?? true);
-  }
-
-  /** `content`, unless the host leaves that control out. */
-  protected optional(control: string, content: unknown, instead: unknown = nothing): unknown {
-    return this.offers(control) ? content : instead;
-  }
-
-  /** `columns` has each panel's name in `show`, and how many columns it takes. */
-  protected grid<Name extends string>(
-    columns: Record<Name, number>,
-    panels: Record<Name, () => unknown>,
-  ) {
-    const shown = (Object.keys(columns) as Name[]).filter((name) => this.shows(name));
-    const wanted = shown.reduce((sum, name) => sum + columns[name], 0);
-    const panel = (name: Name) =>
+  override render() {
+    const shown = Object.entries(this.panels).filter(([name]) => this.shows(name));
+    const widths = shown.map(([, [columns]]) => columns);
+    const wanted = widths.reduce((sum, columns) => sum + columns, 0);
+    const panel = ([name, [columns, draw]]: (typeof shown)[number]) =>
       this.isHidden && !this.asking.includes(name)
-        ? html`<div class=${columns[name] ? "hidden-answer" : "withheld"}>${panels[name]()}</div>`
-        : panels[name]();
-    const isPair = wanted === 2 && shown.every((name) => columns[name] < 2);
-    // A property, since a strict content security policy refuses the style attribute.
+        ? html`<div class=${columns ? "hidden-answer" : "withheld"}>${draw()}</div>`
+        : draw();
+    const isPair = wanted === 2 && widths.every((columns) => columns < 2);
+    const undo = html`<section class="runs undo hint">${this.undoButtons()}</section>`;
+    // The width is a property, since a strict content security policy refuses the style attribute.
     return html`<div
-      class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""}"
+      class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""} ${this.show ? "" : "all"}"
       .style=${`--wanted: ${wanted || 1}`}
+      @input=${() => this.settings.forgetProblem()}
     >
-      ${shown.map(panel)}
+      ${shown.map(panel)} ${this.button?.standIn()}
+      ${this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo") ? nothing : undo}
     </div>`;
   }
 
-  protected toolbar() {
-    return html`<wirelab-toolbar
-      .downloads=${() => this.downloads()}
-      .workTitle=${this.workTitle}
-      .opens=${this.opens}
-      @retitle=${({ detail }: CustomEvent<string>) => (this.workTitle = detail || undefined)}
-      @open=${({ detail }: CustomEvent<File[]>) => emit(this, "open", detail)}
-    ></wirelab-toolbar>`;
+  private undoButtons() {
+    return this.hasOuterUndo ? nothing : this.optional("undo", undoButtons(this.history));
   }
 
-  /** Covers a panel's board if its player has failed. */
-  protected failure(player: { error?: Error; seek(): void }) {
-    if (!player.error) return nothing;
-    return html`<div class="overlay" role="status">
-      <p class="hint problem">${player.error.message}</p>
-      <button @click=${() => player.seek()}>Try again</button>
-    </div>`;
+  /** The last row of a lab: `content`, and then Undo, Export and Open. */
+  filesPanel(name: string, content?: unknown) {
+    const { history } = this;
+    const make = async () => jsonBlob(await packed(history.now, "file"));
+    const all: Downloads = ["All of this work", [{ label: "Work file", name: "work.json", make }]];
+    const retitle = ({ detail }: CustomEvent<string>) =>
+      history.edit({ title: detail || undefined }, "title");
+    return html`<section class="runs files hint" aria-label=${name}>
+      <div class="grow">${content}</div>
+      ${this.undoButtons()}
+      <wirelab-toolbar
+        .downloads=${() => [all, ...this.downloads()]}
+        .workTitle=${history.now.title}
+        .opens=${this.opens}
+        @retitle=${retitle}
+        @open=${({ detail }: CustomEvent<File[]>) => emit(this, "open", detail)}
+      ></wirelab-toolbar>
+    </section>`;
   }
 }

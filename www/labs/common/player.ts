@@ -1,12 +1,16 @@
 import { transfer } from "comlink";
-import type { ReactiveControllerHost } from "lit";
+import { type ReactiveControllerHost, html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Unit } from "../../runtime/core-types";
 import { type CoreWorker, WorkerCrash } from "../../runtime/core-worker";
 import { type Network, type Scenes, asError } from "../../runtime/messages";
 import { fastViewer, newId, viewer } from "../../runtime/pool";
+import "../../views/board";
 import { count } from "../../views/format";
+import type { Picture } from "../../views/picture";
 import { scrubber } from "../../views/scrubber";
-import { isByHand, isMasked } from "./kinds";
+import type { History } from "../../work/history";
 import { Playback, prefersStillness } from "./playback";
 
 const STEPS_A_SECOND = 10;
@@ -14,6 +18,8 @@ const LONGEST_PLAY_SECONDS = 8;
 
 /** The viewer, whose module is built small, draws boards up to this, and no dense network. */
 const LIGHT_PIXELS = 48 * 48;
+/** A rule that does not settle has a budget of hours on a large board. It is shown as it is by then. */
+const PATIENCE_MS = 15_000;
 
 /** A frame with all that it was computed from, so that a panel never mixes two. */
 export interface Shown<Kind extends keyof Scenes> {
@@ -23,6 +29,20 @@ export interface Shown<Kind extends keyof Scenes> {
   frame: Scenes[Kind]["frame"];
   /** The step shown unless another is asked for. Unknown until a seek has reached it. */
   rest?: number;
+}
+
+interface Look<Kind extends keyof Scenes> {
+  label: string;
+  draw: (shown: Shown<Kind>) => Picture;
+  /** What `draw` depends on besides. */
+  inputs?: unknown[];
+  describe?: (shown: Shown<Kind>, pixel: number) => string;
+  selected?: number;
+  onPoint?: (pixel: number) => void;
+  /** Makes it editable. */
+  drawing?: { press(event: CustomEvent<number>): void; sweep(event: CustomEvent<number[]>): void };
+  /** Covers the board in place of the player's own message, if it has failed. */
+  failure?: unknown;
 }
 
 /**
@@ -37,18 +57,22 @@ export class Player<Kind extends keyof Scenes> {
 
   private readonly id = newId();
   private wanted?: { board: Scenes[Kind]["board"]; network?: Network; pixel?: number };
-  /** `undefined` follows the resting step. */
-  private step?: number;
-  private opened?: Omit<Shown<Kind>, "frame">;
+  /** Where it is while it plays, or if it has no name. Otherwise the work has its step. */
+  private ownStep?: number;
+  private fetchedStep?: number;
+  private opened?: Omit<Shown<Kind>, "frame"> & { at: number };
   private worker?: { core: CoreWorker; release: () => void };
   private stale = false;
   private busy = false;
   /** While the answer is hidden, a board stays at its first step. */
   private isHidden = false;
 
+  /** With a `name`, its step is part of the host's work. */
   constructor(
-    private readonly host: ReactiveControllerHost & Element & { isHidden?: boolean },
+    private readonly host: ReactiveControllerHost &
+      Element & { isHidden?: boolean; history: History },
     private readonly kind: Kind,
+    private readonly name?: string,
   ) {
     this.playback = new Playback(host, (seconds) => this.advance(seconds));
     host.addController(this);
@@ -59,9 +83,16 @@ export class Player<Kind extends keyof Scenes> {
   }
 
   hostUpdate(): void {
-    if (this.isHidden === !!this.host.isHidden) return;
-    this.isHidden = !this.isHidden;
+    if (this.isHidden === !!this.host.isHidden && this.fetchedStep === this.step) return;
+    this.isHidden = !!this.host.isHidden;
     this.refresh();
+  }
+
+  /** `undefined` follows the resting step. */
+  private get step(): number | undefined {
+    const step =
+      this.ownStep ?? (this.name ? this.host.history.number(`step.${this.name}`) : undefined);
+    return step && Math.min(Math.floor(step), 2 ** 31);
   }
 
   hostDisconnected(): void {
@@ -80,8 +111,8 @@ export class Player<Kind extends keyof Scenes> {
   show(board: Scenes[Kind]["board"], network?: Network, pixel?: number): void {
     const { wanted } = this;
     const sameNetwork =
-      wanted?.network?.experiment === network?.experiment &&
-      wanted?.network?.weights === network?.weights;
+      wanted?.network?.weights === network?.weights &&
+      JSON.stringify(wanted?.network?.experiment) === JSON.stringify(network?.experiment);
     if (sameNetwork && wanted?.board === board && wanted.pixel === pixel) return;
     this.wanted = { network: sameNetwork ? wanted?.network : network, board, pixel };
     this.refresh();
@@ -89,28 +120,32 @@ export class Player<Kind extends keyof Scenes> {
 
   /** Where the scrubber is. The frame may be a moment behind. */
   get position(): number {
-    return Math.min(Math.floor(this.step ?? this.shown?.rest ?? Infinity), this.lastStep);
+    return Math.min(this.step ?? this.shown?.rest ?? Infinity, this.lastStep);
   }
 
   get lastStep(): number {
-    return this.shown?.frame.last_step ?? this.shown?.frame.step ?? 0;
+    return this.shown?.frame.last_step ?? this.shown?.rest ?? this.shown?.frame.step ?? 0;
   }
 
   /** Without a step, to rest. */
   seek(step?: number): void {
     this.playback.setPlaying(false);
-    this.step = step === this.shown?.rest ? undefined : step;
+    const kept = step === this.shown?.rest ? undefined : step;
+    this.ownStep = this.name ? undefined : kept;
+    if (this.name) this.host.history.look({ [`step.${this.name}`]: kept });
     this.refresh();
+  }
+
+  /** A work that was left at a step opens there, and does not play. */
+  open(plays: boolean): void {
+    if (plays && this.step === undefined) this.present();
   }
 
   /** Plays from the start, unless the reader prefers stillness. Off screen it rests, ready to print. */
   present(): void {
-    if (this.playback.visible && !this.isHidden && !prefersStillness()) {
-      this.play(0);
-      return;
-    }
     this.seek();
     if (!this.playback.visible) this.playback.onSight = () => this.present();
+    else if (!this.isHidden && !prefersStillness()) this.play(0);
   }
 
   /** From where it is, or if that is the end from the start. */
@@ -119,7 +154,25 @@ export class Player<Kind extends keyof Scenes> {
   }
 
   stop(): void {
-    this.playback.setPlaying(false);
+    this.seek(this.step);
+  }
+
+  /** Its board, or over that why there is none. */
+  view({ label, draw, inputs = [], describe, selected, onPoint, drawing, failure }: Look<Kind>) {
+    const { shown, error } = this;
+    const problem = html`<p class="hint problem">${error?.message}</p>
+      <button @click=${() => this.refresh()}>Try again</button>`;
+    return html`<wirelab-board
+        ?editable=${!!drawing}
+        label=${label}
+        .picture=${guard([shown, ...inputs], () => shown && draw(shown))}
+        .describe=${guard([shown], () => shown && describe && ((pixel: number) => describe(shown, pixel)))}
+        .selected=${selected}
+        @point=${({ detail }: CustomEvent<number>) => onPoint?.(detail)}
+        @press=${(event: CustomEvent<number>) => drawing?.press(event)}
+        @sweep=${(event: CustomEvent<number[]>) => drawing?.sweep(event)}
+      ></wirelab-board>
+      ${error ? html`<div class="overlay" role="status">${failure ?? problem}</div>` : nothing}`;
   }
 
   /** The play button and slider. */
@@ -136,7 +189,7 @@ export class Player<Kind extends keyof Scenes> {
   }
 
   private play(from: number): void {
-    this.step = from;
+    this.ownStep = from;
     this.playback.setPlaying(true);
     this.refresh();
   }
@@ -148,13 +201,13 @@ export class Player<Kind extends keyof Scenes> {
     const before = this.position;
     const goal = before > rest ? this.lastStep : rest;
     const rate = Math.max(Math.min(STEPS_A_SECOND, goal), goal / LONGEST_PLAY_SECONDS);
-    this.step = (this.step ?? 0) + rate * seconds;
-    if (this.step >= goal) this.seek(goal);
+    this.ownStep = (this.ownStep ?? 0) + rate * seconds;
+    if (this.ownStep >= goal) this.seek(goal);
     else if (this.position !== before) this.refresh();
   }
 
   private refresh(): void {
-    this.stale = true;
+    [this.stale, this.fetchedStep] = [true, this.step];
     if (!this.busy) void this.catchUp();
   }
 
@@ -189,18 +242,18 @@ export class Player<Kind extends keyof Scenes> {
     if (opened?.board !== board || opened.network !== network) {
       const changed = opened?.network === network ? undefined : network && movableCopy(network);
       const overview = await core.call((api) => api.openScene(this.id, this.kind, board, changed));
-      opened = { network, board, overview: overview as Scenes[Kind]["overview"] };
+      opened = { network, board, overview: overview as Scenes[Kind]["overview"], at: Date.now() };
       if (this.worker?.core === core) this.opened = opened;
     }
     const frameAt = (step?: number) =>
       core.call((api) => api.frame(this.id, step)) as Promise<Scenes[Kind]["frame"]>;
     // The scrubber needs the resting step, which only a seek to it can tell.
     let frame = opened.rest === undefined ? await frameAt() : undefined;
-    if (frame && arrived(frame)) opened.rest = frame.step;
-    const step = this.isHidden ? 0 : this.step;
-    if (!frame || (arrived(frame) && step !== undefined)) {
-      frame = await frameAt(step && Math.floor(step));
-    }
+    const givesUp = this.kind === "rule" && Date.now() > opened.at + PATIENCE_MS;
+    if (frame && (arrived(frame) || givesUp)) opened.rest = frame.step;
+    const step = (this.isHidden ? 0 : this.step) ?? opened.rest;
+    if (!frame || (opened.rest !== undefined && (step !== frame.step || givesUp)))
+      frame = await frameAt(step);
     const inspects = arrived(frame) && pixel !== undefined;
     this.unit = inspects ? await core.call((api) => api.unit(this.id, pixel)) : undefined;
     this.shown = { ...opened, frame };
@@ -217,10 +270,9 @@ export class Player<Kind extends keyof Scenes> {
 }
 
 function isLight(board: Scenes[keyof Scenes]["board"], network?: Network): boolean {
-  const kind = network?.experiment.net.kind;
-  if (kind && !isMasked(kind) && !isByHand(kind)) return false;
-  const pixels = "cells" in board ? board.cells : "rows" in board ? board.rows.join("") : "";
-  return pixels.length <= LIGHT_PIXELS;
+  const { masked, by_hand } = NETWORKS[network?.experiment.net.kind ?? "tags"];
+  const pixels = "rows" in board ? board.rows.join("").length : 0;
+  return network?.isLight ?? ((masked || by_hand) && pixels <= LIGHT_PIXELS);
 }
 
 /** The worker can free weights that were moved to it, but not the message that held a clone. */
@@ -229,7 +281,7 @@ function movableCopy(network: Network): Network {
   return transfer({ ...network, weights }, weights ? [weights.buffer] : []);
 }
 
-/** Only a connectedness network can take too long to reach a step in one request. */
+/** Only a network that settles can take too long to reach a step in one request. */
 function arrived(frame: Scenes[keyof Scenes]["frame"]): boolean {
   return !("arrived" in frame) || frame.arrived;
 }

@@ -1,14 +1,13 @@
 import type { ReactiveControllerHost } from "lit";
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
-import { GALLERY, type GalleryEntry, galleryCheckpoint } from "../../runtime/gallery";
+import { GALLERY, type GalleryEntry, galleryAsset, galleryCheckpoint } from "../../runtime/gallery";
 import { type Network, asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
 import { count, percent } from "../../views/format";
 import { afterFirstPicture, whenSeen } from "../../views/seen";
+import { type Downloads, networkFiles } from "../../work/downloads";
 import { boardSide } from "./settings";
-
-/** A masked network trains in seconds, and watching that is the point of its lab. */
-const SLOW_KINDS = ["deep", "input-augmented", "tied", "decision"];
 
 export const pretrainedFor = (kind: string, depth: number, side: number) =>
   GALLERY.find((entry) => entry.name === `${kind}-${depth}` && entry.side === side);
@@ -16,7 +15,8 @@ export const pretrainedFor = (kind: string, depth: number, side: number) =>
 /** The gallery's network of the same wiring as these settings, but for its depth. */
 export function pretrainedAt(depth: number, experiment: Experiment): GalleryEntry | undefined {
   const { kind, skips, decision } = experiment.net;
-  const isUsual = SLOW_KINDS.includes(kind) && !skips && decision?.reads !== "shelter";
+  // A masked network trains in seconds, and watching that is the point of its lab.
+  const isUsual = !NETWORKS[kind].masked && !skips && decision?.reads !== "shelter";
   return isUsual ? pretrainedFor(kind, depth, boardSide(experiment)) : undefined;
 }
 
@@ -40,6 +40,20 @@ export class Pretrained {
     if (problem) return `The pretrained network did not load. ${problem}`;
     if (!entry || !network) return "Loading a pretrained network…";
     return `Pretrained on ${count(entry.samples)} boards: test ${entry.metric} ${percent(entry.value)}.`;
+  }
+
+  /** The one that is shown, and those of `others` that a change of settings could bring up. */
+  assets(others: string[]) {
+    const isReached = (entry: GalleryEntry) => others.some((kind) => entry.name.startsWith(kind));
+    return GALLERY.filter((entry) => entry === this.entry || isReached(entry)).map(galleryAsset);
+  }
+
+  get files(): Downloads[] {
+    const { entry, network } = this;
+    if (!entry || !network) return [];
+    return [
+      ["Pretrained network", networkFiles(entry.name, network, () => galleryCheckpoint(entry))],
+    ];
   }
 
   private async load(entry: GalleryEntry): Promise<void> {

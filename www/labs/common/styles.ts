@@ -47,8 +47,8 @@ const layout = css`
     white-space: nowrap;
   }
   header h2 {
-    overflow: hidden;
-    text-overflow: ellipsis;
+    line-height: 1.1;
+    white-space: normal;
   }
   .wiring header h2 {
     flex: none;
@@ -118,8 +118,24 @@ const layout = css`
   .runs > div {
     flex: 1 1 auto;
   }
-  .runs > :first-child:empty {
-    flex-basis: 0;
+  .undo {
+    justify-content: end;
+    margin-top: -8px;
+  }
+  .remove.link {
+    width: 24px;
+    margin-left: -6px;
+    text-decoration: none;
+  }
+  .stand-in {
+    grid-column: 1 / -1;
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: start;
+    gap: 12px;
+  }
+  .stand-in .status p {
+    min-height: 2.8em;
   }
   .hidden-answer,
   .withheld {
@@ -129,7 +145,7 @@ const layout = css`
   .hidden-answer > :not(section),
   .hidden-answer > section > :not(header, h2),
   .hidden-answer :is(h2 .hint, header > :not(h2)),
-  .asking :is(.scrubber, .status) {
+  .asking :is(.scrubber, .status, .outcome) {
     visibility: hidden;
   }
   .hidden-answer > section::after {
@@ -240,7 +256,7 @@ const layout = css`
   }
   /* A figure of two panels keeps them side by side for as long as they fit. */
   @container (width >= 440px) {
-    .panels.pair section:not(.settings, .runs) {
+    .panels.pair section:not(.settings, .runs, .stand-in) {
       grid-column: auto;
       order: 0;
       width: auto;

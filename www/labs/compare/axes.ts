@@ -16,7 +16,7 @@ function metricAxis(metric: string, values: number[]): Axis {
   const [label, format] = [metricName(metric), metricFormat(metric)];
   const highest = values.reduce((a, b) => Math.max(a, b), 0);
   const lowest = values.reduce((a, b) => Math.min(a, b), highest || 0.5);
-  if (metric === "accuracy") {
+  if (metric === "accuracy" || metric === "solved") {
     const [low, high] = [Math.floor(50 * lowest), Math.ceil(50 * (highest || 1))];
     return { label, format, domain: [Math.min(low, high - 1) / 50, high / 50] };
   }

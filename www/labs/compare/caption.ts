@@ -18,9 +18,14 @@ export function studyCaption({ result, series }: Arranged, key: string): string[
     task.kind === "images"
       ? task.data.name
       : `${count(heldOut.validation)} validation and ${count(heldOut.test)} test boards`;
+  const done = result.cells.map(
+    ({ index }) => result.trials.filter(({ cell }) => cell === index).length,
+  );
+  const [fewest, most, seeds = 1] = [Math.min(...done), Math.max(...done), study?.seeds];
+  const sofar = fewest === seeds ? "" : `${[...new Set([fewest, most])].join(" to ")} of `;
   return [
     key,
     ...series.slice(0, MOST_SERIES).map(describe),
-    `${plural(study?.seeds ?? 1, "seed")} from ${seed}; ${sets}.`,
+    `${sofar}${plural(seeds, "seed")} from ${seed}; ${sets}.`,
   ];
 }

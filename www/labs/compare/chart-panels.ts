@@ -1,8 +1,9 @@
-import { type ReactiveControllerHost, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Trial } from "../../runtime/core-types";
 import type { Chart } from "../../views/chart";
-import { control } from "../../views/fields";
+import { type FieldValue, control } from "../../views/fields";
+import type { PanelLab, Panels } from "../common/panel-lab";
 import { studyCaption } from "./caption";
 import { Figures, type TagReference } from "./figures";
 import { fieldName, metricName, settingsText } from "./names";
@@ -11,49 +12,52 @@ import type { Session } from "./session";
 
 /** A study's charts, each with its title and what can be chosen in it. */
 export class ChartPanels {
-  private readonly chosen: { searchedCell?: number; lengthDepth?: number } = {};
-  private tags?: TagReference;
-
   constructor(
-    private readonly host: ReactiveControllerHost,
+    private readonly lab: PanelLab,
     private readonly session: Session,
+    private readonly tagsOf: () => TagReference | undefined,
     private readonly pick: (trial: Trial) => void,
   ) {}
 
-  panels(tags?: TagReference) {
-    this.tags = tags;
-    const { shown, settings } = this.session;
-    const edge = settings.now.experiment.task.kind === "edge";
-    const images = shown?.result.experiment.task.kind === "images";
-    const second = shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
-    return {
-      error: () => this.errorPanel(),
-      path: () =>
-        edge
-          ? this.figure("path", "Path pixels missed", (figures) => figures.swept("path_error"))
-          : images
-            ? this.figure("path", metricName(second), (figures) => figures.swept(second))
-            : nothing,
-      distractor: () =>
-        edge
-          ? this.figure("distractor", "Distractors called connected", (figures) =>
-              figures.swept("distractor_error"),
-            )
-          : nothing,
-      neurons: () => this.figure("neurons", "By neurons", (figures) => figures.bySize("neurons")),
-      parameters: () =>
-        this.figure("parameters", "By parameters", (figures) => figures.bySize("parameters")),
-      curves: () => this.curvesPanel(),
-      halving: () => (shown?.result.experiment.study?.search ? this.halvingPanel(shown) : nothing),
-      length: () => (edge && shown ? this.lengthPanel(shown) : nothing),
-    };
+  private get tags() {
+    return this.tagsOf();
   }
 
-  private setter(name: keyof ChartPanels["chosen"]) {
-    return (value: unknown) => {
-      this.chosen[name] = Number(value);
-      this.host.requestUpdate();
-    };
+  private get task() {
+    return this.lab.settings.now.experiment.task.kind;
+  }
+
+  readonly panels: Panels = {
+    error: [2, () => this.errorPanel()],
+    path: [2, () => this.pathPanel()],
+    distractor: [
+      2,
+      () => this.swept("distractor", "Distractors called connected", "distractor_error"),
+    ],
+    neurons: [2, () => this.figure("neurons", "By neurons", (it) => it.bySize("neurons"))],
+    parameters: [
+      2,
+      () => this.figure("parameters", "By parameters", (it) => it.bySize("parameters")),
+    ],
+    curves: [2, () => this.curvesPanel()],
+    halving: [2, () => this.session.shown && this.halvingPanel(this.session.shown)],
+    length: [2, () => this.session.shown && this.lengthPanel(this.session.shown)],
+  };
+
+  private swept(name: string, title: string, metric: string, task = "edge") {
+    return this.task === task ? this.figure(name, title, (it) => it.swept(metric)) : nothing;
+  }
+
+  private pathPanel() {
+    const second =
+      this.session.shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
+    return this.task === "images"
+      ? this.swept("path", metricName(second), second, "images")
+      : this.swept("path", "Path pixels missed", "path_error");
+  }
+
+  private setter(name: string) {
+    return (value: FieldValue) => this.lab.history.edit({ view: { [name]: value } });
   }
 
   /** `inputs` are what the chart depends on, besides the study. */
@@ -94,8 +98,8 @@ export class ChartPanels {
 
   private errorPanel() {
     const { along, result } = this.session.shown ?? {};
-    const { experiment } = result ?? this.session.settings.now;
-    const title = `${result?.metric === "accuracy" ? "Accuracy" : "Error"} by ${along ? fieldName(along, experiment).toLowerCase() : "seed"}`;
+    const { experiment } = result ?? this.lab.settings.now;
+    const title = `${/^(accuracy|solved)/.test(result?.metric ?? "") ? metricName(result?.metric ?? "") : "Error"} by ${along ? fieldName(along, experiment).toLowerCase() : "seed"}`;
     return this.figure(
       "error",
       html`${title} <span class="hint">on the test set</span>`,
@@ -105,8 +109,8 @@ export class ChartPanels {
   }
 
   private curvesPanel() {
-    const running = [...this.session.run.running].flatMap(({ description, curve }) =>
-      description.until === null ? [curve] : [],
+    const running = [...this.session.run.running].flatMap(([{ curve }, job]) =>
+      job.until === null ? [curve] : [],
     );
     const points = running.reduce((sum, curve) => sum + curve.length, 0);
     return this.figure(
@@ -119,9 +123,9 @@ export class ChartPanels {
 
   private halvingPanel(shown: Arranged) {
     const { entries } = shown;
-    const index = Math.min(this.chosen.searchedCell ?? 0, entries.length - 1);
+    const index = Math.min(this.lab.history.number("searchedCell") ?? 0, entries.length - 1);
     const entry = entries[index];
-    if (!entry) return nothing;
+    if (!entry || !shown.result.experiment.study?.search) return nothing;
     const field = {
       label: "Searched network",
       hint: "",
@@ -139,12 +143,13 @@ export class ChartPanels {
   }
 
   private lengthPanel({ entries }: Arranged) {
+    if (this.task !== "edge") return nothing;
     const all = entries.map(({ cell }) => cell.experiment.net.depth);
     const depths = [...new Set(all)].sort((a, b) => a - b);
     // The deepest of those that the most networks share.
     const company = (depth: number) => all.filter((other) => other === depth).length;
     const usual = depths.reduce((best, depth) => (company(depth) >= company(best) ? depth : best));
-    const depth = depths.find((depth) => depth === this.chosen.lengthDepth) ?? usual;
+    const depth = depths.find((depth) => depth === this.lab.history.number("lengthDepth")) ?? usual;
     const field = {
       label: "Depth shown",
       hint: "",

@@ -14,6 +14,8 @@ const MOST_CURVES = 300;
 /** A length with fewer test boards is mostly noise. */
 const FEWEST_BOARDS = 20;
 
+const BASELINES = { all_off: "All off", all_connected: "All on" };
+
 /** Hand-derived tags on the study's own boards. */
 export interface TagReference {
   errors: TagErrors;
@@ -38,13 +40,15 @@ export function tagLine({ test }: TagErrors, metric: string): Line {
 export class Figures {
   private readonly experiment: Experiment;
   private readonly metric: string;
+  private readonly tags?: TagReference;
 
   constructor(
     private readonly study: Arranged,
-    private readonly tags: TagReference | undefined,
+    tags: TagReference | undefined,
     private readonly onPick: (trial: Trial) => void,
   ) {
     ({ experiment: this.experiment, metric: this.metric } = study.result);
+    this.tags = study.hasOneTask ? tags : undefined;
   }
 
   /** Against the swept field, or without one against the seed. */
@@ -57,6 +61,7 @@ export class Figures {
     if (!along) return this.bySeed(metric);
     const { lines, dots } = this.spreads(metric, ({ x }) => x);
     const label = fieldName(along, experiment);
+    lines.push(...this.ownBaselines(metric));
     if (along !== "net.depth" || !tags) {
       const x = fieldAxis(
         label,
@@ -230,15 +235,25 @@ export class Figures {
     );
   }
 
+  /** Where the cells have boards of their own, each has its own baselines too. */
+  private ownBaselines(metric: string): Line[] {
+    const entries = this.study.hasOneTask ? [] : (this.study.series[0]?.entries ?? []);
+    return Object.entries(BASELINES).flatMap(([name, label]): Line[] => {
+      const points = entries.map(({ x, best }): Points[0] => [
+        x,
+        best?.baselines[name]?.[metric] ?? 0,
+      ]);
+      const known = points.filter(([, value]) => value > 0 && value < 1);
+      return known.length > 0
+        ? [{ tone: "muted", label, bare: true, dashed: true, points: known }]
+        : [];
+    });
+  }
+
   /** The two answers that need no network. One that is never or always wrong shows nothing. */
   private baselines(metric: string): Level[] {
-    const { all_off, all_connected } = this.tags?.errors ?? {};
-    const named = [
-      ["All off", all_off],
-      ["All on", all_connected],
-    ] as const;
-    return named.flatMap(([label, metrics]) => {
-      const value = metrics?.[metric] ?? 0;
+    return Object.entries(BASELINES).flatMap(([name, label]) => {
+      const value = this.tags?.errors[name as keyof typeof BASELINES][metric] ?? 0;
       return value > 0 && value < 1 ? { tone: "muted", label, value } : [];
     });
   }

@@ -2,37 +2,56 @@
 import type { StudyResult } from "../../runtime/core-types";
 import { analyst } from "../../runtime/pool";
 import { modelKey } from "../../runtime/trial-store";
-import { type Download, type Downloads, jsonFile } from "../../sharing/downloads";
-import { eachFile, isCheckpoint, readCheckpoint, readDocument } from "../../sharing/opening";
-import type { Saved } from "../../sharing/work";
-import { type Shelved, store } from "./shelf";
+import { type Download, type Downloads, jsonFile } from "../../work/downloads";
+import {
+  type Saved,
+  eachFile,
+  isCheckpoint,
+  readCheckpoint,
+  readDocument,
+} from "../../work/opening";
+import type { Model } from "../../work/state";
+import { modelOf } from "../../work/unpacking";
+import { kindName } from "./names";
+import { store } from "./shelf";
 
 /**
- * One result, or each shard's, and any number of checkpoints. The checkpoints go on the shelf.
+ * One result, or each shard's, and any number of checkpoints. The checkpoints are also stored.
  * Undefined if there is any other file.
  */
 export async function openFiles(
   files: File[],
-): Promise<{ result?: StudyResult; networks: Shelved[] } | undefined> {
+): Promise<{ result?: StudyResult; models: Model[] } | undefined> {
   const [models, results]: [File[], File[]] = [[], []];
   await eachFile(files, async (file) => {
     if (await isCheckpoint(file)) models.push(file);
     else if ("trials" in ((await readDocument(file)) ?? {})) results.push(file);
   });
   if (models.length + results.length < files.length) return undefined;
-  const read: (Saved & { name: string })[] = [];
-  await eachFile(models, async (file) => {
-    read.push({ ...(await readCheckpoint(file)), name: file.name });
-  });
+  const read: Saved[] = [];
+  await eachFile(models, async (file) => void read.push(await readCheckpoint(file)));
+  const [names, texts] = [
+    results.map(({ name }) => name),
+    await Promise.all(results.map((file) => file.text())),
+  ];
   const result =
-    results.length > 0 ? await analyst().call((api) => api.readResults(results)) : undefined;
+    names.length > 0 ? await analyst().call((api) => api.readResults(names, texts)) : undefined;
   for (const { key, checkpoint } of read) await store.set(modelKey(key), checkpoint);
-  const networks = read.map(({ name, description: { experiment }, key }) => ({
-    name,
-    experiment,
-    key,
-  }));
-  return { result, networks };
+  // A study names its files by their hashes, which tell a reader nothing.
+  const nameOf = (
+    {
+      description: {
+        experiment: { net, seed },
+      },
+    }: Saved,
+    index: number,
+  ) => {
+    const name = models[index]?.name ?? "";
+    return /^[\da-f]{24}\b/.test(name)
+      ? `${kindName(net.kind)} ${net.depth}, seed ${seed} (${name.slice(0, 4)})`
+      : name;
+  };
+  return { result, models: read.map((saved, index) => modelOf(saved, nameOf(saved, index))) };
 }
 
 export function resultFiles(shown?: StudyResult, title?: string): Downloads {

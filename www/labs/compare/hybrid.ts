@@ -1,7 +1,9 @@
 import { Task, initialState } from "@lit/task";
 import { html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
+import { property } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Hybrid, Trial } from "../../runtime/core-types";
 import { analyst } from "../../runtime/pool";
 import type { Line } from "../../views/chart";
@@ -10,9 +12,9 @@ import { control } from "../../views/fields";
 import { count, percent, plural } from "../../views/format";
 import { swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
+import { Drawing } from "../common/drawing";
 import { Player } from "../common/player";
 import { boardSide } from "../common/settings";
-import { Drawing } from "../connectedness/drawing";
 import { answerPicture, describeAnswer, describePixel, errorKey } from "../connectedness/pictures";
 import { metricChart } from "./axes";
 import { type TagReference, depthAxis, tagLine } from "./figures";
@@ -35,7 +37,7 @@ function offersOf({ series, result }: Arranged): Offer[] {
   const boards = ({ task, eval: heldOut }: Trial["experiment"]) => JSON.stringify([task, heldOut]);
   return series.flatMap(({ tone, entries }) =>
     entries.flatMap(({ name, best }) => {
-      const feedforward = best && ["deep", "input-augmented"].includes(best.experiment.net.kind);
+      const feedforward = best && !NETWORKS[best.experiment.net.kind].recurrent;
       return feedforward && boards(best.experiment) === boards(result.experiment)
         ? { name, tone, trial: best }
         : [];
@@ -49,13 +51,8 @@ export class HybridPart extends Part {
   @property({ attribute: false }) own!: Arranged;
   @property({ attribute: false }) ownTags!: TagReference;
 
-  @state() private deadline = 5;
-  /** Without one, any number of neurons. */
-  @state() private budget?: number;
-  /** By name, where the reader has chosen. */
-  @state() private ticks = new Map<string, boolean>();
   private readonly player = new Player(this, "edge");
-  private readonly drawing = new Drawing(this, 15);
+  private readonly drawing = new Drawing(this, undefined, "hybrid");
   private side = 0;
   private sought?: number;
 
@@ -70,7 +67,8 @@ export class HybridPart extends Part {
   });
 
   private readonly plan = new Task(this, {
-    args: () => [this.study, this.tags, this.ticks, this.budget] as const,
+    args: () =>
+      [this.study, this.tags, this.chosen.map(({ name }) => name).join(), this.allowed] as const,
     task: ([study, tags]) => {
       const trials = this.chosen.map(({ trial }) => trial);
       return analyst().call((api) =>
@@ -81,7 +79,8 @@ export class HybridPart extends Part {
 
   private readonly network = new Task(this, {
     args: () => [this.seen, this.answerer?.trial.key, this.tags] as const,
-    task: ([seen, key, { experiment }]) => (seen ? loadNetwork({ experiment, key }) : initialState),
+    task: ([seen, key, { experiment }]) =>
+      seen ? loadNetwork(this.history.now, { experiment, key }) : initialState,
   });
 
   private get study(): Arranged {
@@ -97,15 +96,22 @@ export class HybridPart extends Part {
   }
 
   private get chosen(): Offer[] {
-    return this.offers.filter(({ name }, index) => this.ticks.get(name) ?? index < TICKED);
+    return this.offers.filter(({ name }, index) =>
+      this.history.flag(`hybrid.${name}`, index < TICKED),
+    );
   }
 
   private get mostNeurons(): number {
     return this.chosen.reduce((sum, { trial }) => sum + trial.neurons, this.tags.neurons);
   }
 
+  private get deadline(): number {
+    return Math.min(this.history.number("deadline") || 5, this.tags.errors.test.length);
+  }
+
   private get allowed(): number {
-    return Math.max(this.tags.neurons, Math.min(this.budget ?? Infinity, this.mostNeurons));
+    const layers = this.history.number("budget") ?? Infinity;
+    return Math.max(this.tags.neurons, Math.min(layers * this.tags.neurons, this.mostNeurons));
   }
 
   private get answerer(): Offer | undefined {
@@ -122,18 +128,17 @@ export class HybridPart extends Part {
 
   override willUpdate(): void {
     const side = boardSide(this.tags.experiment);
-    if (this.seen && side !== this.side) this.load("random", (this.side = side));
-    this.deadline = Math.min(this.deadline, this.tags.errors.test.length);
+    const resize = async () =>
+      this.history.note(await this.drawing.next(this.tags.experiment, "random", side));
+    // If the worker has failed, the panel says so.
+    if (this.seen && side !== this.drawing.side && side !== this.side)
+      resize().catch(() => undefined);
+    this.side = this.seen && side !== this.drawing.side ? side : 0;
     const network = this.network.value;
     if (!network) return;
     this.player.show(this.drawing.board, network);
     const step = network.weights ? undefined : this.deadline;
     if (step !== this.sought) this.player.seek((this.sought = step));
-  }
-
-  private load(source: "random" | "spiral" | "empty", side = this.side): void {
-    // If the worker has failed, the panel says so.
-    this.drawing.load(this.tags.experiment, source, side).catch(() => undefined);
   }
 
   override render() {
@@ -156,8 +161,7 @@ export class HybridPart extends Part {
             .chart=${guard([plan.value, deadline], () => plan.value && this.chart(plan.value))}
           ></wirelab-chart>
           <div class="row">
-            <span>Deadline</span
-            >${control(slider, deadline, (value) => (this.deadline = Number(value)))}
+            <span>Deadline</span>${control(slider, deadline, this.setter("deadline", true))}
             <span class="reading">${plural(deadline, "step")}</span>
           </div>
           <p role="status">${this.verdict}</p>
@@ -173,8 +177,8 @@ export class HybridPart extends Part {
       return html`<label class="row">
         <input
           type="checkbox"
-          .checked=${ticked}
-          @change=${() => (this.ticks = new Map(this.ticks).set(name, !ticked))}
+          .checked=${live(ticked)}
+          @change=${() => this.setter(`hybrid.${name}`)(!ticked)}
         />
         ${swatch(tone)}${used ? html`<b>${name}</b>` : name}
       </label>`;
@@ -192,7 +196,7 @@ export class HybridPart extends Part {
       <label class="stacked">
         <span>Budget: ${plural(this.allowed, "neuron")}</span>
         <span class="row"
-          >${control(slider, this.allowed / tags.neurons, (layers) => (this.budget = Number(layers) * tags.neurons))}</span
+          >${control(slider, this.allowed / tags.neurons, this.setter("budget", true))}</span
         >
       </label>
       ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on tags and the networks in bold.</p>` : nothing}
@@ -208,18 +212,9 @@ export class HybridPart extends Part {
       <header class="row">
         <h3>Its answer <span class="hint">draw on it</span></h3>
       </header>
-      <wirelab-board
-        editable
-        label="${verdict} ${shown ? describeAnswer(shown) : ""}"
-        .picture=${guard([shown], () => shown && answerPicture(shown, true))}
-        .describe=${guard([shown], () => shown && ((pixel: number) => describePixel(shown, pixel)))}
-        @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
-        @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
-      ></wirelab-board>
+      ${player.view({ label: `${verdict} ${shown ? describeAnswer(shown) : ""}`, draw: answerPicture, describe: describePixel, drawing })}
       <div class="row sources">
-        <button @click=${() => this.load("random")}>New</button>
-        <button @click=${() => this.load("spiral")}>Spiral</button>
-        <button @click=${() => this.load("empty")}>Clear</button>
+        ${drawing.buttons(this.tags.experiment, ["random", "spiral", "empty"])}
       </div>
       <p class="hint row key">${shown ? errorKey(shown) : nothing}</p>
       ${this.fault(network)}

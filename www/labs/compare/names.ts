@@ -1,7 +1,7 @@
 // The page's words for a study's fields, metrics and networks.
-import type { Experiment, NetKind, Task } from "../../runtime/core-types";
+import { NETWORKS } from "../../runtime/core-facts";
+import type { Experiment, NetKind } from "../../runtime/core-types";
 import { percent, short } from "../../views/format";
-import { WIRINGS } from "../connectedness/controls";
 
 type Names = Partial<Record<string, string>>;
 
@@ -15,7 +15,14 @@ const TRAINING: Names = {
 };
 
 /** What the form offers to sweep. The advanced editor takes any field. */
-export const SWEEPABLE: Partial<Record<Task["kind"], Names>> = {
+const SWEEPABLE: Partial<Record<string, Names>> = {
+  rule: {
+    "net.rule.channels": "Channels",
+    "net.rule.hidden": "Hidden units",
+    "net.radius": "Reach",
+    "net.depth": "Steps",
+    ...TRAINING,
+  },
   edge: {
     ...TRAINING,
     "train.loss": "Loss",
@@ -42,19 +49,13 @@ export const SWEEPABLE: Partial<Record<Task["kind"], Names>> = {
 
 const OTHER_FIELDS: Names = { "net.depth": "Layers or steps", "train.samples": "Samples" };
 
-export function fieldName(field: string, { task }: Experiment): string {
-  return SWEEPABLE[task.kind]?.[field] ?? OTHER_FIELDS[field] ?? field;
-}
+export const sweepable = ({ net, task }: Experiment) =>
+  SWEEPABLE[net.rule ? "rule" : task.kind] ?? {};
 
-const KINDS: Partial<Record<NetKind, string>> = {
-  tags: "Tags",
-  circuit: "Circuit",
-  range: "Range",
-  decision: "Decision",
-  shann: "SHANN",
-};
+export const fieldName = (field: string, experiment: Experiment): string =>
+  sweepable(experiment)[field] ?? OTHER_FIELDS[field] ?? field;
 
-export const kindName = (kind: NetKind): string => WIRINGS[kind]?.name ?? KINDS[kind] ?? kind;
+export const kindName = (kind: NetKind): string => NETWORKS[kind].title;
 
 const METRICS: Names = {
   error: "Pixels wrong",
@@ -63,6 +64,7 @@ const METRICS: Names = {
   distractor_error: "Distractors wrong",
   off_error: "Off pixels wrong",
   accuracy: "Accuracy",
+  solved: "Boards solved",
   reconstruction_mse: "Squared error",
 };
 

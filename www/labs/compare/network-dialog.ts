@@ -1,13 +1,14 @@
 import { LitElement, css, html, nothing } from "lit";
 import { property, query, state } from "lit/decorators.js";
-import type { Experiment, Trial } from "../../runtime/core-types";
 import { asError } from "../../runtime/messages";
 import { define } from "../../views/define";
 import { base } from "../../views/theme";
-import { loadCheckpoint } from "./shelf";
+import type { State } from "../../work/state";
+import type { Work } from "../../work/work";
+import { type Shelved, loadCheckpoint } from "./shelf";
 
 /** Renders the lab of a single run. */
-export type LabFor = (experiment: Experiment, checkpoint?: Blob) => Promise<unknown>;
+export type LabFor = (work: Work, checkpoint?: Blob) => Promise<unknown>;
 
 /** Shows one of a study's networks in its own lab, over the study, which goes on underneath. */
 @define("wirelab-network-dialog")
@@ -42,14 +43,19 @@ export class NetworkDialog extends LitElement {
     `,
   ];
 
-  async open(name: string, { key, experiment }: Trial): Promise<void> {
-    const title = `${name}, seed ${experiment.seed}`;
+  /** `shown` is a board and a view for it. */
+  async open(
+    state: State,
+    { name: title, key, experiment }: Shelved,
+    shown?: Partial<Work>,
+  ): Promise<void> {
     try {
-      const checkpoint = await loadCheckpoint(key);
-      const note = checkpoint
-        ? undefined
-        : "Its weights are not in this browser. Train runs the same experiment again.";
-      this.shown = { title, note, lab: await this.labFor(experiment, checkpoint) };
+      const checkpoint = key ? await loadCheckpoint(state, key) : undefined;
+      const note =
+        key && !checkpoint
+          ? "Its weights are not in this browser. Train runs the same experiment again."
+          : undefined;
+      this.shown = { title, note, lab: await this.labFor({ experiment, ...shown }, checkpoint) };
     } catch (thrown) {
       this.shown = { title, note: asError(thrown).message, lab: nothing };
     }

@@ -1,15 +1,19 @@
 import { type Task, TaskStatus } from "@lit/task";
 import { type CSSResultGroup, LitElement, css, html, nothing } from "lit";
-import { state } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 import { asError } from "../../runtime/messages";
 import "../../views/board";
 import "../../views/chart";
+import type { FieldValue } from "../../views/fields";
 import { whenSeen } from "../../views/seen";
 import { tableStyles } from "../../views/table";
+import type { History } from "../../work/history";
 import { labStyles } from "../common/styles";
 
 /** A part of the Compare page with a question of its own. It computes nothing until it is seen. */
 export abstract class Part extends LitElement {
+  /** It is drawn anew whenever the lab is, since its choices are in the lab's work. */
+  @property({ attribute: false, hasChanged: () => true }) history!: History;
   @state() protected seen = false;
 
   static override styles: CSSResultGroup = [
@@ -59,6 +63,12 @@ export abstract class Part extends LitElement {
 
   override firstUpdated(): void {
     void whenSeen(this).then(() => (this.seen = true));
+  }
+
+  /** Makes a control's value part of the work. A slider's changes are one step. */
+  protected setter(name: string, isSlider = false) {
+    return (value: FieldValue) =>
+      this.history.edit({ view: { [name]: value } }, isSlider ? name : undefined);
   }
 
   /** Why a task failed, without the name of the core's field. */

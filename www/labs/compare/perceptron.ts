@@ -3,37 +3,38 @@ import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import type { PerceptronAnswer } from "../../runtime/core-types";
-import type { Board } from "../../runtime/messages";
+import type { BoardText } from "../../runtime/messages";
 import { analyst, withTrainer } from "../../runtime/pool";
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Cell, Picture } from "../../views/picture";
 import { table } from "../../views/table";
-import { Drawing } from "../connectedness/drawing";
+import { Drawing } from "../common/drawing";
+import { shapeOf } from "../common/rows";
+import { onOrOff } from "../connectedness/pictures";
 import { Part } from "./part";
 
 /** The last two are refused, which is the lesson. */
 const SIDES = [3, 4, 5, 6, 7, 8, 15];
 
-function picture({ side, cells }: Board, answer?: PerceptronAnswer, pointed?: number): Picture {
+function picture(board: BoardText, answer?: PerceptronAnswer, pointed?: number): Picture {
   const path = new Set(pointed === undefined ? [] : answer?.witness[pointed]);
   const cell = (pixel: number): Cell | undefined => {
-    if (!cells[pixel]) return undefined;
+    if (onOrOff(board, pixel) === "off") return undefined;
     return {
       tone: answer?.firing[pixel] ? "path" : "on",
       mark: path.has(pixel) ? "ring" : undefined,
     };
   };
-  return { rows: side, columns: side, cell };
+  return { ...shapeOf(board.rows), cell };
 }
 
 @define("wirelab-perceptron")
 export class PerceptronPart extends Part {
-  @state() private pointed?: number;
   /** Exact, from 3×3 up. */
   @state() private counts: bigint[] = [];
-  private readonly drawing = new Drawing(this, 6);
+  private readonly drawing = new Drawing(this, undefined, "perceptron");
 
   private readonly answer = new Task(this, {
     args: () => [this.seen, this.drawing.board] as const,
@@ -43,7 +44,6 @@ export class PerceptronPart extends Part {
   private readonly counting = new Task(this, {
     args: () => [this.seen] as const,
     task: async ([seen]) => {
-      if (seen) this.load();
       for (let side = 3; seen; side++) {
         const units = await withTrainer("simd", (worker) =>
           worker.call((api) => api.perceptronUnits(side)),
@@ -54,18 +54,13 @@ export class PerceptronPart extends Part {
     },
   });
 
-  private load(side?: number): void {
-    this.pointed = undefined;
-    // If the worker has failed, the panel says so.
-    this.drawing.load("edge/tags", "snake", side).catch(() => undefined);
-  }
-
   override render() {
-    const { drawing, pointed, counts } = this;
+    const { drawing, history, counts } = this;
+    const pointed = history.number("perceptron.pixel");
     const { board } = drawing;
     const built = this.answer.status !== TaskStatus.ERROR;
     const answer =
-      built && this.answer.value?.firing.length === board.cells.length
+      built && this.answer.value?.firing.length === drawing.side ** 2
         ? this.answer.value
         : undefined;
     const sizes = {
@@ -90,16 +85,16 @@ export class PerceptronPart extends Part {
         <section class="board" aria-label="The perceptron's answer">
           <header class="row">
             <h3>Its answer <span class="hint">draw on it</span></h3>
-            ${control(sizes, board.side, (side) => this.load(Number(side)))}
+            ${control(sizes, drawing.side, (side) => void drawing.load("edge/tags", "snake", Number(side)))}
           </header>
           <wirelab-board
             editable
             label="The perceptron's board. ${answer ? `${plural(answer.firing.filter(Boolean).length, "pixel")} connected.` : ""}"
             .picture=${guard([board, answer, pointed], () => picture(board, answer, pointed))}
-            .describe=${(pixel: number) => (answer?.firing[pixel] ? "connected" : board.cells[pixel] ? "on" : "off")}
-            @point=${({ detail }: CustomEvent<number>) => (this.pointed = detail)}
-            @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
-            @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
+            .describe=${(pixel: number) => (answer?.firing[pixel] ? "connected" : onOrOff(board, pixel))}
+            @point=${({ detail }: CustomEvent<number>) => history.look({ "perceptron.pixel": detail })}
+            @press=${drawing.press}
+            @sweep=${drawing.sweep}
           ></wirelab-board>
         </section>
         <section class="whole" aria-label="The perceptron's units">
@@ -114,7 +109,7 @@ export class PerceptronPart extends Part {
   }
 
   private firingText({ units, firing }: PerceptronAnswer) {
-    const own = this.pointed === undefined ? undefined : firing[this.pointed];
+    const own = firing[this.history.number("perceptron.pixel") ?? -1];
     const fired = firing.reduce((sum, more) => sum + more);
     return html`<p><b>${plural(units, "unit")}</b>, of which this board fires ${count(fired)}.</p>
       <p class="hint">

@@ -8,17 +8,12 @@ import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Picture } from "../../views/picture";
 import { scrubber } from "../../views/scrubber";
+import { Drawing } from "../common/drawing";
 import { Playback } from "../common/playback";
-import { type BoardSource, Drawing } from "../connectedness/drawing";
+import { onOrOff } from "../connectedness/pictures";
 import { Part } from "./part";
 
 const SIDES = [9, 15, 27, 81];
-const SOURCES: [BoardSource, string][] = [
-  ["block", "Block"],
-  ["random", "New"],
-  ["spiral", "Spiral"],
-  ["empty", "Clear"],
-];
 
 function picture({ rows, columns, takes_part, tagged_at }: PyramidLevel, step: number): Picture {
   const cell = (unit: number) =>
@@ -30,9 +25,9 @@ function picture({ rows, columns, takes_part, tagged_at }: PyramidLevel, step: n
 
 @define("wirelab-pyramid")
 export class PyramidPart extends Part {
-  /** Without one, the step at which the pyramid has finished. */
-  @state() private step?: number;
-  private readonly drawing = new Drawing(this, 27);
+  /** Where it is while it plays. */
+  @state() private played?: number;
+  private readonly drawing = new Drawing(this, () => this.seek(), "pyramid");
   private readonly playback = new Playback(this, (seconds) => this.advance(seconds));
 
   private readonly pyramid = new Task(this, {
@@ -55,19 +50,14 @@ export class PyramidPart extends Part {
     `,
   ];
 
-  override firstUpdated(): void {
-    super.firstUpdated();
-    this.load("block");
-  }
-
-  private load(source?: BoardSource, side?: number): void {
-    this.seek();
-    // If the worker has failed, the panel says so.
-    this.drawing.load("edge/tags", source, side).catch(() => undefined);
+  /** Without one, the step at which the pyramid has finished. */
+  private get step(): number | undefined {
+    return this.played ?? this.history.number("step.pyramid");
   }
 
   private seek(step?: number): void {
-    this.step = step;
+    this.played = undefined;
+    this.history.look({ "step.pyramid": step });
     this.playback.setPlaying(false);
   }
 
@@ -76,8 +66,8 @@ export class PyramidPart extends Part {
     const step = this.step ?? 0;
     // Slowly while the pyramid works, since that may be only a few steps.
     const rate = step < Math.min(12, this.pyramid.value?.steps ?? 0) ? 3 : Math.max(10, last / 6);
-    this.step = step + rate * seconds;
-    if (this.step >= last) this.seek(last);
+    this.played = step + rate * seconds;
+    if (this.played >= last) this.seek(last);
   }
 
   override render() {
@@ -95,13 +85,14 @@ export class PyramidPart extends Part {
         editable
         label="${name}, step ${step}. It needs ${plural(needs, "step")}."
         .picture=${level && picture(level, step)}
-        .describe=${(pixel: number) => (drawing.board.cells[pixel] ? "on" : "off")}
-        @press=${({ detail }: CustomEvent<number>) => drawing.press(detail)}
-        @sweep=${({ detail }: CustomEvent<number[]>) => drawing.sweep(detail)}
+        .describe=${(pixel: number) => onOrOff(drawing.board, pixel)}
+        @press=${drawing.press}
+        @sweep=${drawing.sweep}
       ></wirelab-board>`;
     const toggle = () => {
-      if (!playback.playing && (this.step === undefined || step === plain_steps)) this.step = 0;
-      playback.setPlaying(!playback.playing);
+      if (playback.playing) return this.seek(step);
+      this.played = this.step === undefined || step === plain_steps ? 0 : step;
+      playback.setPlaying(true);
     };
     return html`<h2>The pyramid: short cuts across easy ground</h2>
       <p>
@@ -139,8 +130,8 @@ export class PyramidPart extends Part {
           </div>
           ${scrubber({ name: "steps of the pyramid", position: step, last: plain_steps, caption: `step ${count(step)}/${count(plain_steps)}`, playing: playback.playing, onSeek: (to) => this.seek(to), onToggle: toggle })}
           <div class="row sources">
-            ${SOURCES.map(([source, name]) => html`<button @click=${() => this.load(source)}>${name}</button>`)}
-            ${control(sizes, drawing.board.side, (side) => this.load(undefined, Number(side)))}
+            ${drawing.buttons("edge/tags", ["block", "random", "spiral", "empty"])}
+            ${control(sizes, drawing.side, (side) => void drawing.load("edge/tags", undefined, Number(side)))}
           </div>
           ${this.pyramid.error ? this.fault(this.pyramid) : nothing}
         </section>

@@ -1,4 +1,5 @@
 // A study's result, arranged for drawing: one swept field along x, and a series for the rest.
+import { NETWORKS } from "../../runtime/core-facts";
 import type { CellResult, StudyResult, Trial } from "../../runtime/core-types";
 import { plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
@@ -27,10 +28,14 @@ export class Arranged {
   readonly along?: string;
   readonly series: Series[];
   readonly entries: Entry[];
+  /** Whether every cell has the study's own boards. */
+  readonly hasOneTask: boolean;
   private readonly someShare: boolean;
 
   constructor(readonly result: StudyResult) {
     const { cells, trials } = result;
+    const task = JSON.stringify(result.experiment.task);
+    this.hasOneTask = cells.every(({ experiment }) => JSON.stringify(experiment.task) === task);
     this.someShare = cells.some(({ experiment }) => experiment.net.shared);
     const fields = ["net.depth", ...cells.flatMap(({ values }) => Object.keys(values))];
     this.along = fields.find((field) =>
@@ -59,13 +64,12 @@ export class Arranged {
 
   private name({ values, experiment }: CellResult, without?: string): string {
     const { kind, depth } = experiment.net;
-    const layered = ["deep", "input-augmented", "shann"].includes(kind);
     const perPixel =
       this.someShare && !("net.shared" in values) && sharingName(experiment) === "per pixel";
     const part = ([field, value]: [string, unknown]) => {
       if (field === "name") return String(value);
       if (field === "net.kind") return perPixel ? `${kindName(kind)} per pixel` : kindName(kind);
-      if (field === "net.depth") return plural(depth, layered ? "layer" : "step");
+      if (field === "net.depth") return plural(depth, NETWORKS[kind].recurrent ? "step" : "layer");
       const name = fieldName(field, experiment).toLowerCase();
       return typeof value === "string" ? value : `${name} ${valueText(value)}`;
     };

@@ -1,67 +1,87 @@
-import type { ReactiveControllerHost } from "lit";
-import type { Description, Experiment, StudyResult } from "../../runtime/core-types";
+import type { Description, StudyResult } from "../../runtime/core-types";
 import { loadMnist } from "../../runtime/image-sets";
 import { type PackedImages, asError } from "../../runtime/messages";
-import { describe } from "../../runtime/describe";
 import { analyst } from "../../runtime/pool";
 import { StudyRun, type StudyOptions } from "../../runtime/study-run";
-import { untitled } from "../../sharing/work";
+import { modelKey } from "../../runtime/trial-store";
+import { bytes, duration, plural } from "../../views/format";
 import { whenSeen } from "../../views/seen";
+import type { Model } from "../../work/state";
+import { trainedMark } from "../../work/work";
+import type { PanelLab } from "../common/panel-lab";
 import { onRemoval } from "../common/removal";
-import type { Settings } from "../common/settings";
+import { jobsDone, linkVerdict, statusView, studyNews, underWay } from "../common/status";
+import type { Trainee } from "../common/train-button";
 import { Arranged } from "./series";
 import { store } from "./shelf";
 
 /** The waits before each timing, in which the page settles and the browser optimises the core. */
 const TIMING_WAITS_MS = [400, 300, 300];
 
+export const storageNotice = () =>
+  store.refused && "Storage is full or blocked, so a reload will lose trials.";
+
 /** The study that a lab's settings describe, with whatever of it this browser has already run. */
-export class Session {
+export class Session implements Trainee {
+  readonly panel = "setup";
   run!: StudyRun;
   /** What is drawn. It outlasts a change of settings until the new study has opened. */
   shown?: Arranged;
-  /** A result from a file, which is shown in place of the run's. */
-  opened?: StudyResult;
-  notice?: string;
+  private notice?: string;
   /** Whether the run's estimate is from a timing that can be trusted. */
-  timed = false;
+  private timed = false;
   private described?: Description;
   private options: StudyOptions = {};
-  /** Where the study that was last run from this lab's starting point is noted. */
-  private readonly memory: string;
+  /** The run's result when the work last took it. */
+  private noted?: StudyResult;
 
-  constructor(
-    private readonly host: ReactiveControllerHost & Element,
-    readonly settings: Settings,
-    recalls: boolean,
-  ) {
-    this.memory = `last ${JSON.stringify(settings.now.experiment)}`;
-    onRemoval(host, () => this.run.cancel());
-    if (recalls) void this.recall(settings.now);
-    void whenSeen(host).then(() => this.timeMachine());
+  constructor(private readonly lab: PanelLab) {
+    onRemoval(lab, () => this.run.cancel());
+    void whenSeen(lab).then(() => this.timeMachine());
   }
 
-  /** Call before each render. A study under way is never replaced. */
+  /** Call before each render. */
   update(): void {
-    const { now } = this.settings;
-    if (now !== this.described && !(this.described && this.run.active)) {
-      this.described = now;
-      if (JSON.stringify(this.opened?.experiment) !== JSON.stringify(now.experiment))
-        this.opened = undefined;
-      this.notice = undefined;
-      this.run = new StudyRun(
-        now.experiment,
-        store,
-        () => this.host.requestUpdate(),
-        (this.options = {}),
-      );
+    const { lab } = this;
+    const { now } = lab.settings;
+    if (now !== this.described) {
+      if (this.described) this.run.cancel();
+      [this.described, this.notice, this.options] = [now, undefined, {}];
+      this.run = new StudyRun(now.experiment, store, () => lab.requestUpdate(), this.options);
     }
-    const result = this.opened ?? this.run.result;
+    if (!this.run.active && this.run.result) this.note(this.run.result);
+    const result = (this.run.active ? undefined : lab.history.now.study?.result) ?? this.run.result;
     if (result && result !== this.shown?.result) this.shown = new Arranged(result);
   }
 
-  async start(): Promise<void> {
-    const now = await this.settings.settled();
+  /** The work keeps the result that it came with, unless this browser has more or has just run it. */
+  private note(result: StudyResult): void {
+    const [{ history }, { run }] = [this.lab, this];
+    const { study, models } = history.now;
+    const isFresh = run.hasTrained && result !== this.noted;
+    this.noted = result;
+    if (isFresh || result.trials.length > (study?.result.trials.length ?? 0))
+      history.note({ study: { result, seconds: run.hasTrained ? run.seconds : 0 } });
+    const lacking = result.trials
+      .filter(
+        ({ key }) =>
+          result.cells.some(({ best }) => best === key) && !models.some((it) => it.key === key),
+      )
+      .map(({ key, experiment, parameters }): Model => {
+        return {
+          key,
+          experiment,
+          bytes: 4 * parameters,
+          isStored: true,
+          load: () => store.get(modelKey(key)),
+        };
+      });
+    if (lacking.length > 0) history.note({ models: [...models, ...lacking] });
+  }
+
+  async train(): Promise<void> {
+    const { lab } = this;
+    const now = await lab.settings.settled();
     this.update();
     const { run, options } = this;
     try {
@@ -70,23 +90,78 @@ export class Session {
     } catch (thrown) {
       this.notice = asError(thrown).message;
     }
-    this.host.requestUpdate();
-    if (this.notice || run !== this.run || !this.host.isConnected) return;
-    this.opened = undefined;
-    void store.set(this.memory, now.experiment);
+    lab.requestUpdate();
+    if (this.notice || run !== this.run || !lab.isConnected) return;
+    // A result from elsewhere is what this run is then compared with.
+    const theirs = run.state === "finished" ? undefined : lab.history.now.study?.result;
+    if (theirs?.status === "finished")
+      lab.history.edit({ study: undefined, view: { linked: trainedMark(theirs.weights_sha256) } });
+    lab.history.isEdited = true;
     await run.start();
   }
 
-  async open(result: StudyResult): Promise<void> {
-    const described = untitled(await describe(result.experiment));
-    this.opened = { ...result, experiment: described.experiment };
-    this.settings.replace(described);
-  }
-
   async forget(): Promise<void> {
+    const { history } = this.lab;
     await store.clear();
     this.described = undefined;
-    this.host.requestUpdate();
+    history.edit({ study: undefined, models: history.now.models.filter(({ name }) => name) });
+  }
+
+  underWay() {
+    return this.run.active ? this.run : undefined;
+  }
+
+  lacksRun(): boolean {
+    return (
+      this.run.state !== "finished" && this.lab.history.now.study?.result.status !== "finished"
+    );
+  }
+
+  hasFailed(): boolean {
+    return !!(this.run.error ?? this.notice);
+  }
+
+  news() {
+    return studyNews(this.run);
+  }
+
+  status() {
+    const { run, lab } = this;
+    const { study } = lab.history.now;
+    const isFinished = !run.active && study?.result.status === "finished";
+    return statusView({
+      state: isFinished ? "finished" : run.state,
+      share: isFinished ? 1 : run.share,
+      isBusy: run.active && !run.paused,
+      text: this.statusText(),
+      fault: run.error?.message,
+      notes: [
+        isFinished && linkVerdict(lab, study.result, "the link's"),
+        run.engineNote,
+        this.notice ?? storageNotice(),
+      ],
+    });
+  }
+
+  private statusText(): string {
+    const [{ run, timed }, { study }] = [this, this.lab.history.now];
+    if (run.active) return underWay(run, this.lab);
+    const trials = plural(study?.result.trials.length ?? 0, "trial");
+    if (study && study.seconds === undefined) return `Showing ${trials} from a file.`;
+    if (study?.result.status === "finished")
+      return study.seconds
+        ? `Finished in ${duration(study.seconds)}.`
+        : "Finished: this work has all of its trials.";
+    if (run.error || !run.estimate || !timed)
+      return run.error ? "The study stopped." : "Working out its cost…";
+    const { seconds, memory, storage, workers } = run.estimate;
+    const given =
+      study && study.result.trials.length > (run.result?.trials.length ?? 0)
+        ? `Showing ${trials} from elsewhere. Here, `
+        : "";
+    const advice =
+      seconds > 6 * 3600 ? " Save the study, and run it in shards on the command line." : "";
+    return `${given}${jobsDone(run)}. It needs about ${duration(Math.max(1, seconds))} on ${plural(workers, "worker")}, with up to ${bytes(memory)} of memory and ${bytes(storage)} of storage.${advice}`;
   }
 
   private async timeMachine(): Promise<void> {
@@ -99,7 +174,7 @@ export class Session {
     }
     await this.run.refresh();
     this.timed = true;
-    this.host.requestUpdate();
+    this.lab.requestUpdate();
   }
 
   private async images({
@@ -112,16 +187,8 @@ export class Session {
         `This page has only MNIST. Run a study on ${task.data.name} with the command line.`,
       );
     this.notice = "Loading MNIST…";
-    this.host.requestUpdate();
+    this.lab.requestUpdate();
     const { info, packed } = await loadMnist(task.data);
     return { info, packed };
-  }
-
-  /** After a reload, goes back to the study that was last run here, unless the reader was quicker. */
-  private async recall(initial: Description): Promise<void> {
-    const last = await store.get<Experiment>(this.memory);
-    const described = last && (await describe(last).catch(() => undefined));
-    if (described && this.settings.now === initial && !this.run.active)
-      this.settings.replace(described);
   }
 }

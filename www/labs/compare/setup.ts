@@ -1,23 +1,18 @@
 // The form that sets a study up.
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import type { CellResult, Description, NetKind } from "../../runtime/core-types";
-import type { Edits } from "../../runtime/messages";
+import type { Description } from "../../runtime/core-types";
 import { control } from "../../views/fields";
 import { swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
-import { type Settings, valueOf } from "../common/settings";
+import type { View } from "../../work/state";
+import type { PanelLab } from "../common/panel-lab";
+import { valueOf } from "../common/settings";
 import { WIRINGS } from "../connectedness/controls";
 import { SWEEP } from "./controls";
-import { SWEEPABLE, fieldName, kindName, samplesName } from "./names";
-import {
-  type SweepForm,
-  newRow,
-  parseValues,
-  readForm,
-  suggestValues,
-  writeForm,
-} from "./sweep-form";
+import { fieldName, kindName, samplesName, sweepable } from "./names";
+import * as form from "./sweep-form";
+import type { Grid } from "./sweep-form";
 
 export const setupStyles = css`
   fieldset {
@@ -50,15 +45,13 @@ export const setupStyles = css`
       display: none;
     }
   }
-  .sweep.awaited {
-    height: 209px;
-  }
   .sweep .rest {
     grid-column: 2 / -1;
   }
   .sweep label {
     min-height: 28px;
-    white-space: nowrap;
+    max-width: 200px;
+    overflow-wrap: anywhere;
   }
   .setup .options {
     flex-wrap: wrap;
@@ -86,7 +79,7 @@ function list(
   // A refused list springs back, and an accepted one comes with the next render.
   const changed = ({ target }: Event) => {
     const input = target as HTMLInputElement;
-    onChange(parseValues(input.value));
+    onChange(form.parseValues(input.value));
     input.value = text;
   };
   return html`<input
@@ -98,69 +91,108 @@ function list(
   />`;
 }
 
-export function sweepFields(settings: Settings, cells: CellResult[]) {
-  const { now } = settings;
-  const { experiment } = now;
-  const form = readForm(experiment, cells);
-  const change = (edits: Edits) => void settings.change(() => edits, SWEEP);
-  const write = (part: Partial<SweepForm>) => change(writeForm({ ...form, ...part }, now));
+export function sweepFields({ settings, history }: PanelLab) {
+  const { experiment } = settings.now;
+  const grids = form.gridsOf(experiment);
+  // The edit is made once the changes before it have been, so that none is lost.
+  const change = (edit: (grids: Grid[], now: Description) => Grid[], view?: View) =>
+    void settings.change(
+      (now) => ({ "study.sweep": form.fairly(edit(form.gridsOf(now.experiment), now), now) }),
+      SWEEP,
+      view && { view },
+    );
 
-  const wiringRow = (kind: NetKind) => {
-    const [row, name] = [form.rows[kind], kindName(kind)];
-    const set = (changed?: typeof row) => write({ rows: { ...form.rows, [kind]: changed } });
-    const budget = { label: `${name}: training boards`, hint: "", step: 1000 };
+  const wiringRow = (name: string) => {
+    const isOwn = (grid: Grid) => form.rowOf(grid) === name;
+    const own = grids.filter(isOwn);
+    const left = Object.values(history.object(`row.${name}`) ?? {}).map(
+      (grid) => Object(grid) as Grid,
+    );
+    const kind = WIRINGS.find((kind) => name.endsWith(kindName(kind)));
+    const inRow = (edit: (own: Grid[]) => Grid[]) =>
+      change((all) =>
+        all.flatMap((grid, at) =>
+          !isOwn(grid) ? [grid] : at === all.findIndex(isOwn) ? edit(all.filter(isOwn)) : [],
+        ),
+      );
+    // An unticked row is kept as it was, for when it is ticked again.
+    const untick = async () => {
+      const kept = form.gridsOf((await settings.settled()).experiment).filter(isOwn);
+      change((all) => all.filter((grid) => !isOwn(grid)), {
+        [`row.${name}`]: JSON.stringify(kept),
+      });
+    };
+    const tick = () =>
+      change(
+        (all, now) => [...all, ...(left.length > 0 || !kind ? left : [form.newRow(kind, now)])],
+        { [`row.${name}`]: undefined },
+      );
+    const setDepths = (depths: unknown[]) =>
+      inRow((own) => form.withValues(own, "net.depth", depths));
+    const setSamples = (samples: unknown) =>
+      inRow((own) =>
+        own.map((grid) => ({ ...grid, with: { ...grid.with, "train.samples": samples } })),
+      );
+    const fields = (first: Grid) => [
+      list(`${name}: depths`, form.valuesOf(own, "net.depth"), setDepths),
+      control(
+        { label: `${name}: training boards`, hint: "", step: 1000 },
+        form.samplesOf(first, experiment),
+        setSamples,
+      ),
+    ];
     return html`<label class="row">
         <input
           type="checkbox"
-          .checked=${live(!!row)}
-          ?disabled=${!!row && Object.keys(form.rows).length === 1}
-          @change=${() => set(row ? undefined : newRow(kind, now))}
+          .checked=${live(own.length > 0)}
+          ?disabled=${own.length === grids.length}
+          @change=${own.length > 0 ? untick : tick}
         />
-        ${swatch(kind as Tone)}${name}
+        ${swatch((kind ?? "ink") as Tone)}${name}
       </label>
-      ${
-        row
-          ? [
-              list(`${name}: depths`, row.depths, (depths) => set({ ...row, depths })),
-              control(budget, Number(row.samples), (samples) => set({ ...row, samples })),
-            ]
-          : html`<span class="rest"></span>`
-      }`;
+      ${own[0] ? fields(own[0]) : html`<span class="rest"></span>`}`;
   };
 
-  const axisRow = (axis: SweepForm["axes"][0] | undefined, index: number) => {
-    const [field = "", values = []] = axis ?? [];
-    const free = Object.keys(SWEEPABLE[experiment.task.kind] ?? {}).filter(
-      (name) => !form.axes.some(([taken]) => taken === name),
-    );
+  const axes = form.axesOf(experiment);
+  const axisRow = (field: string, index: number) => {
+    const free = Object.keys(sweepable(experiment)).filter((name) => !axes.includes(name));
     const names = [...(field ? [field] : []), ...free].map((name): [string, string] => [
       name,
       fieldName(name, experiment),
     ]);
     const choices: [string, string][] = [["", field ? "Remove" : "Also sweep…"], ...names];
-    const set = (...axes: SweepForm["axes"]) =>
-      write({ axes: form.axes.flatMap((axis, at) => (at === index ? axes : [axis])) });
-    const choose = (chosen: unknown) => {
-      const name = String(chosen);
-      if (name) set([name, suggestValues(name, valueOf({ ...SWEEP, field: name }, now))]);
-      else set();
-    };
+    const choose = (chosen: unknown) =>
+      change((all, now) => {
+        const name = String(chosen);
+        const added = name && {
+          [name]: form.suggestValues(name, valueOf({ ...SWEEP, field: name }, now)),
+        };
+        return form.withoutField(all, field).map((grid) => ({ ...grid, ...added }));
+      });
+    const setValues = (values: unknown[]) => change((all) => form.withValues(all, field, values));
     return html`${control({ label: `Swept field ${index + 1}`, hint: "Each value is tried with each of the others'.", choices }, field, choose)}
-    ${field ? list(`${fieldName(field, experiment)}: values`, values, (changed) => set([field, changed]), true) : html`<span class="rest"></span>`}`;
+    ${field ? list(`${fieldName(field, experiment)}: values`, form.valuesOf(grids, field), setValues, true) : html`<span class="rest"></span>`}`;
   };
 
+  const unticked = Object.entries(history.now.view).flatMap(
+    ([key, kept]) => (kept && /^row\.(.*)/.exec(key)?.[1]) || [],
+  );
+  const rows = new Set([
+    ...WIRINGS.toReversed().map(kindName),
+    ...[...grids.map(form.rowOf), ...unticked].sort(),
+  ]);
   const budget = { label: samplesName(experiment), hint: "For each run.", step: 1000 };
+  const setBudget = (samples: unknown) =>
+    void settings.change(() => ({ "train.samples": samples }), SWEEP);
   return html`<div class="sweep">
     ${
-      experiment.task.kind === "edge"
+      form.hasRows(experiment)
         ? html`<span class="hint">Wiring</span><span class="hint">Layers or steps</span
-            ><span class="hint">Boards</span>
-            ${(Object.keys(WIRINGS).reverse() as NetKind[]).map(wiringRow)}`
-        : html`<span>${budget.label}</span>
-            ${control(budget, experiment.train.samples, (samples) => change({ "train.samples": samples }))}<span
-            ></span>`
+            ><span class="hint">Boards</span> ${[...rows].map(wiringRow)}`
+        : html`<span>${budget.label}</span
+            >${control(budget, experiment.train.samples, setBudget)}<span></span>`
     }
-    ${[...form.axes, undefined].map(axisRow)}
+    ${[...axes, ""].map(axisRow)}
   </div>`;
 }
 

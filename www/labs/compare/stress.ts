@@ -12,6 +12,8 @@ import { define } from "../../views/define";
 import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
+import type { Work } from "../../work/work";
+import { trainingText } from "../common/caption";
 import { Player } from "../common/player";
 import { onRemoval } from "../common/removal";
 import { answerPicture, describeAnswer, errorKey } from "../connectedness/pictures";
@@ -32,20 +34,16 @@ type Subject = { network: Network; about: Description };
 export class StressPart extends Part {
   /** The first is stressed until the reader chooses. */
   @property({ attribute: false }) networks: Shelved[] = [];
+  @property({ attribute: false }) openInLab!: (network: Shelved, shown: Partial<Work>) => void;
 
-  @state() private chosen?: string;
-  @state() private kindName?: string;
   @state() private scores: [level: number, scores: Probes["stress"]][] = [];
-  /** How often a board has been asked for, for this network. */
-  @state() private hunts = 0;
   private readonly players = { edge: new Player(this, "edge"), prey: new Player(this, "prey") };
 
   private readonly subject = new Task(this, {
     args: () => [this.seen, this.shelved?.key ?? JSON.stringify(this.shelved?.experiment)] as const,
     task: async ([seen]): Promise<Subject | typeof initialState> => {
-      this.hunts = 0;
       if (!seen || !this.shelved) return initialState;
-      const network = await loadNetwork(this.shelved);
+      const network = await loadNetwork(this.history.now, this.shelved);
       return { network, about: await describe(network.experiment) };
     },
   });
@@ -99,7 +97,20 @@ export class StressPart extends Part {
   }
 
   private get shelved(): Shelved | undefined {
-    return this.networks.find(({ name }) => name === this.chosen) ?? this.networks[0];
+    return (
+      this.networks.find(({ name }) => name === this.history.text("stress.network")) ??
+      this.networks[0]
+    );
+  }
+
+  /** How often a board has been asked for, for this network. */
+  private get hunts(): number {
+    return (this.history.number(`hunts.${this.shelved?.name ?? ""}`) ?? 0) % 2 ** 32;
+  }
+
+  /** Left alone, a shared network would run on until it settled. A readout is one step more. */
+  private get testedStep(): number {
+    return (this.ready?.about.experiment.net.depth ?? 0) + Number(!this.ready?.about.recurrent);
   }
 
   private get ready(): Subject | undefined {
@@ -111,29 +122,24 @@ export class StressPart extends Part {
   }
 
   private get kind(): StressKind | undefined {
-    return this.kinds.find(({ name }) => name === this.kindName) ?? this.kinds[0];
+    return (
+      this.kinds.find(({ name }) => name === this.history.text("stress.kind")) ?? this.kinds[0]
+    );
   }
 
   private show({ rows, chase }: Counterexample, network: Network): void {
     if (chase) this.players.prey.show(chase, network);
     if (chase || !rows) return;
-    const cells = Uint8Array.from(rows.join(""), (symbol) => Number(symbol === "#"));
-    this.players.edge.show({ side: rows.length, cells }, network);
-    // Left alone, a shared network would run on until it settled. A readout is one step more.
-    this.players.edge.seek(network.experiment.net.depth + Number(!this.ready?.about.recurrent));
+    this.players.edge.show({ rows }, network);
+    this.players.edge.seek(this.testedStep);
   }
 
   override render() {
     const { networks, kind, kinds, scores, shelved } = this;
-    const select = (
-      label: string,
-      names: string[],
-      value: string,
-      choose: (name: string) => void,
-    ) =>
+    const select = (label: string, names: string[], value: string, key: string) =>
       html`<label class="stacked">
         <span>${label}</span>
-        ${control({ label, hint: "", choices: names.map((name) => [name, name]) }, value, (name) => choose(String(name)))}
+        ${control({ label, hint: "", choices: names.map((name) => [name, name]) }, value, this.setter(key))}
       </label>`;
     const measuring = this.curve.status === TaskStatus.PENDING;
     return html`<h2>Stress: what does it take to break a network?</h2>
@@ -149,7 +155,7 @@ export class StressPart extends Part {
                   "Network",
                   networks.map(({ name }) => name),
                   shelved.name,
-                  (name) => (this.chosen = name),
+                  "stress.network",
                 )
               : html`<p class="hint">
                   Run the study, or open a checkpoint, to have a network to stress.
@@ -161,7 +167,7 @@ export class StressPart extends Part {
                   "Stress",
                   kinds.map(({ name }) => name),
                   kind.name,
-                  (name) => (this.kindName = name),
+                  "stress.kind",
                 )
               : nothing
           }
@@ -175,10 +181,25 @@ export class StressPart extends Part {
         </section>
         ${this.huntPanel()}
         <section class="wide" aria-label="Error under stress">
-          <wirelab-chart .chart=${guard([scores], () => kind && this.chart(kind))}></wirelab-chart>
+          <wirelab-chart
+            .chart=${guard([scores], () => kind && this.chart(kind))}
+            .caption=${this.caption}
+          ></wirelab-chart>
         </section>
       </div>`;
   }
+
+  private readonly caption = () => {
+    const { shelved, kind } = this;
+    if (!shelved) return [];
+    const training = shelved.key
+      ? `, seed ${shelved.experiment.seed}; ${trainingText(shelved.experiment)}`
+      : "";
+    return [
+      `${shelved.name}${training}.`,
+      `${kind?.name ?? ""}. Each dot is from ${count(SAMPLES)} test samples, and the upright line is where it was trained. Any dashed line is undisturbed tags on the same boards.`,
+    ];
+  };
 
   private chart({ axis, levels, own, format = valueText }: StressKind) {
     const line = (
@@ -219,8 +240,8 @@ export class StressPart extends Part {
   }
 
   private huntPanel() {
-    const { hunt, players, ready } = this;
-    if (this.shelved?.experiment.task.kind === "images") return nothing;
+    const { hunt, players, ready, shelved } = this;
+    if (shelved?.experiment.task.kind === "images") return nothing;
     const searching = hunt.status === TaskStatus.PENDING && this.hunts > 0;
     const found = hunt.status === TaskStatus.COMPLETE ? hunt.value : undefined;
     const edge = found?.rows && !found.chase ? players.edge.shown : undefined;
@@ -238,14 +259,27 @@ export class StressPart extends Part {
         ? `${size} Its range is wrong at the crosses.`
         : `${size} It says ${decision}, but ${describeRace(race)}`;
     };
+    const step = { [shelved?.key ? "step.learned" : "step.tags"]: this.testedStep };
+    const shown = { board: (edge ?? prey)?.board, view: edge && step };
+    const open = html`<button
+      class="link"
+      @click=${() => shelved && this.openInLab(shelved, shown)}
+    >
+      Open it in its lab
+    </button>`;
     return html`<section class="board" aria-label="A board that breaks it">
-      <button ?disabled=${!ready} @click=${() => this.hunts++}>Find a board that breaks it</button>
+      <button
+        ?disabled=${!ready}
+        @click=${() => this.setter(`hunts.${shelved?.name ?? ""}`)(this.hunts + 1)}
+      >
+        Find a board that breaks it
+      </button>
       <wirelab-board
         label="A board that breaks it. ${edge ? describeAnswer(edge) : ""}"
         .picture=${guard([edge, prey], () => (edge ? answerPicture(edge, true) : prey && rangesPicture(prey)))}
       ></wirelab-board>
       ${edge ? html`<p class="hint row key">${errorKey(edge)}</p>` : nothing}
-      <p class="hint" role="status">${outcome()}</p>
+      <p class="hint" role="status">${outcome()} ${(edge ?? prey) ? open : nothing}</p>
       ${this.fault(hunt)}
     </section>`;
   }

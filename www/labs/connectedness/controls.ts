@@ -1,6 +1,6 @@
 // The Connectedness lab's table of controls.
-import type { Description, Experiment, NetKind } from "../../runtime/core-types";
-import { isMasked } from "../common/kinds";
+import { NETWORKS } from "../../runtime/core-facts";
+import type { Description, NetKind } from "../../runtime/core-types";
 import type { Control } from "../common/settings";
 import {
   BOARD_SIZE,
@@ -13,40 +13,29 @@ import {
   generatorControl,
 } from "../common/training-controls";
 
-/** Each trained wiring's name, and the depth that it opens at: for a dense one, the gallery's. */
-export const WIRINGS: Partial<Record<NetKind, { name: string; depth: number }>> = {
-  neighbours: { name: "Neighbours", depth: 30 },
-  square: { name: "5×5 square", depth: 30 },
-  tied: { name: "Tied, dense", depth: 10 },
-  "input-augmented": { name: "Input-augmented", depth: 2 },
-  deep: { name: "Deep", depth: 2 },
-};
+/** The networks that this lab trains. */
+export const WIRINGS = (Object.keys(NETWORKS) as NetKind[]).filter(
+  (kind) => NETWORKS[kind].lab === "connectedness" && !NETWORKS[kind].by_hand,
+);
 
 const net = ({ experiment }: Description) => experiment.net;
 
-const WIRING: Control = {
+export const WIRING: Control = {
   field: "net.kind",
   label: "Wiring",
   hint: "Which units feed which.",
-  choices: Object.entries(WIRINGS).map(([kind, { name }]) => [kind, name]),
-  write(kind, { recipe, masked }) {
+  choices: WIRINGS.map((kind) => [kind, NETWORKS[kind].title]),
+  remembers: true,
+  write(kind, now) {
+    const { masked, recurrent } = NETWORKS[kind as NetKind];
     // The reader's own settings suit the other wirings of the same family.
-    if (!recipe && masked === isMasked(kind as NetKind))
+    if (!now.recipe && now.masked === masked)
       return { "net.kind": kind, "net.skips": null, ...(!masked && { "train.grow": null }) };
-    const depth = WIRINGS[kind as NetKind]?.depth;
-    return { "net.kind": kind, "net.depth": depth, recipe: recipe ?? "quick" };
+    // A dense network opens at a depth that the gallery has.
+    const depth = masked ? 30 : recurrent ? 10 : 2;
+    return { "net.kind": kind, "net.depth": depth, recipe: now.recipe ?? "quick" };
   },
 };
-
-/** As `WIRING`, but a wiring that has been trained comes back with that run's settings. */
-export function wiringControl(trained: (kind: string) => Experiment | undefined): Control {
-  const write: Control["write"] = (kind, now) => {
-    const { net, train } = trained(String(kind)) ?? {};
-    if (!net) return WIRING.write?.(kind, now) ?? {};
-    return { net: { skips: null, pretrain: null, ...net }, train };
-  };
-  return { ...WIRING, write };
-}
 
 export const DEPTH: Control = {
   field: "net.depth",

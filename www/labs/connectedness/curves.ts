@@ -21,7 +21,7 @@ export function errorChart(
   upTo = Infinity,
   cursor?: number,
 ): Chart {
-  const experiment = run?.description.experiment ?? settings;
+  const experiment = run?.experiment ?? settings;
   const { net, train } = experiment;
   const paper = PAPER_FIGURES.find(
     ({ kind, depth }) => boardSide(experiment) === 15 && kind === net.kind && depth === net.depth,

@@ -1,72 +1,86 @@
 import { css, html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Description, RunResult } from "../../runtime/core-types";
-import "../../views/board";
+import { describe } from "../../runtime/describe";
+import type { BoardText } from "../../runtime/messages";
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
-import { count, percent } from "../../views/format";
+import { count, percent, plural } from "../../views/format";
 import { swatch } from "../../views/shapes";
 import { unitStyles, unitView } from "../../views/unit";
-import type { LabRun } from "../../runtime/lab-run";
-import type { BoardText } from "../../runtime/messages";
-import { type Downloads, boardFiles, handDerivedFiles } from "../../sharing/downloads";
-import type { Work } from "../../sharing/work";
+import { type Downloads, boardFiles, networkFiles } from "../../work/downloads";
+import type { State } from "../../work/state";
+import type { Work } from "../../work/work";
+import { Drawing, makeBoard } from "../common/drawing";
+import { besideHand } from "../common/hand";
+import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player } from "../common/player";
+import { Pretrained, pretrainedAt } from "../common/pretrained";
+import { centralPixel, positionOf, shapeOf } from "../common/rows";
 import { Settings, boardSide, valueOf } from "../common/settings";
 import { labStyles } from "../common/styles";
-import { TRAINING_CONTROLS, TrainingLab } from "../common/training-lab";
-import { DEPTH, GROUPS, HAND_WEIGHTS, WIRINGS, wiringControl } from "./controls";
+import { TrainButton } from "../common/train-button";
+import { Training } from "../common/training";
+import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
+import { DEPTH, GROUPS, HAND_WEIGHTS, WIRING, WIRINGS } from "./controls";
 import { errorChart } from "./curves";
-import { type BoardSource, Drawing, rowsOf } from "./drawing";
-import { answerPicture, describeAnswer, describePixel, errorKey, inputPicture } from "./pictures";
-import { weightsTable, weightsTableStyles } from "./weights-table";
+import * as pictures from "./pictures";
+import { handAdvice, weightsTable, weightsTableStyles } from "./weights-table";
 
-/** Each panel's name in `show`, and how many columns it takes. */
-export const PANELS = {
-  input: 1,
-  tags: 1,
-  learned: 1,
-  wiring: 1,
-  chart: 2,
-  weights: 1,
-  unit: 1,
-  runs: 0,
-};
-
-export const CONTROLS = ["boards", "size", "steps", "rule", ...TRAINING_CONTROLS];
-
-const SOURCES: [BoardSource, string][] = [
-  ["random", "New"],
-  ["spiral", "Spiral"],
-  ["snake", "Snake"],
-  ["ring", "Ring"],
-  ["empty", "Clear"],
-];
 const SIDES = [15, 31, 63, 127, 255];
 /** A run matches tags if its error is within 0.01 points of theirs. */
 const MATCH = 1e-4;
 
 type Side = "tags" | "learned";
 
-@define("wirelab-connectedness")
-export class ConnectednessLab extends TrainingLab {
-  /** The hand-derived network to start from. */
-  @property({ attribute: false }) initialTags!: Description;
+export async function open(given: State, work: Work) {
+  const state = await besideHand(given, work, "edge/discover", "edge/tags");
+  const { experiment } = state.settings;
+  const main = state.boards.main ?? (await makeBoard(experiment, "random", boardSide(experiment)));
+  return new ConnectednessLab({ ...state, boards: { main } });
+}
 
-  /** The unit being inspected. Without a pixel, the on pixel nearest the middle. */
-  @state() private pointed: { side: Side; pixel?: number } = { side: "learned" };
-  protected readonly groups = GROUPS;
+@define("wirelab-connectedness")
+class ConnectednessLab extends PanelLab {
+  readonly panels: Panels = {
+    input: [1, () => this.inputPanel()],
+    tags: [1, () => this.answerPanel("tags", "Hand-derived tags")],
+    learned: [1, () => this.answerPanel("learned", "Learned network")],
+    wiring: [
+      1,
+      () => [
+        wiringPanel(this.training, "Wiring", [WIRING, DEPTH]),
+        this.settings.morePanel(GROUPS),
+      ],
+    ],
+    chart: [2, () => this.chartPanel()],
+    weights: [1, () => this.weightsPanel()],
+    unit: [1, () => this.unitPanel()],
+    runs: [0, () => runsPanel(this.training)],
+  };
+  readonly controlNames = ["boards", "size", "steps", "rule", ...WIRING_CONTROLS];
   protected readonly asking = ["input", "wiring"];
-  protected readonly trained = ["learned", "wiring", "chart"];
-  private readonly players = { tags: new Player(this, "edge"), learned: new Player(this, "edge") };
-  private readonly wiring = wiringControl(
-    (kind) => this.trainer.latest(kind)?.description.experiment,
-  );
-  private hand!: Settings;
-  private drawing!: Drawing;
-  private trainingSide!: number;
+
+  private readonly players = {
+    tags: new Player(this, "edge", "tags"),
+    learned: new Player(this, "edge", "learned"),
+  };
+  protected override readonly playable = Object.values(this.players);
+  private readonly hand = new Settings(this, "hand");
+  private readonly drawing = new Drawing(this, (isNew) => this.present(isNew));
+  private readonly pretrained = new Pretrained(this);
+  private readonly training: Training = new Training(this, {
+    trained: ["learned", "wiring", "chart", "weights", "unit"],
+    verdict: (result) => verdict(result),
+    name: ({ experiment: { net }, result }) => [
+      `${NETWORKS[net.kind].title} ${net.depth}`,
+      result && percent(result.metrics.error ?? 0),
+    ],
+    standIn: () => this.pretrained.entry && this.pretrained.status,
+    hint: () => this.pretrainedDepths(),
+  });
+  override readonly button: TrainButton = new TrainButton(this, this.training);
 
   static override styles = [
     labStyles,
@@ -82,170 +96,136 @@ export class ConnectednessLab extends TrainingLab {
         .unit {
           grid-column: 1 / -1;
         }
-        .input {
-          width: min(100%, 280px);
-          justify-self: center;
-        }
-        /* A phone's first screen has the answers and Train, and they stay in view of the input. */
-        .panels:not(.pair) .answer {
+        /* A phone's first screen has the board to draw on, and then the answers. */
+        .panels:not(.pair) :is(.input, .answer) {
           order: -2;
+        }
+        .input {
+          width: min(100%, 260px);
+          justify-self: center;
         }
       }
     `,
   ];
 
   override willUpdate(): void {
-    super.willUpdate();
-    const size = boardSide(this.settings.now.experiment);
-    if (!this.hasUpdated) {
-      this.hand = new Settings(this, this.initialTags);
-      this.drawing = new Drawing(this, size);
-      if (this.given.board) this.useBoard(this.given.board, this.autoplay);
-      else void this.loadBoard("random", undefined, this.autoplay);
-    } else if (size !== this.trainingSide) {
-      void this.loadBoard(undefined, size);
-    }
-    this.trainingSide = size;
-
-    const { run, players } = this;
-    const { board } = this.drawing;
+    const { players, training, pretrained } = this;
+    const [{ board }, { experiment }] = [this.drawing, this.settings.now];
     const inspected = (side: Side) =>
       this.shows("unit") && this.inspected === side ? this.pixel : undefined;
-    if (this.shows("tags", "weights")) {
+    const standsIn = !training.runs.shown && this.shows("learned", "wiring", "weights", "unit");
+    pretrained.want(standsIn ? pretrainedAt(experiment.net.depth, experiment) : undefined);
+    if (this.shows("tags", "weights", "unit"))
       players.tags.show(board, { experiment: this.hand.now.experiment }, inspected("tags"));
-    }
-    this.pretrained.want(this.shows("learned", "wiring", "unit") ? this.ownPretrained : undefined);
-    if (this.shows("learned", "weights", "unit")) {
-      const network = this.pretrained.network ?? this.networkOf(run, this.settings.now);
-      players.learned.show(board, network, inspected("learned"));
-    }
+    if (this.shows("learned", "weights", "unit"))
+      players.learned.show(board, pretrained.network ?? training.network(), inspected("learned"));
+    if (this.hasUpdated) return;
+    players.tags.open(this.autoplay);
+    players.learned.open(this.autoplay && !!training.runs.shown?.result);
   }
 
-  work(): Work | undefined {
-    const board = this.drawing.text;
-    return board && { ...this.trainingWork(), board, hand: this.hand.now.experiment.net };
+  override async follow(before: Description, { experiment }: Description) {
+    const side = boardSide(experiment);
+    return side === boardSide(before.experiment)
+      ? undefined
+      : this.drawing.next(experiment, undefined, side);
+  }
+
+  override assets() {
+    const kinds = this.offers("network") ? WIRINGS : [this.settings.now.experiment.net.kind];
+    return this.pretrained.assets(
+      this.shows("wiring") ? kinds.filter((kind) => !NETWORKS[kind].masked) : [],
+    );
   }
 
   protected downloads(): Downloads[] {
-    const byHand = handDerivedFiles(this.hand.now.experiment);
-    return [...this.trainingFiles(), ["Hand-derived tags", byHand], boardFiles(this.drawing.text)];
+    const byHand: Downloads = [
+      "Hand-derived tags",
+      networkFiles("tags", { experiment: this.hand.now.experiment }),
+    ];
+    return [
+      ...this.training.files(),
+      ...this.pretrained.files,
+      byHand,
+      boardFiles(this.drawing.board),
+    ];
   }
 
-  protected override playable() {
-    return Object.values(this.players);
+  override useBoard({ rows }: BoardText): void {
+    this.drawing.use({ rows });
   }
 
-  override useBoard({ rows }: BoardText, play = true): void {
-    this.drawing.use(rows);
-    this.presentBoard(play);
+  private present(isNew: boolean): void {
+    const [{ tags, learned }, { shown, playback }] = [this.players, this.training.runs];
+    if (isNew) this.history.look({ unit: undefined });
+    tags[isNew ? "present" : "seek"]();
+    learned[isNew && shown?.result && !playback.playing ? "present" : "seek"]();
   }
 
   private get inspected(): Side {
-    return this.shows("tags") && !this.shows("learned") ? "tags" : this.pointed.side;
+    const isAlone = this.shows("tags") && !this.shows("learned");
+    return isAlone || this.history.flag("unit.tags") ? "tags" : "learned";
   }
 
+  /** The unit being inspected. Until one is pointed at, the on pixel nearest the middle. */
   private get pixel(): number {
-    const { board, central } = this.drawing;
-    return Math.min(this.pointed.pixel ?? central, board.cells.length - 1);
+    const { rows } = this.drawing.board;
+    return Math.min(this.history.number("unit") ?? centralPixel(rows), rows.join("").length - 1);
   }
 
-  private async loadBoard(source?: BoardSource, side?: number, play = true): Promise<void> {
-    // If the worker has failed, the panels say so.
-    const loaded = await this.drawing
-      .load(this.settings.now.experiment, source, side)
-      .catch(() => false);
-    if (loaded) this.presentBoard(play);
+  private get shownNet() {
+    const { experiment } = this.training.network();
+    return { ...NETWORKS[experiment.net.kind], ...experiment.net, experiment };
   }
 
-  private presentBoard(play: boolean): void {
-    this.pointed = { side: this.pointed.side };
-    const { tags, learned } = this.players;
-    const trained = !!this.run?.result && !this.trainer.playback.playing;
-    for (const [player, plays] of [
-      [tags, play],
-      [learned, play && trained],
-    ] as const) {
-      if (plays) player.present();
-      else player.seek();
-    }
+  private pretrainedDepths() {
+    const { experiment } = this.settings.now;
+    if (this.training.runs.shown || this.pretrained.entry || !this.offers("depth")) return nothing;
+    const offer = (depth: number) =>
+      html` <button class="link" @click=${() => void this.settings.set(DEPTH, depth)}>
+        depth ${depth}
+      </button>`;
+    const depths = [2, 10].filter((depth) => pretrainedAt(depth, experiment));
+    return depths.length > 0 ? html`Pretrained:${depths.map(offer)}` : nothing;
   }
 
-  private draw(stroke: () => void): void {
-    stroke();
-    for (const player of Object.values(this.players)) player.seek();
-  }
-
-  protected override train(): Promise<void> {
-    this.players.learned.seek();
-    return super.train();
-  }
-
-  protected verdict({ metrics, baselines }: RunResult) {
-    const [error = 0, tags = 0] = [metrics.error, baselines.tags?.error];
-    const matches = Math.abs(error - tags) <= MATCH;
-    return html`<b class=${matches ? "good" : ""}>
-        Test error ${percent(error)}${matches ? ", as good as tags" : ""}</b
-      >${matches ? " " : "; tags at this depth "}(${percent(tags)}).`;
-  }
-
-  protected runName({ description, result, state }: LabRun): string {
-    const { net, seed } = description.experiment;
-    const outcome = result ? percent(result.metrics.error ?? 0) : state;
-    return `${WIRINGS[net.kind]?.name ?? net.kind} ${net.depth}, seed ${seed}: ${outcome}`;
-  }
-
-  protected trains({ experiment }: Description): boolean {
-    return experiment.net.kind in WIRINGS && !experiment.study;
-  }
-
-  override render() {
-    const { train, net } = this.shownNetwork.experiment;
+  private chartPanel() {
+    const { runs } = this.training;
+    const { train, net } = this.shownNet.experiment;
     const told = [train, net.pretrain].some((stage) => stage?.target === "reachable");
     const heading = html`Error while training
     ${told ? html`<span class="hint">with more supervision than in the paper</span>` : nothing}`;
-    return this.grid(PANELS, {
-      input: () => this.inputPanel(),
-      tags: () => this.answerPanel("tags", "Hand-derived tags"),
-      learned: () => this.answerPanel("learned", "Learned network"),
-      wiring: () => this.wiringPanel("Wiring", [this.wiring, DEPTH]),
-      chart: () =>
-        this.chartPanel(heading, (upTo, cursor) =>
-          errorChart(this.settings.now.experiment, this.trainer.runs, this.run, upTo, cursor),
-        ),
-      weights: () => this.weightsPanel(),
-      unit: () => this.unitPanel(),
-      runs: () => this.runsPanel(),
-    });
+    return chartPanel(this.training, heading, (...span) =>
+      errorChart(this.settings.now.experiment, runs.all, runs.shown, ...span),
+    );
   }
 
   private inputPanel() {
-    const { drawing } = this;
+    const [{ drawing }, { experiment }] = [this, this.settings.now];
     const { board } = drawing;
-    const size = `${rowsOf(board)}×${board.side}`;
-    const sides = [...SIDES, this.trainingSide, board.side].sort((a, b) => a - b);
-    const names = new Set([...sides.map((side) => `${side}×${side}`), size]);
+    const { rows, columns } = shapeOf(board.rows);
+    const sides = [...SIDES, boardSide(experiment), columns].sort((a, b) => a - b);
+    const names = new Set([...sides.map((side) => `${side}×${side}`), `${rows}×${columns}`]);
     const sizes = {
       label: "Size of this board",
       hint: "A network with shared weights runs on any size without retraining.",
       choices: [...names].map((name): [string, string] => [name, name]),
     };
-    const resize = (name: unknown) => void this.loadBoard(undefined, parseInt(String(name)));
-    const sources = SOURCES.map(
-      ([source, name]) =>
-        html`<button @click=${() => void this.loadBoard(source)}>${name}</button>`,
-    );
+    const resize = (name: unknown) =>
+      void drawing.load(experiment, undefined, parseInt(String(name)));
+    const sources = drawing.buttons(experiment, ["random", "spiral", "snake", "ring", "empty"]);
     return html`<section class="input" aria-label="Input">
       <header class="row">
         <h2>Input <span class="hint">draw on it</span></h2>
-        ${this.optional("size", control(sizes, size, resize))}
+        ${this.optional("size", control(sizes, `${rows}×${columns}`, resize))}
       </header>
       <wirelab-board
         editable
-        label="Input board, ${rowsOf(board)} by ${board.side}."
-        .picture=${guard([board], () => inputPicture(board))}
-        .describe=${guard([board], () => (pixel: number) => (board.cells[pixel] ? "on" : "off"))}
-        @press=${({ detail }: CustomEvent<number>) => this.draw(() => drawing.press(detail))}
-        @sweep=${({ detail }: CustomEvent<number[]>) => this.draw(() => drawing.sweep(detail))}
+        label="Input board, ${rows} by ${columns}."
+        .picture=${guard([board], () => pictures.inputPicture(board))}
+        .describe=${guard([board], () => (pixel: number) => pictures.onOrOff(board, pixel))}
+        @press=${drawing.press}
+        @sweep=${drawing.sweep}
       ></wirelab-board>
       ${this.optional("boards", html`<div class="row sources">${sources}</div>`)}
     </section>`;
@@ -255,81 +235,93 @@ export class ConnectednessLab extends TrainingLab {
     const player = this.players[side];
     const { shown, position, lastStep } = player;
     const { playing } = player.playback;
-    const layered = side === "learned" && !this.shownNetwork.recurrent;
-    const caption = !layered
-      ? `step ${count(position)}/${count(lastStep)}`
-      : position === lastStep
-        ? "readout"
-        : `layer ${position}/${lastStep - 1}`;
+    const layer = position === lastStep ? "readout" : `layer ${position}/${lastStep - 1}`;
+    const caption =
+      side === "tags" || this.shownNet.recurrent
+        ? `step ${count(position)}/${count(lastStep)}`
+        : layer;
     const weights = shown?.network?.weights;
     const isPretrained = weights && weights === this.pretrained.network?.weights;
-    const isLearned = side === "tags" || (weights && !isPretrained);
-    const heading = isLearned ? title : isPretrained ? "Pretrained network" : "Untrained network";
+    const heading = isPretrained
+      ? "Pretrained network"
+      : side === "tags" || weights
+        ? title
+        : "Untrained network";
+    const isOutlined =
+      this.shows("unit") && this.inspected === side && this.history.number("unit") !== undefined;
+    const view = player.view({
+      label: `${title}, ${caption}. ${shown ? pictures.describeAnswer(shown) : ""}`,
+      draw: (shown) => pictures.answerPicture(shown, !playing && shown.frame.arrived),
+      inputs: [playing],
+      describe: pictures.describePixel,
+      selected: isOutlined ? this.pixel : undefined,
+      onPoint: (unit) =>
+        this.shows("unit") && this.history.look({ unit, "unit.tags": side === "tags" }),
+      failure: side === "learned" ? this.misfit() : undefined,
+    });
     const connected = html`<span class="row">${swatch("path")}connected</span>`;
-    const outlined =
-      this.shows("unit") && this.inspected === side && this.pointed.pixel !== undefined;
     const alone = !this.shows("tags") || !this.shows("learned");
     return html`<section class="answer ${side} ${alone ? "whole" : ""}" aria-label=${title}>
-      <header class="row">
-        <h2>${heading}</h2>
-      </header>
-      <wirelab-board
-        label="${title}, ${caption}. ${shown ? describeAnswer(shown) : ""}"
-        .picture=${guard([shown, playing], () => shown && answerPicture(shown, !playing && shown.frame.arrived))}
-        .describe=${guard([shown], () => shown && ((pixel: number) => describePixel(shown, pixel)))}
-        .selected=${outlined ? this.pixel : undefined}
-        @point=${({ detail }: CustomEvent<number>) => (this.pointed = { side, pixel: detail })}
-      ></wirelab-board>
-      ${player.error ? this.boardProblem(side) : nothing}
+      <header class="row"><h2>${heading}</h2></header>
+      ${view}
       ${this.optional("steps", player.scrubber(`steps of the ${title.toLowerCase()}`, caption))}
       <p class="hint row key">
-        ${side === "tags" ? connected : nothing}${shown && !playing ? errorKey(shown) : nothing}
+        ${side === "tags" ? connected : nothing}${shown && !playing ? pictures.errorKey(shown) : nothing}
       </p>
     </section>`;
   }
 
-  private get shownNetwork(): Description {
-    return this.run?.description ?? this.settings.now;
-  }
-
-  private boardProblem(side: Side) {
-    const size = boardSide(this.shownNetwork.experiment);
-    const { board } = this.drawing;
-    const fits = size === board.side && size === rowsOf(board);
-    if (side === "tags" || this.shownNetwork.fits_any_board || fits) {
-      return this.failure(this.players[side]);
-    }
-    return html`<div class="overlay" role="status">
-      <p class="hint">Each of its weights belongs to one pixel, so it fits only ${size}×${size}.</p>
-      <button @click=${() => void this.loadBoard(undefined, size)}>Use ${size}×${size}</button>
-    </div>`;
+  private misfit() {
+    const { experiment, shared } = this.shownNet;
+    const [size, { drawing }] = [boardSide(experiment), this];
+    if (shared || (size === drawing.side && size === drawing.board.rows.length)) return undefined;
+    return html`<p class="hint">
+        Each of its weights belongs to one pixel, so it fits only ${size}×${size}.
+      </p>
+      <button @click=${() => void drawing.load(experiment, undefined, size)}>
+        Use ${size}×${size}
+      </button>`;
   }
 
   private weightsPanel() {
-    const { tags, learned } = this.players;
+    const [{ hand }, { tags, learned }, { masked, shared }] = [this, this.players, this.shownNet];
     const inputs = HAND_WEIGHTS.map((item) =>
-      this.optional("rule", this.input(item, this.hand), valueOf(item, this.hand.now)),
+      this.optional("rule", hand.input(item), valueOf(item, hand.now)),
     );
-    const { masked, experiment } = this.shownNetwork;
-    const note = !masked ? "dense: no single w" : experiment.net.shared ? "" : "mean over pixels";
+    const note = !masked ? "dense: no single w" : shared ? "" : "mean over pixels";
+    const reset = async () =>
+      hand.replace(await describe("edge/tags", { task: hand.now.experiment.task }));
+    const button = html`<button class="link" @click=${() => void reset()}>Reset</button>`;
+    const advice = tags.playback.playing ? undefined : handAdvice(tags.shown);
     return html`<section class="weights" aria-label="What it learned">
       <h2>What it learned <span class="hint">${note}</span></h2>
-      ${weightsTable(inputs, tags.shown?.overview, learned.shown?.overview)}
-      ${this.problem(HAND_WEIGHTS, this.hand)}
+      ${weightsTable(inputs, tags.shown?.overview, learned.shown?.network?.weights && learned.shown.overview)}
+      ${advice ? html`<p class="hint" role="status">${advice} ${this.optional("rule", button)}</p>` : nothing}
+      ${hand.problem(HAND_WEIGHTS)}
     </section>`;
   }
 
   private unitPanel() {
     const { unit, shown } = this.players[this.inspected];
-    const { side } = this.drawing.board;
-    const layered = this.inspected === "learned" && !this.shownNetwork.recurrent;
-    const place = `row ${Math.floor(this.pixel / side) + 1}, column ${(this.pixel % side) + 1}`;
+    const [row, column] = positionOf(this.drawing.board.rows, this.pixel);
+    const layered = this.inspected === "learned" && !this.shownNet.recurrent;
+    const learned = shown?.network?.weights ? "Learned" : "Untrained";
     return html`<section class="unit" aria-label="One unit">
       <h2>One unit <span class="hint">point at a board</span></h2>
       <p class="hint">
-        ${this.inspected === "tags" ? "Hand-derived" : "Learned"}, ${place}. Its weights from:
+        ${this.inspected === "tags" ? "Hand-derived" : learned}, row ${row + 1}, column
+        ${column + 1}. Its weights from:
       </p>
       ${unit && shown ? guard([unit], () => unitView(unit, shown.frame.step, layered ? "layer" : "step")) : nothing}
     </section>`;
   }
+}
+
+function verdict({ metrics, baselines, experiment: { net } }: RunResult) {
+  const [error = 0, tags = 0] = [metrics.error, baselines.tags?.error];
+  const matches = Math.abs(error - tags) <= MATCH;
+  const depth = net.shared ? ` at ${plural(net.depth, "step")}` : "";
+  return html`<b class=${matches ? "good" : ""}>
+      Test error ${percent(error)}${depth}${matches ? ", as good as tags" : ""}</b
+    >${matches ? " " : "; tags at this depth "}(${percent(tags)}).`;
 }

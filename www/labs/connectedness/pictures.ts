@@ -1,11 +1,11 @@
 // How boards, answers and errors look.
 import { html } from "lit";
-import type { Board } from "../../runtime/messages";
+import type { BoardText } from "../../runtime/messages";
 import { count, plural } from "../../views/format";
 import { type Cell, type Picture, signedCell } from "../../views/picture";
 import { swatch } from "../../views/shapes";
 import type { Shown } from "../common/player";
-import { rowsOf } from "./drawing";
+import { shapeOf, symbolAt } from "../common/rows";
 
 /** In the core's order of kinds: off, path, distractor. */
 const ERRORS: { name: string; spoken: string; cell: Cell }[] = [
@@ -25,22 +25,26 @@ const ERRORS: { name: string; spoken: string; cell: Cell }[] = [
 const INK: Cell = { tone: "ink", strength: 0.85 };
 const UNTAGGED: Cell = { tone: "on" };
 
-export function inputPicture(board: Board): Picture {
-  const cell = (pixel: number) => (board.cells[pixel] ? INK : undefined);
-  return { rows: rowsOf(board), columns: board.side, cell };
+export const onOrOff = ({ rows }: BoardText, pixel: number) =>
+  symbolAt(rows, pixel) === "#" ? "on" : "off";
+
+export function inputPicture({ rows }: BoardText): Picture {
+  const symbols = rows.join("");
+  return { ...shapeOf(rows), cell: (pixel) => (symbols[pixel] === "#" ? INK : undefined) };
 }
 
 /** Errors are not marked while a wave is playing, since all that it has yet to reach is one. */
-export function answerPicture({ board, frame }: Shown<"edge">, markErrors: boolean): Picture {
+export function answerPicture({ board, frame }: Shown<"edge">, markErrors = true): Picture {
+  const symbols = board.rows.join("");
   const cell = (pixel: number): Cell | undefined => {
     const value = frame.values[pixel] ?? 0;
     if (!frame.is_answer) return signedCell(value);
     const error = ERRORS[(frame.errors[pixel] ?? 0) - 1];
     if (error && (markErrors || error.name !== "path")) return error.cell;
     if (value > 0) return { tone: "path", strength: 0.5 + 0.5 * value };
-    return board.cells[pixel] ? UNTAGGED : undefined;
+    return symbols[pixel] === "#" ? UNTAGGED : undefined;
   };
-  return { rows: rowsOf(board), columns: board.side, cell };
+  return { ...shapeOf(board.rows), cell };
 }
 
 export function describePixel({ frame }: Shown<"edge">, pixel: number): string {
@@ -58,13 +62,17 @@ export function describeAnswer({ frame }: Shown<"edge">): string {
 }
 
 /** The key to the marks, with how many there are of each. */
-export function errorKey({ frame }: Shown<"edge">) {
+export function errorKey({ frame, network }: Shown<"edge">) {
   if (!frame.arrived) return html`Running until it settles…`;
   if (!frame.is_answer) return html`Hidden units, not an answer`;
   if (frame.is_unsettled && frame.step === frame.last_step)
     return html`It did not settle, so this is no answer`;
-  if (frame.wrong.every((wrong) => wrong === 0))
-    return html`<span class="good">✓ Every pixel is right</span>`;
+  if (frame.wrong.every((wrong) => wrong === 0)) {
+    const { wrong_at_depth: tested } = frame;
+    const steps = plural(network?.experiment.net.depth ?? 0, "step");
+    return html`<span class="good">✓ Every pixel is right</span>
+      ${tested ? `It ran on: at its ${steps}, ${count(tested)} were wrong.` : undefined}`;
+  }
   const entries = ERRORS.map(({ name, cell }, kind) => {
     const wrong = frame.wrong[kind];
     const icon = swatch(cell.tone, undefined, cell.mark, cell.markTone);

@@ -2,6 +2,7 @@
 import { css, html } from "lit";
 import type { Inequality, TagReading } from "../../runtime/core-types";
 import { decimal, percent } from "../../views/format";
+import type { Shown } from "../common/player";
 
 const INEQUALITIES = [
   ["One neighbour tags", "b − 2w + α > 0"],
@@ -117,4 +118,14 @@ function check(inequality?: Inequality) {
     ${decimal(value)}
     <span role="img" aria-label=${holds ? "holds" : "fails"}>${holds ? "✓" : "✗"}</span>
   </td>`;
+}
+
+/** Why the hand-set weights are wrong on the board as it ends, if they are. */
+export function handAdvice(shown?: Shown<"edge">): string | undefined {
+  if (!shown?.overview || shown.frame.step !== shown.rest) return undefined;
+  if (shown.overview.inequalities.some(({ holds }) => holds < 1))
+    return "The weights by hand break an inequality.";
+  return shown.frame.wrong.some(Boolean)
+    ? "All three hold, and the board is still wrong. They assume that every unit is at ±1, which needs a larger β or wider margins."
+    : undefined;
 }

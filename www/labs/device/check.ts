@@ -28,6 +28,10 @@ export class DeviceCheckPanel extends LitElement {
         gap: 20px;
       }
       section {
+        font:
+          14px/1.4 system-ui,
+          sans-serif;
+        color: var(--wirelab-ink);
         gap: 8px;
       }
       .primary {
@@ -95,7 +99,7 @@ function statusText({ state, error, adapter, agreements, cases, workloads, speed
   return `Checked ${adapter.name || "this browser's GPU"}.`;
 }
 
-function agreement({ agreements }: DeviceCheck) {
+function agreement({ agreements, cases: all }: DeviceCheck) {
   const failed = agreements.filter(({ passed }) => !passed).length;
   const worst = Math.max(...agreements.map(({ difference }) => difference ?? Infinity));
   const row = ({ network, difference, passed }: Agreement) =>
@@ -111,7 +115,7 @@ function agreement({ agreements }: DeviceCheck) {
       ${
         failed
           ? `No: it differs from SIMD in ${failed} of ${cases}. Keep to the SIMD engine here.`
-          : `Yes. In ${cases}, it is within ${millionths(worst)} millionths of SIMD.`
+          : `${agreements.length < all ? `Not known yet: ${agreements.length} of ${all} cases are done.` : "Yes."} In ${cases}, it is within ${millionths(worst)} millionths of SIMD.`
       }
     </p>
     <details ?open=${failed > 0}>

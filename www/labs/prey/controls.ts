@@ -1,7 +1,6 @@
 // The Predator & prey lab's table of controls.
-import type { Description, Reads } from "../../runtime/core-types";
-import type { Control } from "../common/settings";
-import { wiringName } from "../common/trainer";
+import type { Description, Experiment, Reads } from "../../runtime/core-types";
+import { type Control, wiringName } from "../common/settings";
 import * as common from "../common/training-controls";
 import { generatorControl } from "../common/training-controls";
 
@@ -19,7 +18,8 @@ export const NETWORK: Control = {
     ["range", "Range"],
     ...Object.entries(FORMS).map(([reads, name]): [string, string] => [reads, `Decision, ${name}`]),
   ],
-  read: wiringName,
+  read: ({ experiment }) => wiringName(experiment),
+  remembers: true,
   write: (name, { recipe }) => ({
     recipe: recipe ?? "quick",
     ...(name === "range"
@@ -38,15 +38,16 @@ export const DEPTH: Control = {
   label: "Steps",
   hint: "How many steps the network has.",
   slider: [1, 30],
-  // The quick recipe grows a range network up to its depth.
+  // A range network that grows up to its depth goes on doing so.
   write: (depth, { recipe, experiment }) => ({
     "net.depth": depth,
+    ...(experiment.train.grow?.to === experiment.net.depth && { "train.grow.to": depth }),
     ...(recipe && { recipe, "train.samples": experiment.train.samples }),
   }),
 };
 
 /** `range` gives the range network that "Trained" stands for. */
-export function rangesControl(range: () => Description): Control {
+export function rangesControl(range: () => Experiment): Control {
   return {
     field: "net.decision.ranges",
     label: "Ranges",
@@ -57,7 +58,7 @@ export function rangesControl(range: () => Description): Control {
     ],
     read: ({ experiment }) => !!experiment.net.decision?.ranges,
     write: (trained) => {
-      const { seed, net, train } = range().experiment;
+      const { seed, net, train } = range();
       const { depth, shared, input_offset } = net;
       return {
         "net.decision.ranges": trained ? { seed, depth, shared, input_offset, train } : null,

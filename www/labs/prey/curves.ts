@@ -14,7 +14,7 @@ export const PAPER_RANGE_ERRORS: Partial<Record<number, number>> = {
 };
 export const PAPER_ACCURACY = 0.902;
 
-const readsOf = (run: LabRun) => run.description.experiment.net.decision?.reads;
+const readsOf = (run: LabRun) => run.experiment.net.decision?.reads;
 const fromPaper = (value?: number): Level[] =>
   value === undefined ? [] : [{ tone: "muted", value, label: "paper", fromPaper: true }];
 
@@ -25,9 +25,9 @@ export function trainingChart(
   upTo = Infinity,
   cursor?: number,
 ): Chart {
-  const experiment = run?.description.experiment ?? settings;
+  const experiment = run?.experiment ?? settings;
   const { net, train } = experiment;
-  const alike = runs.filter((other) => other.description.experiment.net.kind === net.kind);
+  const alike = runs.filter((other) => other.experiment.net.kind === net.kind);
   const asInPaper = boardSide(experiment) === 20;
   const latest = run?.curve.at(-1)?.metrics;
   const now = latest ? percent(latest.error ?? latest.accuracy ?? 0) : "nothing is trained yet";

@@ -1,43 +1,36 @@
 import { css, html, nothing } from "lit";
-import { property } from "lit/decorators.js";
-import { guard } from "lit/directives/guard.js";
-import type { Description, Reads, RunResult } from "../../runtime/core-types";
-import "../../views/board";
+import type {
+  ChaseText,
+  Description,
+  Experiment,
+  Reads,
+  RunResult,
+} from "../../runtime/core-types";
+import { describe } from "../../runtime/describe";
+import type { BoardText } from "../../runtime/messages";
 import { define } from "../../views/define";
 import { percent, plural } from "../../views/format";
 import { swatch } from "../../views/shapes";
 import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
-import type { LabRun } from "../../runtime/lab-run";
-import type { BoardText } from "../../runtime/messages";
-import { type Downloads, boardFiles, handDerivedFiles } from "../../sharing/downloads";
-import type { Work } from "../../sharing/work";
-import { pretrainedFor } from "../common/pretrained";
+import { type Downloads, boardFiles, networkFiles } from "../../work/downloads";
+import type { State } from "../../work/state";
+import type { Work } from "../../work/work";
+import { Drawing, blankRows, makeBoard } from "../common/drawing";
+import { besideHand } from "../common/hand";
+import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player, type Shown } from "../common/player";
-import { boardSide } from "../common/settings";
+import { Pretrained, pretrainedAt, pretrainedFor } from "../common/pretrained";
+import { Settings, boardSide, wiringName } from "../common/settings";
 import { labStyles } from "../common/styles";
-import { wiringName } from "../common/trainer";
-import { TRAINING_CONTROLS, TrainingLab } from "../common/training-lab";
+import { TrainButton } from "../common/train-button";
+import { Training } from "../common/training";
+import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
 import { DEPTH, FORMS, GROUPS, NETWORK, rangesControl } from "./controls";
 import { trainingChart } from "./curves";
-import { ChaseEditor } from "./editing";
+import { ChaseBrush, withPieces, withPredator } from "./editing";
 import * as pictures from "./pictures";
 import { type Offer, decisionTable, rangeTable } from "./tables";
-
-/** Each panel's name in `show`, and how many columns it takes. */
-export const PANELS = {
-  board: 1,
-  territory: 1,
-  learned: 1,
-  wiring: 1,
-  circuit: 1,
-  decisions: 1,
-  chart: 2,
-  tables: 4,
-  runs: 0,
-};
-
-export const CONTROLS = ["boards", "predators", "steps", "ranges", ...TRAINING_CONTROLS];
 
 const READS = Object.keys(FORMS) as Reads[];
 
@@ -46,22 +39,64 @@ const piecesKey = () =>
     .reverse()
     .map(([name, { tone, shape }]) => html`<span class="row">${swatch(tone, shape)}${name}</span>`);
 
-@define("wirelab-prey")
-export class PreyLab extends TrainingLab {
-  @property({ attribute: false }) circuit!: Description;
-  /** The range network to show until another is set up. */
-  @property({ attribute: false }) initialRange!: Description;
+export async function open(given: State, work: Work) {
+  const state = await besideHand(given, work, "prey/range", "prey/tags");
+  const { experiment } = state.settings;
+  const board = state.boards.main ?? (await makeBoard(experiment, "random", boardSide(experiment)));
+  const usual = await describe("prey/range");
+  return new PreyLab({ ...state, boards: { main: withPieces(board) } }, usual.experiment);
+}
 
-  protected readonly groups = GROUPS;
+@define("wirelab-prey")
+class PreyLab extends PanelLab {
+  readonly panels: Panels = {
+    board: [1, () => this.boardPanel()],
+    territory: [1, () => this.territoryPanel()],
+    learned: [1, () => this.learnedPanel()],
+    wiring: [1, () => this.wiringPanel()],
+    circuit: [1, () => this.circuitPanel()],
+    decisions: [1, () => this.decisionsPanel()],
+    chart: [2, () => this.chartPanel()],
+    tables: [4, () => this.tablesPanel()],
+    runs: [0, () => runsPanel(this.training)],
+  };
+  readonly controlNames = ["boards", "predators", "steps", "ranges", ...WIRING_CONTROLS];
   protected readonly asking = ["board", "wiring"];
-  protected readonly trained = ["learned", "wiring", "chart", "decisions", "tables"];
-  private readonly ranges = rangesControl(() => this.rangeRun?.description ?? this.untrainedRange);
-  private readonly editor = new ChaseEditor(this);
-  private readonly hand = new Player(this, "prey");
-  private readonly learned = new Player(this, "prey");
+
+  private readonly circuit = new Settings(this, "hand");
+  private readonly hand = new Player(this, "prey", "board");
+  private readonly learned = new Player(this, "prey", "learned");
   private readonly deciders = { maps: new Player(this, "prey"), shelter: new Player(this, "prey") };
-  private untrainedRange!: Description;
-  private task?: string;
+  protected override readonly playable = [this.hand, this.learned];
+  private readonly brush = new ChaseBrush();
+  private readonly drawing = new Drawing<ChaseText>(
+    this,
+    (isNew) => this.present(isNew),
+    "main",
+    this.brush,
+  );
+  private readonly ranges = rangesControl(() => this.rangeNetwork.experiment);
+  private readonly pretrained = new Pretrained(this);
+  private readonly training: Training = new Training(this, {
+    trained: ["learned", "wiring", "chart", "decisions", "tables"],
+    verdict: (result) => verdict(result),
+    name: ({ experiment: { net }, result }) => [
+      net.decision
+        ? `Decision, ${FORMS[net.decision.reads]}, ${plural(net.depth, "step")}`
+        : `Range ${net.depth}`,
+      result && percent(result.metrics.error ?? result.metrics.accuracy ?? 0),
+    ],
+    standIn: () => this.ownPretrained && this.pretrained.status,
+  });
+  override readonly button: TrainButton = new TrainButton(this, this.training);
+
+  /** `usualRange` is the range network that is shown until another is set up. */
+  constructor(
+    state: State,
+    private readonly usualRange: Experiment,
+  ) {
+    super(state);
+  }
 
   static override styles = [
     labStyles,
@@ -119,189 +154,160 @@ export class PreyLab extends TrainingLab {
   ];
 
   override willUpdate(): void {
-    super.willUpdate();
-    const { now } = this.settings;
-    if (!this.hasUpdated) this.untrainedRange = this.initialRange;
-    if (!now.experiment.net.decision) this.untrainedRange = now;
-    const task = JSON.stringify(now.experiment.task);
-    if (!this.hasUpdated && this.given.board) this.useBoard(this.given.board, this.autoplay);
-    else if (task !== this.task) void this.generate(this.hasUpdated || this.autoplay);
-    this.task = task;
-
-    const standsIn = this.shows("decisions") && !this.runOf("maps");
-    const usual = standsIn ? pretrainedFor("decision", 15, boardSide(now.experiment)) : undefined;
-    this.pretrained.want(usual ?? this.ownPretrained);
-
-    const { chase } = this.editor;
-    if (!chase) return;
-    if (usual && this.pretrained.network) this.deciders.maps.show(chase, this.pretrained.network);
-    this.hand.show(chase, { experiment: this.circuit.experiment });
-    if (this.shows("learned"))
-      this.learned.show(chase, this.networkOf(this.rangeRun, this.untrainedRange));
-    for (const reads of READS) {
-      const run = this.shows("decisions") ? this.runOf(reads) : undefined;
-      if (run) this.deciders[reads].show(chase, this.networkOf(run, now));
+    const [{ training, pretrained }, { board }, { experiment }] = [
+      this,
+      this.drawing,
+      this.settings.now,
+    ];
+    const standsIn = this.shows("decisions") && !training.runs.of("maps");
+    const usual = standsIn ? pretrainedFor("decision", 15, boardSide(experiment)) : undefined;
+    pretrained.want(usual ?? this.ownPretrained);
+    if (usual && pretrained.network) this.deciders.maps.show(board, pretrained.network);
+    this.hand.show(board, { experiment: this.circuit.now.experiment });
+    if (this.shows("learned")) this.learned.show(board, this.rangeNetwork);
+    for (const reads of this.shows("decisions") ? READS : []) {
+      const run = training.runs.of(reads);
+      if (run) this.deciders[reads].show(board, training.network(run));
     }
+    if (!this.hasUpdated) this.hand.open(this.autoplay);
   }
 
-  work(): Work | undefined {
-    const board = this.editor.chase;
-    return board && { ...this.trainingWork(), board, hand: this.circuit.experiment.net };
+  override async follow({ experiment: { task } }: Description, { experiment }: Description) {
+    const isSame = JSON.stringify(task) === JSON.stringify(experiment.task);
+    return isSame ? undefined : this.drawing.next(experiment, "random", boardSide(experiment));
+  }
+
+  override assets() {
+    return this.pretrained.assets(this.shows("wiring", "decisions") ? ["decision"] : []);
   }
 
   protected downloads(): Downloads[] {
-    const byHand = handDerivedFiles(this.circuit.experiment);
+    const byHand = networkFiles("circuit", { experiment: this.circuit.now.experiment });
     return [
-      ...this.trainingFiles(),
+      ...this.training.files(),
+      ...this.pretrained.files,
       ["Hand-derived ranges", byHand],
-      boardFiles(this.editor.chase),
+      boardFiles(this.drawing.board),
     ];
   }
 
-  protected override playable() {
-    return [this.hand, this.learned];
+  override useBoard(board: BoardText): void {
+    this.drawing.use(withPieces(board));
   }
 
-  override useBoard(board: BoardText, play = true): void {
-    this.edit((editor) => editor.use(board));
-    if (play) this.hand.present();
-  }
-
-  private runOf(wiring: string): LabRun | undefined {
-    const { run } = this;
-    return run && wiringName(run.description) === wiring ? run : this.trainer.latest(wiring);
-  }
-
-  private get rangeRun(): LabRun | undefined {
-    return this.runOf("range");
-  }
-
-  private async generate(play = true): Promise<void> {
-    const loaded = await this.editor.generate(this.settings.now.experiment).catch(() => false);
-    if (loaded && play) this.hand.present();
-  }
-
-  private edit(change: (editor: ChaseEditor) => void): void {
-    change(this.editor);
-    this.hand.seek();
+  private present(isNew: boolean): void {
+    this.hand[isNew ? "present" : "seek"]();
     this.learned.seek();
+  }
+
+  private get ownPretrained() {
+    const { experiment } = this.settings.now;
+    return this.training.runs.shown ? undefined : pretrainedAt(experiment.net.depth, experiment);
+  }
+
+  private get rangeNetwork() {
+    const [{ experiment }, run] = [this.settings.now, this.training.runs.of("range")];
+    if (run) return this.training.network(run);
+    const left = this.settings.left("range") ?? { ...this.usualRange, task: experiment.task };
+    return { experiment: experiment.net.decision ? (left as Experiment) : experiment };
   }
 
   private readonly offer: Offer = (network, depth, name) => {
     if (!this.offers("train")) return html`<span>–</span>`;
-    const { active } = this.trainer;
+    const { active } = this.training.runs;
     if (
       active &&
-      wiringName(active.description) === network &&
-      active.description.experiment.net.depth === depth
+      wiringName(active.experiment) === network &&
+      active.experiment.net.depth === depth
     ) {
       const { samples, total } = active.progress;
+      // This button takes the place of Train, and so gets the second click of a double click.
+      const cancel = ({ detail }: MouseEvent) => detail < 2 && this.training.underWay()?.cancel();
       return html`<span
         >${Math.floor((100 * samples) / (total || 1))}%
-        <button class="link" aria-label="Cancel training ${name}" @click=${() => active.cancel()}>
+        <button class="link" aria-label="Cancel training ${name}" @click=${cancel}>
           Cancel
         </button></span
       >`;
     }
     const train = async () => {
-      if (network !== wiringName(this.settings.now)) await this.settings.set(NETWORK, network);
+      if (network !== wiringName(this.settings.now.experiment))
+        await this.settings.set(NETWORK, network);
       await this.settings.set(DEPTH, depth);
-      await this.train();
+      await this.training.train();
     };
+    const press = ({ detail }: MouseEvent) => detail < 2 && void train();
     return html`<button
       class="link"
       aria-label="Train ${name}"
-      ?disabled=${!!this.trainer.active}
-      @click=${() => void train()}
+      ?disabled=${!!active}
+      @click=${press}
     >
       Train
     </button>`;
   };
 
-  protected verdict({ metrics: { error, accuracy = 0 }, baselines }: RunResult) {
-    if (error !== undefined) return html`<b>Test error ${percent(error)}</b>.`;
-    const circuit = percent(baselines.circuit?.accuracy ?? 0);
-    return html`<b>Test accuracy ${percent(accuracy)}</b>; the circuit, with as many steps, has
-      ${circuit}.`;
+  private wiringPanel() {
+    const ranges = this.settings.now.experiment.net.decision && this.ranges;
+    return [
+      wiringPanel(this.training, "Network", [NETWORK, DEPTH], ranges),
+      this.settings.morePanel(GROUPS),
+    ];
   }
 
-  protected runName({ description, result, state }: LabRun): string {
-    const { net, seed } = description.experiment;
-    const name = net.decision ? `Decision, ${FORMS[net.decision.reads]}` : `Range ${net.depth}`;
-    const outcome = result ? percent(result.metrics.error ?? result.metrics.accuracy ?? 0) : state;
-    return `${name}, seed ${seed}: ${outcome}`;
-  }
-
-  protected trains({ experiment: { net, study } }: Description): boolean {
-    return (net.kind === "range" || !!net.decision) && !study;
-  }
-
-  override render() {
-    const { experiment } = this.settings.now;
-    const decides = (this.run?.description.experiment ?? experiment).net.decision;
-    return this.grid(PANELS, {
-      board: () => this.boardPanel(),
-      territory: () => this.territoryPanel(),
-      learned: () => this.learnedPanel(),
-      wiring: () =>
-        this.wiringPanel("Network", [NETWORK, DEPTH], experiment.net.decision && this.ranges),
-      circuit: () => this.circuitPanel(),
-      decisions: () => this.decisionsPanel(),
-      chart: () =>
-        this.chartPanel(`${decides ? "Accuracy" : "Error"} while training`, (upTo, cursor) =>
-          trainingChart(experiment, this.trainer.runs, this.run, upTo, cursor),
-        ),
-      tables: () => this.tablesPanel(),
-      runs: () => this.runsPanel(),
-    });
+  private chartPanel() {
+    const { runs } = this.training;
+    const heading = `${this.training.network().experiment.net.decision ? "Accuracy" : "Error"} while training`;
+    return chartPanel(this.training, heading, (...span) =>
+      trainingChart(this.settings.now.experiment, runs.all, runs.shown, ...span),
+    );
   }
 
   /** Every picture of the chase can be edited. */
   private chaseBoard(
     player: Player<"prey">,
     label: string,
-    draw: typeof pictures.rangesPicture,
+    draw = pictures.rangesPicture,
     describe = pictures.describePixel,
   ) {
-    const { shown } = player;
-    return html`<wirelab-board
-        editable
-        label=${label}
-        .picture=${guard([shown], () => shown && draw(shown))}
-        .describe=${guard([shown], () => shown && ((pixel: number) => describe(shown, pixel)))}
-        @press=${({ detail }: CustomEvent<number>) => this.edit((editor) => editor.press(detail))}
-        @sweep=${({ detail }: CustomEvent<number[]>) => this.edit((editor) => editor.sweep(detail))}
-      ></wirelab-board>
-      ${this.failure(player)}`;
+    return player.view({ label, draw, describe, drawing: this.drawing });
   }
 
   private boardPanel() {
-    const { hand, editor } = this;
-    const predators = editor.chase?.predators.length ?? 0;
-    const boards = html`<button @click=${() => void this.generate()}>New</button>
-      <button @click=${() => this.edit((editor) => editor.clearBarriers())}>Clear</button>`;
-    const counts = html`<button
-        aria-label="Add a predator"
-        @click=${() => this.edit((editor) => editor.addPredator())}
+    const { hand, drawing } = this;
+    const { board } = drawing;
+    const { rows, predators } = board;
+    const button = (label: string, name: string, edited: () => ChaseText, disabled = false) =>
+      html`<button
+        aria-label=${name}
+        ?disabled=${disabled}
+        @click=${() => drawing.use(edited(), false)}
       >
-        + Predator
-      </button>
-      <button
-        aria-label="Remove a predator"
-        ?disabled=${predators === 0}
-        @click=${() => this.edit((editor) => editor.removePredator())}
-      >
-        − Predator
+        ${label}
       </button>`;
+    const clear = button("Clear", "Clear", () => ({
+      ...board,
+      rows: blankRows(rows.length, drawing.side),
+    }));
+    const counts = [
+      button("+ Predator", "Add a predator", () => withPredator(board)),
+      button(
+        "− Predator",
+        "Remove a predator",
+        () => ({ ...board, predators: predators.slice(0, -1) }),
+        !predators[0],
+      ),
+    ];
     return html`<section class="board whole" aria-label="Hand-derived ranges">
       <header class="row">
         <h2>Ranges <span class="hint">drag pieces, paint walls</span></h2>
       </header>
-      ${this.chaseBoard(hand, `The board, with ${plural(predators, "predator")}.`, pictures.rangesPicture)}
+      ${this.chaseBoard(hand, `The board, with ${plural(predators.length, "predator")}.`)}
       <p class="hint row key ${this.shows("territory") ? "repeated" : ""}">${piecesKey()}</p>
       ${this.optional("steps", hand.scrubber("steps of the hand-derived ranges"))}
       <div class="row sources">
-        ${this.optional("boards", boards)}${this.optional("predators", counts)}
+        ${this.optional("boards", [drawing.buttons(this.settings.now.experiment, ["random"]), clear])}
+        ${this.optional("predators", counts)}
       </div>
     </section>`;
   }
@@ -330,11 +336,11 @@ export class PreyLab extends TrainingLab {
 
   private learnedPanel() {
     const { learned } = this;
-    const wrong = learned.shown?.frame.wrong.length;
+    const [wrong, isTrained] = [learned.shown?.frame.wrong.length, learned.shown?.network?.weights];
     const { tone, mark } = pictures.WRONG;
     const key = wrong
       ? html`<span class="row"
-          >${this.rangeRun && swatch(tone, undefined, mark)}${plural(wrong, "pixel")} wrong</span
+          >${isTrained && swatch(tone, undefined, mark)}${plural(wrong, "pixel")} wrong</span
         >`
       : html`<span class="good">✓ Every pixel is right</span>`;
     return html`<section
@@ -342,9 +348,9 @@ export class PreyLab extends TrainingLab {
       aria-label="Learned ranges"
     >
       <header class="row">
-        <h2>${this.rangeRun ? "Learned" : "Untrained"} ranges</h2>
+        <h2>${isTrained ? "Learned" : "Untrained"} ranges</h2>
       </header>
-      ${this.chaseBoard(learned, `Learned ranges: ${plural(wrong ?? 0, "pixel")} wrong.`, pictures.rangesPicture)}
+      ${this.chaseBoard(learned, `Learned ranges: ${plural(wrong ?? 0, "pixel")} wrong.`)}
       ${this.optional("steps", learned.scrubber("steps of the learned ranges"))}
       <p class="hint row key">${wrong === undefined ? nothing : key}</p>
     </section>`;
@@ -352,7 +358,7 @@ export class PreyLab extends TrainingLab {
 
   /** All traces share one axis: far enough to show the decision and every trained step. */
   private trace(name: string, shown: Shown<"prey"> | undefined, caption?: string) {
-    const depths = READS.map((reads) => this.runOf(reads)?.description.experiment.net.depth ?? 15);
+    const depths = READS.map((reads) => this.training.runs.of(reads)?.experiment.net.depth ?? 15);
     const last = Math.max(...depths, (this.hand.shown?.rest ?? 0) + 2, this.hand.position);
     const { trace = [], first_step: start = 0, decision } = shown?.overview ?? {};
     const values = (neuron: 0 | 1) => trace.slice(0, last - start + 1).map((step) => step[neuron]);
@@ -372,7 +378,7 @@ export class PreyLab extends TrainingLab {
 
   private circuitPanel() {
     const { shown } = this.hand;
-    const { refusal } = this.editor;
+    const { reason, board } = this.brush.refusal ?? {};
     const verdict =
       shown &&
       html`<b class=${shown.overview.decision}
@@ -384,21 +390,24 @@ export class PreyLab extends TrainingLab {
         <span class="hint"><span class="run">— run</span> <span class="hide">- - hide</span></span>
       </h2>
       <p class="verdict" role="status">
-        ${refusal ? html`<span class="problem">${refusal}</span>` : verdict}
+        ${verdict} <span class="problem">${board === this.drawing.board ? reason : nothing}</span>
       </p>
       ${this.trace("The circuit", shown, "step")}
     </section>`;
   }
 
   private decisionsPanel() {
+    let excuse: string | undefined;
     const form = (reads: Reads) => {
       const name = `the ${FORMS[reads]}`;
       const isPretrained = reads === "maps" && !!this.pretrained.network;
-      const { shown, error } = this.runOf(reads) || isPretrained ? this.deciders[reads] : {};
+      const { shown, error } =
+        this.training.runs.of(reads) || isPretrained ? this.deciders[reads] : {};
       const { decision, answer } = shown?.overview ?? {};
-      const says = html`<b class=${decision ?? ""}
+      const says = html`<b class=${decision === answer ? "good" : "problem"}
         >${decision} ${decision === answer ? "✓" : "✗ wrong"}</b
       >`;
+      if (shown && decision !== answer) excuse = pictures.whyHard(shown);
       const misfit = html`<span class="problem" title=${error?.message ?? ""}
         >does not fit this board</span
       >`;
@@ -411,17 +420,19 @@ export class PreyLab extends TrainingLab {
     return html`<section class="decisions whole" aria-label="Trained decisions">
       <h2>Trained decisions</h2>
       ${READS.map(form)}
+      <p class="hint">${excuse}</p>
     </section>`;
   }
 
   /** Only runs on the boards now chosen can be compared. */
   private tablesPanel() {
     const { experiment } = this.settings.now;
-    const runs = this.trainer.runs.filter(
-      ({ description }) => JSON.stringify(description.experiment.task) === this.task,
+    const task = JSON.stringify(experiment.task);
+    const runs = this.training.runs.all.filter(
+      (run) => JSON.stringify(run.experiment.task) === task,
     );
     const latest = (reads: Reads) =>
-      runs.findLast(({ description }) => wiringName(description) === reads);
+      runs.findLast((run) => run.result && wiringName(run.experiment) === reads);
     const boards = `on ${boardSide(experiment)}×${boardSide(experiment)} boards`;
     return html`<section class="tables wide lone" aria-label="Range networks">
         <h2 class="wraps">Range networks <span class="hint">pixels wrong ${boards}</span></h2>
@@ -432,4 +443,11 @@ export class PreyLab extends TrainingLab {
         ${decisionTable(latest, this.offer)}
       </section>`;
   }
+}
+
+function verdict({ metrics: { error, accuracy = 0 }, baselines }: RunResult) {
+  if (error !== undefined) return html`<b>Test error ${percent(error)}</b>.`;
+  const circuit = percent(baselines.circuit?.accuracy ?? 0);
+  return html`<b>Test accuracy ${percent(accuracy)}</b>; the circuit, with as many steps, has
+    ${circuit}.`;
 }

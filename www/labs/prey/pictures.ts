@@ -72,3 +72,11 @@ export function describeRace({ prey, predators }: Race): string {
   if (prey === predators) return `a tie, at ${plural(prey, "move")} each.`;
   return `the prey needs ${plural(prey, "move")}, a predator ${predators}.`;
 }
+
+/** What makes this race a hard one for a network that has got it wrong. */
+export function whyHard({ overview: { race }, network }: Shown<"prey">): string {
+  const depth = network?.experiment.net.depth ?? 0;
+  return Math.min(race.prey ?? Infinity, race.predators ?? Infinity) > depth
+    ? `Nobody reaches the shelter within the network's ${plural(depth, "step")}, so it can only guess.`
+    : "New picks close races, which it gets wrong more often than its test boards.";
+}

@@ -1,12 +1,12 @@
 // The four panels of the paper's Figure 2, from the runs so far: means over seeds, and their range.
 import type { Experiment } from "../../runtime/core-types";
+import type { LabRun } from "../../runtime/lab-run";
 import type { Axis, Chart, Line } from "../../views/chart";
 import { percent, short } from "../../views/format";
 import type { Tone } from "../../views/theme";
 import { type Family, LOOKS, type Role, shapeOf } from "./family";
-import type { FamilyRun } from "./runs";
 
-type Measured = Pick<FamilyRun, "curve" | "result">;
+type Measured = Pick<LabRun, "curve" | "result">;
 
 /** An experiment's runs, one for each seed that has started. */
 type RunsOf = (experiment: Experiment) => Measured[];
@@ -39,7 +39,7 @@ const valuesIn = (lines: Line[]) =>
 function accuracyAxis(values: number[]): Axis {
   const shown = values.length > 0 ? values : [0.8, 0.89];
   const [low, high] = [Math.floor(50 * Math.min(...shown)), Math.ceil(50 * Math.max(...shown))];
-  return { label: "Accuracy", domain: [low / 50, Math.max(high, low + 1) / 50], format: percent };
+  return { label: "Accuracy", domain: [Math.min(low, high - 1) / 50, high / 50], format: percent };
 }
 
 function chart(

@@ -39,12 +39,11 @@ export const galleryStyles = css`
     inset: auto 0 0 auto;
     max-width: 100%;
     padding: 0 3px;
-    overflow: hidden;
+    overflow-wrap: anywhere;
     background: var(--wirelab-paper);
     font-size: 11px;
     font-style: normal;
-    line-height: 1.25;
-    white-space: nowrap;
+    line-height: 1.1;
   }
   @container (width < 660px) {
     .gallery {

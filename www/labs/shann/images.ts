@@ -1,45 +1,73 @@
-import type { ReactiveControllerHost } from "lit";
-import type { DataInfo } from "../../runtime/core-types";
-import { type ImageSet, loadMnist, openImageFiles } from "../../runtime/image-sets";
-import { asError } from "../../runtime/messages";
+import { type ImageSet, checked, loadMnist, packFiles } from "../../runtime/image-sets";
+import { describe } from "../../runtime/describe";
+import { type PackedImages, asError } from "../../runtime/messages";
+import { dataOf, ownData } from "../../work/state";
+import type { PanelLab } from "../common/panel-lab";
 
-/** The lab's data set, and how its loading is going. A failure leaves the one before in place. */
+/** The images that the lab's settings name, and how their loading is going. */
 export class Images {
-  set?: ImageSet;
   /** While loading: the share that has arrived, if that is known. */
   loading?: { share?: number };
-  problem?: string;
-  private requests = 0;
-  /** The request for MNIST that is under way, which a second one joins. */
-  private mnist?: Promise<ImageSet | undefined>;
+  private failure?: { message: string; of?: string };
+  private loaded?: ImageSet;
+  private request?: { of?: string; done: Promise<unknown> };
 
-  constructor(private readonly host: ReactiveControllerHost) {}
+  constructor(private readonly lab: PanelLab) {}
 
-  loadMnist(info: DataInfo): Promise<ImageSet | undefined> {
-    if (!this.loading) this.mnist = undefined;
-    return (this.mnist ??= this.load((progress) => loadMnist(info, progress)));
+  get info() {
+    return dataOf(this.lab.settings.now.experiment);
   }
 
-  open(files: File[]): Promise<ImageSet | undefined> {
-    this.mnist = undefined;
-    return this.load(() => openImageFiles(files));
+  get set(): ImageSet | undefined {
+    return this.loaded?.info.sha256 === this.info?.sha256 ? this.loaded : undefined;
   }
 
-  /** A later request wins over this one. */
-  private async load(get: (progress: (share: number) => void) => Promise<ImageSet>) {
-    const request = ++this.requests;
-    const become = (state: Partial<Images>) => {
-      if (request !== this.requests) return;
-      Object.assign(this, state);
-      this.host.requestUpdate();
+  get problem(): string | undefined {
+    return this.failure?.of === this.info?.sha256 ? this.failure?.message : undefined;
+  }
+
+  /** Undefined if they do not load, or are files that the work lacks. */
+  async load(): Promise<ImageSet | undefined> {
+    const [{ info, set }, { on_mnist, experiment }] = [this, this.lab.settings.now];
+    const own = ownData(this.lab.history.now, experiment);
+    if (set || !info || !(own ?? on_mnist)) return set;
+    const get = async (progress: (share: number) => void) =>
+      void (this.loaded = await (own ? checked(own) : loadMnist(info, progress)));
+    if (this.request?.of !== info.sha256)
+      this.request = { of: info.sha256, done: this.attempt(get) };
+    await this.request.done;
+    return this.set;
+  }
+
+  /** The reader's files, or without any MNIST. A failure leaves the images as they were. */
+  use(files?: File[]): Promise<void> {
+    return this.attempt(async () => {
+      const { settings, history } = this.lab;
+      const read = files && (await packFiles("shann/snn", files));
+      const own: PackedImages[] = read ? [{ ...read.data, summary: read.summary }] : [];
+      const info = read?.data.info ?? dataOf((await describe("shann/snn")).experiment);
+      const isSame = info?.sha256 === this.info?.sha256;
+      const refusal = await settings.change(
+        () => ({ "task.data": info, ...(!isSame && { "task.limit": null }) }),
+        undefined,
+        { data: [...own, ...history.now.data], ...(!isSame && { ink: undefined }) },
+      );
+      if (refusal) throw new Error(refusal);
+    });
+  }
+
+  private async attempt(work: (progress: (share: number) => void) => Promise<void>): Promise<void> {
+    const show = (loading?: Images["loading"]) => {
+      this.loading = loading;
+      this.lab.requestUpdate();
     };
-    become({ loading: {}, problem: undefined });
-    const set = await get((share) => become({ loading: { share } })).catch(asError);
-    become(
-      set instanceof Error
-        ? { loading: undefined, problem: set.message }
-        : { loading: undefined, set },
-    );
-    return this.set === set ? this.set : undefined;
+    const of = this.info?.sha256;
+    this.failure = undefined;
+    show({});
+    await work((share) => show({ share })).catch((thrown: unknown) => {
+      this.failure = { message: asError(thrown).message, of };
+    });
+    this.request = undefined;
+    show();
   }
 }

@@ -11,6 +11,8 @@ import { control } from "../../views/fields";
 import { count } from "../../views/format";
 import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
+import { whenSeen } from "../../views/seen";
+import type { History } from "../../work/history";
 import { onRemoval } from "../common/removal";
 import { labStyles } from "../common/styles";
 import { shapeOf } from "./family";
@@ -34,8 +36,10 @@ export class ImportanceView extends LitElement {
   /** A network that is not training. */
   @property({ attribute: false }) network?: Network;
   @property({ attribute: false }) images?: ImageSet;
+  /** It is drawn anew whenever the lab is, since its choices are in the work. */
+  @property({ attribute: false, hasChanged: () => true }) history!: History;
 
-  @state() private method: keyof LayerImportance = "gradient";
+  @state() private seen = false;
   @state() private maps?: ImportanceMaps;
   @state() private job?: AbortController;
   @state() private problem?: string;
@@ -59,13 +63,23 @@ export class ImportanceView extends LitElement {
   constructor() {
     super();
     onRemoval(this, () => this.stop());
+    void whenSeen(this).then(() => (this.seen = true));
   }
 
   override willUpdate(): void {
-    if (this.network?.weights === this.mapped) return;
-    this.stop();
-    this.mapped = this.network?.weights;
-    this.maps = this.problem = undefined;
+    const { network, images } = this;
+    // The work has only how many images its maps were over, from which they are made again.
+    const wanted = this.history.number("importance") ?? 0;
+    if (
+      network?.weights !== this.mapped ||
+      (!this.job && wanted !== (this.maps?.images ?? wanted))
+    ) {
+      this.stop();
+      this.mapped = network?.weights;
+      this.maps = this.problem = undefined;
+    }
+    const isDue = wanted > 0 && this.seen && !this.job && !this.maps && !this.problem;
+    if (isDue && network && images) void this.compute(network, images, wanted);
   }
 
   private stop(): void {
@@ -73,14 +87,22 @@ export class ImportanceView extends LitElement {
     this.job = undefined;
   }
 
-  private async compute(network: Network, { info, test }: ImageSet): Promise<void> {
+  private async compute(
+    network: Network,
+    { info, test }: ImageSet,
+    most = Infinity,
+  ): Promise<void> {
     const { signal } = (this.job = new AbortController());
     const [id, stride] = [newId(), BATCH * info.rows * info.columns];
     const stopped = () => signal.aborted;
     this.problem = undefined;
     await withTrainer("candle", async (worker) => {
       await worker.call((api) => api.openImportance(id, network));
-      for (let start = 0; start < test.images.length && !stopped(); start += stride) {
+      for (
+        let start = 0;
+        start < Math.min(test.images.length, (most * stride) / BATCH) && !stopped();
+        start += stride
+      ) {
         const maps = await worker.call((api) =>
           api.addImportance(id, test.images.slice(start, start + stride)),
         );
@@ -88,15 +110,22 @@ export class ImportanceView extends LitElement {
       }
       await worker.call((api) => api.closeImportance(id));
     }).catch((thrown: unknown) => (this.problem = asError(thrown).message));
-    if (!stopped()) this.stop();
+    if (!stopped()) this.finish();
+  }
+
+  private finish(): void {
+    this.stop();
+    this.history.look({ importance: this.maps?.images });
   }
 
   override render() {
-    const { network, images, maps, method, job } = this;
+    const { network, images, maps, job, history } = this;
+    const method =
+      METHOD.choices.find(([name]) => name === history.text("measure"))?.[0] ?? "gradient";
     const { width = 0, d_in = 0 } = network ? shapeOf(network.experiment) : {};
     const comparable = d_in > 0 && d_in < width && network?.experiment.net.depth !== 1;
     const press = () =>
-      job ? this.stop() : network && images && void this.compute(network, images);
+      job ? this.finish() : network && images && void this.compute(network, images);
     const { rows = 28, columns = 28, test = 0 } = images?.info ?? {};
     const blank = greyPicture([], rows, columns);
     const figure = (name: string, picture: Picture | undefined, summary = "") =>
@@ -128,7 +157,7 @@ export class ImportanceView extends LitElement {
       <header class="row">
         <h2>Which pixels matter</h2>
         <div class="row">
-          ${control(METHOD, method, (method) => (this.method = method as keyof LayerImportance))}
+          ${control(METHOD, method, (measure) => history.edit({ view: { measure } }))}
           <button ?disabled=${!comparable || !images} @click=${press}>
             ${job ? "Stop" : "Compute"}
           </button>

@@ -1,14 +1,9 @@
 import { css, html, nothing } from "lit";
-import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import type { DataInfo, Experiment } from "../../runtime/core-types";
-import type { ImageSet } from "../../runtime/image-sets";
-import type { Network } from "../../runtime/messages";
+import { mnistChunks } from "../../assets/load";
+import type { Description, Experiment } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
-import { pickFiles } from "../../sharing/disk";
-import { type Downloads, runFiles } from "../../sharing/downloads";
-import { isCheckpoint } from "../../sharing/opening";
-import type { Work } from "../../sharing/work";
+import type { Network } from "../../runtime/messages";
 import "../../views/board";
 import "../../views/chart";
 import type { Chart } from "../../views/chart";
@@ -17,51 +12,76 @@ import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import { whenSeen } from "../../views/seen";
 import { tableStyles } from "../../views/table";
-import { SettingsLab } from "../common/settings-lab";
+import { pickFiles } from "../../work/disk";
+import { type Downloads, runFiles } from "../../work/downloads";
+import { isCheckpoint } from "../../work/opening";
+import type { State } from "../../work/state";
+import { PanelLab, type Panels } from "../common/panel-lab";
 import { labStyles } from "../common/styles";
+import { TrainButton } from "../common/train-button";
 import { GROUPS, SEEDS, SHALLOW_UNITS } from "./controls";
 import { shannDiagram } from "./diagram";
-import { Family, LOOKS, type Role, shapeOf, withSeeds } from "./family";
+import { Family, LOOKS, type Role, shapeOf } from "./family";
 import { Figures } from "./figures";
 import { Images } from "./images";
 import "./importance";
 import { ownImages, ownImagesStyles } from "./own-images";
-import { PAD_SIDE, Pad } from "./pad";
+import { PAD_SIDE, drawnImage, inked } from "./pad";
 import { greyPicture } from "./pictures";
 import "./reconstructions";
-import { resultsTable, runsStatus } from "./results";
-import { FamilyRuns } from "./runs";
+import { resultsTable } from "./results";
+import { FamilyTraining } from "./training";
 
-/** Each panel's name in `show`, and how many columns it takes. */
-export const PANELS = {
-  pad: 1,
-  reconstructions: 2,
-  wiring: 1,
-  error: 2,
-  accuracy: 2,
-  sweep: 2,
-  layers: 2,
-  table: 2,
-  importance: 2,
-  data: 0,
-};
+/** The lab shows all three networks, so one of them stands for a family: `usual`'s, if it is in that. */
+async function familyOf(given: Description, usual?: Description): Promise<Description> {
+  const { experiment } = given;
+  const kept =
+    usual && (await describe({ ...experiment, net: usual.experiment.net }).catch(() => undefined));
+  const members = kept ? Object.values(new Family(kept).members) : [];
+  if (kept && members.some(({ net }) => JSON.stringify(net) === JSON.stringify(experiment.net)))
+    return kept;
+  const family = { "net.depth": 4, "net.shann.d_in": Math.floor(shapeOf(experiment).width / 2) };
+  return experiment.net.depth > 1 ? given : describe(experiment, family);
+}
 
-export const CONTROLS = ["clear", "shallow", "train", "seeds", "settings"];
-
-const PAPER_ROLES: Role[] = ["snn", "dnn", "shann"];
+export async function open(state: State) {
+  const settings = await familyOf(state.settings as Description);
+  const linked = settings === state.settings ? state.view.linked : undefined;
+  return new ShannLab({
+    ...state,
+    settings,
+    view: { family: state.view.run, ...state.view, linked },
+  });
+}
 
 @define("wirelab-shann")
-export class ShannLab extends SettingsLab {
-  @state() private seeds = 1;
-  private opening = false;
+class ShannLab extends PanelLab {
+  readonly panels: Panels = {
+    pad: [1, () => this.padPanel()],
+    reconstructions: [2, () => this.reconstructionsPanel()],
+    wiring: [1, () => [this.wiringPanel(), this.settings.morePanel(GROUPS)]],
+    error: [2, () => this.figurePanel("error", "Reconstruction error", (it) => it.error())],
+    accuracy: [
+      2,
+      () => this.figurePanel("accuracy", "Accuracy of a linear classifier", (it) => it.accuracy()),
+    ],
+    sweep: [
+      2,
+      () => this.figurePanel("sweep", "Accuracy by shallow units", (it) => it.byShallowUnits()),
+    ],
+    layers: [2, () => this.figurePanel("layers", "Accuracy by layer", (it) => it.byLayer())],
+    table: [2, () => this.tablePanel()],
+    importance: [2, () => this.importancePanel()],
+    data: [0, () => this.dataPanel()],
+  };
+  readonly controlNames = ["clear", "shallow", "train", "seeds", "settings"];
   protected readonly asking = ["pad", "wiring"];
-  protected readonly groups = GROUPS;
-  private readonly runs = new FamilyRuns(this);
+
   private readonly images = new Images(this);
-  private readonly pad = new Pad(this);
-  /** The networks that the settings describe, and those that were last trained. */
-  private edited!: Family;
-  private trained?: Family;
+  private readonly drawn = drawnImage(this, this.images);
+  private readonly training = new FamilyTraining(this, this.images);
+  override readonly button: TrainButton = new TrainButton(this, this.training);
+  private readonly seen = whenSeen(this);
 
   static override styles = [
     labStyles,
@@ -100,220 +120,97 @@ export class ShannLab extends SettingsLab {
     `,
   ];
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.requestUpdate();
-  }
-
   override willUpdate(): void {
-    super.willUpdate();
-    const { now } = this.settings;
-    if (!this.hasUpdated || this.edited.base !== now) this.edited = new Family(now);
-    if (!this.hasUpdated) this.seeds = this.given.seeds ?? 1;
-    if (!this.hasUpdated && this.given.ink && this.data)
-      void this.pad.use(this.given.ink, this.data);
-    if (!this.opening && (this.shows("pad", "reconstructions") || this.saved.length > 0))
-      void this.open();
+    const { images } = this;
+    const hasSaved = this.training.all.some(({ state }) => state === "waiting");
+    const isNeeded = hasSaved || this.shows("pad", "reconstructions", "importance");
+    if (isNeeded && !images.set && !images.problem)
+      void this.seen.then(() => (images.problem ? undefined : images.load()));
   }
 
-  override updated(): void {
-    super.updated();
-    this.announceStudy(this.runs.study);
+  override assets() {
+    return this.settings.now.on_mnist ? mnistChunks() : [];
   }
 
-  private async open(): Promise<void> {
-    this.opening = true;
-    await whenSeen(this);
-    const images = await this.loadImages();
-    // If it has left the page meanwhile, it opens them when it is back.
-    this.opening = this.isConnected;
-    await this.openSaved(images);
-  }
-
-  /** They wait for their images, which may be the reader's own. */
-  private async openSaved(images?: ImageSet): Promise<void> {
-    if (!images || !this.isConnected) return;
-    const fits = ({ description: { experiment } }: (typeof this.saved)[number]) =>
-      experiment.task.kind === "images" && experiment.task.data.sha256 === images.info.sha256;
-    const ready = this.saved.filter(fits);
-    this.saved = this.saved.filter((saved) => !fits(saved));
-    const isShann = ({ description }: (typeof ready)[number]) =>
-      shapeOf(description.experiment).d_in > 0;
-    const shann = ready.find(isShann);
-    if (shann) this.trained = new Family(shann.description);
-    await Promise.all(ready.map((saved) => this.runs.open(saved, images)));
-  }
-
-  work(): Work {
-    const { ink } = this.pad;
-    const { experiment } = this.settings.now;
-    return { experiment, seeds: this.seeds, ink: ink.some(Boolean) ? [...ink] : undefined };
-  }
-
-  override keptRuns() {
-    const runs = this.roles.flatMap((role) => this.runs.get(this.family.members[role]) ?? []);
-    return [...new Set(runs)].filter(({ error }) => !error);
+  override async adopt(opened: State): Promise<void> {
+    await super.adopt({
+      ...opened,
+      settings: await familyOf(opened.settings as Description, opened.runs[0] && this.settings.now),
+    });
   }
 
   protected downloads(): Downloads[] {
-    const files = (role: Role): Downloads => {
-      const experiment = this.family.members[role];
-      const run = this.runs.get(experiment);
-      return [LOOKS[role].name, runFiles(run, experiment, this.workTitle, role)];
+    const { training, history } = this;
+    const files = (kind: Role): Downloads => {
+      const experiment = training.family.members[kind];
+      return [
+        LOOKS[kind].name,
+        runFiles(training.get(experiment), experiment, { title: history.now.title, kind }),
+      ];
     };
-    return [this.experimentFiles(), ...this.roles.map(files)];
+    return [this.settings.files(), ...training.roles.map(files)];
   }
 
   override async openOwn(files: File[]): Promise<boolean> {
     for (const file of files.filter(({ name }) => !name.includes("/"))) {
       if (/\.json$/i.test(file.name) || (await isCheckpoint(file))) return false;
     }
-    await this.use(this.images.open(files));
+    await this.images.use(files);
     return true;
   }
 
-  protected get underWay() {
-    return this.runs.active ? this.runs.study : undefined;
-  }
-
-  protected get lacksRun(): boolean {
-    const run = this.runs.get(this.edited.members.shann);
-    return this.saved.length === 0 && !run?.result && !run?.active;
-  }
-
-  private get data(): DataInfo | undefined {
-    const { task } = this.settings.now.experiment;
-    return task.kind === "images" ? task.data : undefined;
-  }
-
-  /** The loaded images, if they are those that the settings name. */
-  private get imageSet(): ImageSet | undefined {
-    return this.images.set?.info.sha256 === this.data?.sha256 ? this.images.set : undefined;
-  }
-
-  private async loadImages(): Promise<ImageSet | undefined> {
-    const { imageSet, data } = this;
-    return (
-      imageSet ?? (data && this.settings.now.on_mnist ? this.images.loadMnist(data) : undefined)
-    );
-  }
-
-  private async use(loading: Promise<ImageSet | undefined>): Promise<void> {
-    const before = this.images.set;
-    const set = await loading;
-    if (!set) return;
-    await this.settings.change(() => ({ "task.data": set.info }));
-    const refusal = this.settings.problem?.message;
-    if (refusal) {
-      Object.assign(this.images, { set: before, problem: refusal });
-    } else {
-      this.trained = undefined;
-      this.runs.study = undefined;
-      this.pad.clear();
-      await this.openSaved(set);
-    }
-    this.requestUpdate();
-  }
-
-  /** Changing a setting does not hide a run: its family stays until the new one has one. */
-  private get family(): Family {
-    const { edited, runs } = this;
-    return !runs.active && runs.get(edited.members.shann) ? edited : (this.trained ?? edited);
-  }
-
-  private readonly runsOf = (experiment: Experiment) =>
-    withSeeds(experiment, this.seeds).flatMap((seeded) => this.runs.get(seeded) ?? []);
-
-  private get roles(): Role[] {
-    return this.runs.get(this.family.members.wide) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
-  }
-
   private networkOf(experiment: Experiment): Network {
-    const run = this.runs.get(experiment);
-    return { experiment, weights: run?.snapshots[0]?.weights, classifier: run?.classifier };
+    const run = this.training.get(experiment);
+    return { experiment, weights: run?.snapshots.at(-1)?.weights, classifier: run?.classifier };
   }
 
-  /** Trains the paper's three networks, and any `more`. */
-  protected async train(more?: (family: Family) => Experiment[]): Promise<void> {
-    const family = new Family(await this.settings.settled());
-    const images = await this.loadImages();
-    // Other images may be on their way.
-    if (!images || this.runs.active || this.images.loading || !this.isConnected) return;
-    this.trained = family;
-    const chosen = [...PAPER_ROLES.map((role) => family.members[role]), ...(more?.(family) ?? [])];
-    this.runs.start(family.base.experiment, chosen, this.seeds, images);
-  }
-
-  private offer(text: string, more: (family: Family) => Experiment[]) {
-    if (!this.offers("train")) return undefined;
-    return html`<button
-      class="link hint"
-      ?disabled=${this.runs.active}
-      @click=${() => void this.train(more)}
-    >
-      ${text}
-    </button>`;
-  }
-
-  override render() {
-    const sweep = this.offer("Train the whole range", (family) =>
-      family.sweep.map((d_in) => family.withShallow(d_in)),
-    );
-    return this.grid(PANELS, {
-      pad: () => this.padPanel(),
-      reconstructions: () => this.reconstructionsPanel(),
-      wiring: () => [this.wiringPanel(), this.moreSettingsPanel()],
-      error: () => this.figurePanel("error", "Reconstruction error", (figures) => figures.error()),
-      accuracy: () =>
-        this.figurePanel("accuracy", "Accuracy of a linear classifier", (figures) =>
-          figures.accuracy(),
-        ),
-      sweep: () =>
-        this.figurePanel(
-          "sweep",
-          "Accuracy by shallow units",
-          (figures) => figures.byShallowUnits(),
-          sweep,
-        ),
-      layers: () => this.figurePanel("layers", "Accuracy by layer", (figures) => figures.byLayer()),
-      table: () => this.tablePanel(),
-      importance: () => this.importancePanel(),
-      data: () => this.dataPanel(),
-    });
+  /** A button that trains more than the paper's three networks. */
+  private offer(text: string, more: "sweep" | "wide") {
+    const { training } = this;
+    const train = () => void training.train(more);
+    return this.offers("train")
+      ? html`<button class="link hint" ?disabled=${training.active} @click=${train}>
+          ${text}
+        </button>`
+      : undefined;
   }
 
   private padPanel() {
-    const { pad, data } = this;
-    const draw = (pixels: number[]) => data && void pad.draw(pixels, data, this.imageSet);
+    const [{ history }, { ink }, { on_mnist }] = [this, this.history.now, this.settings.now];
+    const clear = html`<button class="link hint" @click=${() => history.edit({ ink: undefined })}>
+      Clear
+    </button>`;
     return html`<section class="pad whole" aria-label="Drawing">
       <header class="row">
-        <h2>Draw ${this.settings.now.on_mnist ? "a digit" : "an image"}</h2>
-        ${this.optional("clear", html`<button class="link hint" @click=${() => pad.clear()}>Clear</button>`)}
+        <h2>Draw ${on_mnist ? "a digit" : "an image"}</h2>
+        ${this.optional("clear", clear)}
       </header>
       <wirelab-board
         editable
+        isPad
         label="Drawing pad."
-        .picture=${guard([pad.ink], () => greyPicture(pad.ink, PAD_SIDE, PAD_SIDE))}
-        .describe=${(pixel: number) => (pad.ink[pixel] ? "ink" : "blank")}
-        @press=${({ detail }: CustomEvent<number>) => draw([detail])}
-        @sweep=${({ detail }: CustomEvent<number[]>) => draw(detail)}
+        .picture=${guard([ink], () => greyPicture(ink ?? [], PAD_SIDE, PAD_SIDE))}
+        .describe=${(pixel: number) => (ink?.[pixel] ? "ink" : "blank")}
+        @press=${({ detail }: CustomEvent<number>) => history.edit({ ink: inked(history.now.ink, [detail]) })}
+        @sweep=${({ detail }: CustomEvent<number[]>) => history.amend({ ink: inked(history.now.ink, detail) })}
       ></wirelab-board>
       <p class="hint">
-        ${this.settings.now.on_mnist ? "It is scaled and centred as MNIST's digits are" : "It is shrunk to your images' size"},
+        ${on_mnist ? "It is scaled and centred as MNIST's digits are" : "It is shrunk to your images' size"},
         and goes in the first column.
       </p>
     </section>`;
   }
 
   private reconstructionsPanel() {
-    const { imageSet, family } = this;
-    const networks = this.roles.map((role) => [role, this.networkOf(family.members[role])]);
+    const [{ set: imageSet }, { family, roles }] = [this.images, this.training];
+    const networks = roles.map((role) => [role, this.networkOf(family.members[role])]);
     return html`<section class="reconstructions wide" aria-label="Reconstructions">
       ${
         imageSet
           ? html`<wirelab-reconstructions
               .images=${imageSet}
-              .drawing=${this.pad.image}
+              .history=${this.history}
+              .drawing=${this.history.now.ink && this.drawn.value}
               .networks=${networks}
             ></wirelab-reconstructions>`
           : html`<div class="waiting">${this.dataState()}</div>`
@@ -323,7 +220,7 @@ export class ShannLab extends SettingsLab {
 
   /** Why the images are not here, and what to do about it. */
   private dataState() {
-    const { loading, problem } = this.images;
+    const { loading, problem, set, info } = this.images;
     if (loading) {
       const bar =
         loading.share === undefined
@@ -334,13 +231,10 @@ export class ShannLab extends SettingsLab {
     }
     const { on_mnist } = this.settings.now;
     const message =
-      problem ??
-      (on_mnist || this.imageSet
-        ? ""
-        : `This experiment needs the files of ${this.data?.name ?? ""}.`);
+      problem ?? (on_mnist || set ? "" : `This experiment needs the files of ${info?.name ?? ""}.`);
     const retry =
-      on_mnist && !this.imageSet
-        ? html`<button @click=${() => void this.loadImages()}>Try again</button>`
+      on_mnist && !set
+        ? html`<button @click=${() => void this.images.load()}>Try again</button>`
         : html`<button @click=${() => this.pickFiles()}>Choose files</button>
             <button @click=${() => this.pickFiles(true)}>Choose a folder</button>`;
     return message
@@ -350,19 +244,17 @@ export class ShannLab extends SettingsLab {
   }
 
   private wiringPanel() {
-    const { runs, family, edited } = this;
-    const { wiring, experiment } = this.settings.now;
+    const { settings, training } = this;
+    const { wiring, experiment } = settings.now;
     const { width, d_in } = shapeOf(experiment);
-    const changed =
-      JSON.stringify(family.base.experiment) !== JSON.stringify(edited.base.experiment);
-    const notice = runs.active
-      ? "New settings apply to the next run."
-      : "Settings have changed: train again.";
-    const loadsHere = !this.imageSet && !this.shows("reconstructions");
+    const loadsHere = !this.images.set && !this.shows("reconstructions");
+    const seeds = control(SEEDS, training.seeds, (seeds) =>
+      this.history.edit({ seeds: Number(seeds) }),
+    );
     return html`<section class="wiring" aria-label="Wiring and training">
       <header class="row">
         <h2>SHANN's wiring</h2>
-        ${this.moreSettingsButton()}
+        ${settings.moreButton()}
       </header>
       ${shannDiagram(wiring)}
       <p class="hint">
@@ -371,54 +263,43 @@ export class ShannLab extends SettingsLab {
       </p>
       <div class="row depth">
         <span>d<sub>in</sub> = ${d_in}</span
-        >${this.optional("shallow", this.input({ ...SHALLOW_UNITS, slider: [0, width] }))}
+        >${this.optional("shallow", settings.input({ ...SHALLOW_UNITS, slider: [0, width] }))}
       </div>
       <div class="actions">
         <div class="row">
-          ${this.trainButtons()}
-          <span class="seed"
-            >${this.optional(
-              "seeds",
-              control(SEEDS, this.seeds, (seeds) => (this.seeds = Number(seeds))),
-            )}</span
-          >
+          ${this.button.render()}<span class="seed">${this.optional("seeds", seeds)}</span>
         </div>
-        ${loadsHere ? this.dataState() : nothing} ${runsStatus(runs, changed ? notice : undefined)}
+        ${loadsHere ? this.dataState() : nothing} ${training.status()}
       </div>
     </section>`;
   }
 
-  private figurePanel(
-    name: string,
-    title: string,
-    draw: (figures: Figures) => Chart,
-    action?: unknown,
-  ) {
-    const { family, seeds, runs } = this;
-    const chart = guard([family, seeds, runs.version], () =>
-      draw(new Figures(family, this.roles, this.runsOf)),
+  private figurePanel(name: string, title: string, draw: (figures: Figures) => Chart) {
+    const { family, roles, seeds, runsOf, all } = this.training;
+    const marks = all.map(({ id, curve, state }) => `${id} ${curve.length} ${state}`).join();
+    const chart = guard([family.base.experiment, seeds, marks], () =>
+      draw(new Figures(family, roles, runsOf)),
     );
+    const { length: begun } = runsOf(family.members.shann);
+    const spread = `${begun > 1 ? "mean and range over " : ""}${begun < seeds ? `${begun} of ` : ""}${seeds} seeds`;
     return html`<section class="${name} wide ${name === "error" ? "" : "lone"}" aria-label=${title}>
       <header class="row">
-        <h2>
-          ${title}
-          ${seeds > 1 ? html`<span class="hint">mean and range over seeds</span>` : nothing}
-        </h2>
-        ${action}
+        <h2>${title} ${seeds > 1 ? html`<span class="hint">${spread}</span>` : nothing}</h2>
+        ${name === "sweep" ? this.offer("Train the whole range", "sweep") : nothing}
       </header>
       <wirelab-chart .chart=${chart}></wirelab-chart>
     </section>`;
   }
 
   private tablePanel() {
-    const { members } = this.family;
+    const { members } = this.training.family;
     const wide = this.offer(
-      `Train a DNN ${shapeOf(this.edited.members.wide).width} wide, with SHANN's count of weights`,
-      (family) => [family.members.wide],
+      `Train a DNN ${this.settings.now.matched_width ?? 0} wide, with SHANN's count of weights`,
+      "wide",
     );
     const rows = (Object.keys(LOOKS) as Role[]).map((role) => ({
       name: role === "shann" ? `SHANN-${shapeOf(members.shann).d_in}` : LOOKS[role].name,
-      runs: this.runsOf(members[role]),
+      runs: this.training.runsOf(members[role]),
       instead: role === "wide" ? wide : undefined,
     }));
     return html`<section class="table wide lone" aria-label="Final figures">
@@ -434,43 +315,36 @@ export class ShannLab extends SettingsLab {
   }
 
   private importancePanel() {
-    const { shann } = this.family.members;
+    const { shann } = this.training.family.members;
     const network = this.networkOf(shann);
-    const resting = network.weights && !this.runs.get(shann)?.active;
+    const resting = network.weights && !this.training.get(shann)?.active;
     return html`<section class="importance wide lone">
       <wirelab-importance
         .network=${resting ? network : undefined}
-        .images=${this.imageSet}
+        .images=${this.images.set}
+        .history=${this.history}
       ></wirelab-importance>
     </section>`;
   }
 
   private pickFiles(folder = false): void {
-    pickFiles(this, (files) => void this.use(this.images.open(files)), { folder });
+    pickFiles(this, (files) => void this.images.use(files), { folder });
   }
 
   private dataPanel() {
-    const { data, runs } = this;
-    const backToMnist = async () => {
-      const { task } = (await describe("shann/shann")).experiment;
-      if (task.kind === "images") await this.use(this.images.loadMnist(task.data));
-    };
-    return html`<section class="runs data hint" aria-label="Images and checkpoints">
-      <div class="grow">
-        <span
-          >${data?.name}: ${count(data?.train ?? 0)} training and ${count(data?.test ?? 0)} test
+    const { info, set } = this.images;
+    const button = (text: string, use: () => unknown) =>
+      html`<button class="link" ?disabled=${this.training.active} @click=${use}>${text}</button>`;
+    return this.filesPanel(
+      "Images and checkpoints",
+      html`<span
+          >${info?.name}: ${count(info?.train ?? 0)} training and ${count(info?.test ?? 0)} test
           images.</span
         >
-        <button class="link" ?disabled=${runs.active} @click=${() => this.pickFiles()}>
-          Use your own images
-        </button>
-        <button class="link" ?disabled=${runs.active} @click=${() => this.pickFiles(true)}>
-          Use a folder
-        </button>
-        ${this.settings.now.on_mnist ? nothing : html`<button class="link" ?disabled=${runs.active} @click=${() => void backToMnist()}>Back to MNIST</button>`}
-        ${ownImages(this.imageSet)}
-      </div>
-      ${this.imageSet ? this.dataState() : nothing} ${this.toolbar()}
-    </section>`;
+        ${button("Use your own images", () => this.pickFiles())}
+        ${button("Use a folder", () => this.pickFiles(true))}
+        ${this.settings.now.on_mnist ? nothing : button("Back to MNIST", () => this.images.use())}
+        ${ownImages(set)} ${set ? this.dataState() : nothing}`,
+    );
   }
 }

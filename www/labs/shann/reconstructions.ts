@@ -1,11 +1,12 @@
 import { LitElement, css, html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
+import { property } from "lit/decorators.js";
 import type { Silence, UnitKind } from "../../runtime/core-types";
 import type { ImageSet } from "../../runtime/image-sets";
 import type { Network, Scenes } from "../../runtime/messages";
 import { define } from "../../views/define";
 import { control } from "../../views/fields";
 import { count, percent } from "../../views/format";
+import type { History } from "../../work/history";
 import { Player } from "../common/player";
 import { labStyles } from "../common/styles";
 import { LOOKS, type Role, shapeOf } from "./family";
@@ -23,9 +24,8 @@ export class Reconstructions extends LitElement {
   @property({ attribute: false }) images!: ImageSet;
   @property({ attribute: false }) drawing?: Uint8Array;
   @property({ attribute: false }) networks: [Role, Network][] = [];
+  @property({ attribute: false }) history!: History;
 
-  @state() private page = 0;
-  @state() private chosen = "";
   private readonly players = new Map<string, Player<"images">>();
   /** Remade only when its inputs change, since a new board makes a player compute again. */
   private boards?: {
@@ -52,6 +52,14 @@ export class Reconstructions extends LitElement {
       }
     `,
   ];
+
+  private get page(): number {
+    return this.history.number("page") ?? 0;
+  }
+
+  private get chosen(): string {
+    return this.history.text("silenced") ?? "";
+  }
 
   private get shann(): Network | undefined {
     return this.networks.find(([role]) => role === "shann")?.[1];
@@ -148,11 +156,16 @@ export class Reconstructions extends LitElement {
     return html`<section>
       <header class="row">
         <h2>Reconstructions <span class="hint">and guesses</span></h2>
-        <button class="link hint" @click=${() => this.page++}>Other images</button>
+        <button
+          class="link hint"
+          @click=${() => this.history.edit({ view: { page: this.page + 1 } })}
+        >
+          Other images
+        </button>
       </header>
       ${gallery(images.info, rows, !!this.drawing)}
       <div class="row silence">
-        ${control(choice, silence ? this.chosen : "", (value) => (this.chosen = String(value)))}
+        ${control(choice, silence ? this.chosen : "", (silenced) => this.history.edit({ view: { silenced } }))}
         <p class="hint" role="status">
           ${failed ? html`<span class="problem">${failed.message}</span>` : silence ? this.loss() : nothing}
         </p>

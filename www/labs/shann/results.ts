@@ -1,24 +1,9 @@
-// What the lab says of its runs: the status under Train, and the table of final figures.
+// The table of final figures.
 import { html } from "lit";
-import { count, duration, percent, plural } from "../../views/format";
+import type { LabRun } from "../../runtime/lab-run";
+import { count, percent } from "../../views/format";
 import { table } from "../../views/table";
-import { jobsDone, studyStatus, underWay } from "../common/study-status";
 import { errorText, finalValues, mean } from "./figures";
-import type { FamilyRun, FamilyRuns } from "./runs";
-
-export function runsStatus({ study, latest, version }: FamilyRuns, notice?: string) {
-  const diverged = latest.find(({ result }) => result?.status === "diverged");
-  const text = () => {
-    if (!study)
-      return version > 0 ? "Showing saved networks." : "The weights are noise until you train.";
-    if (study.state === "finished")
-      return `Trained ${plural(latest.length, "network")} in ${duration(study.seconds)}.`;
-    if (!study.active) return `Stopped, with ${jobsDone(study)}.`;
-    return underWay(study);
-  };
-  const fault = study?.error?.message ?? diverged?.result?.notes[0];
-  return studyStatus(study, text(), fault, notice);
-}
 
 const COLUMNS: [heading: string, metric: string, format: (value: number) => string][] = [
   ["Error", "reconstruction_mse", errorText],
@@ -41,7 +26,7 @@ function figure(values: number[], format: (value: number) => string) {
 }
 
 /** A row that has no runs shows `instead`, if it has one. */
-export function resultsTable(rows: { name: string; runs: FamilyRun[]; instead?: unknown }[]) {
+export function resultsTable(rows: { name: string; runs: LabRun[]; instead?: unknown }[]) {
   const row = ({ name, runs, instead }: (typeof rows)[number]) => {
     const weights = runs[0]?.result?.parameters;
     const cells = html`<td>${weights ? count(weights) : "–"}</td>

@@ -12,11 +12,15 @@ export class Brush {
   /** The first end of a link that is being made. */
   linkFrom?: number;
   private adds = true;
+  /** Where the seed that a stroke carries is now. */
+  private carried?: number;
 
   press(sandbox: Sandbox, tool: Tool, pixel: number): Sandbox {
     if (tool === "links") return this.link(sandbox, pixel);
     const tag = sandbox.tags.find(({ colour }) => colour === tool);
     const symbol = symbolAt(sandbox.rows, pixel);
+    this.carried = !tag && seedsOf(sandbox).includes(pixel) ? pixel : undefined;
+    if (this.carried !== undefined) return sandbox;
     if (tag?.seeds === "painted") this.adds = !tag.painted.some(isAt(sandbox, pixel));
     else this.adds = tag ? symbol !== tag.colour[0] : symbol === ".";
     return this.sweep(sandbox, tool, [pixel]);
@@ -26,7 +30,17 @@ export class Brush {
     if (tool === "links") return sandbox;
     const { rows, tags } = sandbox;
     const tag = tags.find(({ colour }) => colour === tool);
-    if (!tag) return { ...sandbox, rows: painted(rows, pixels, this.adds ? "#" : ".") };
+    if (!tag) {
+      const seeds = new Set(seedsOf(sandbox));
+      const free = pixels.filter((pixel) => !seeds.has(pixel));
+      if (this.carried === undefined)
+        return { ...sandbox, rows: painted(rows, free, this.adds ? "#" : ".") };
+      return this.carry(
+        sandbox,
+        this.carried,
+        free.findLast((pixel) => symbolAt(rows, pixel) === "#"),
+      );
+    }
     if (tag.seeds === "colour") {
       const initial = tag.colour.charAt(0);
       const changed = pixels.filter((pixel) => this.adds || symbolAt(rows, pixel) === initial);
@@ -35,6 +49,17 @@ export class Brush {
     const kept = tag.painted.filter((seed) => !pixels.includes(pixelAt(rows, seed)));
     const added = this.adds ? pixels.map((pixel) => positionOf(rows, pixel)) : [];
     return withTag(sandbox, tag, { painted: [...kept, ...added] });
+  }
+
+  private carry(sandbox: Sandbox, from: number, to = from): Sandbox {
+    const [{ rows }, symbol = "#"] = [sandbox, symbolAt(sandbox.rows, from)];
+    const moved = (seed: Position) => (pixelAt(rows, seed) === from ? positionOf(rows, to) : seed);
+    this.carried = to;
+    return {
+      ...sandbox,
+      rows: /[a-z]/.test(symbol) ? painted(painted(rows, [from], "#"), [to], symbol) : rows,
+      tags: sandbox.tags.map((tag) => ({ ...tag, painted: tag.painted.map(moved) })),
+    };
   }
 
   /** A press on a link's end removes it. Otherwise two presses make one. */
@@ -48,6 +73,16 @@ export class Brush {
     return { ...sandbox, links: [...links, [positionOf(rows, from), positionOf(rows, pixel)]] };
   }
 }
+
+/** The pixels that seeds are drawn on. A colour on the board is one only while its tag starts there. */
+export function seedPixels({ rows }: Sandbox, { seeds, painted, colour }: Tag): number[] {
+  if (seeds === "painted") return painted.map((seed) => pixelAt(rows, seed));
+  const initials =
+    seeds === "colour" ? rows.join("").matchAll(new RegExp(colour.charAt(0), "g")) : [];
+  return Array.from(initials, ({ index }) => index);
+}
+
+const seedsOf = (sandbox: Sandbox) => sandbox.tags.flatMap((tag) => seedPixels(sandbox, tag));
 
 const isAt =
   ({ rows }: Sandbox, pixel: number) =>
@@ -80,9 +115,9 @@ export function putFirst(sandbox: Sandbox, tag: Tag): Sandbox {
   return { ...sandbox, tags: [tag, ...sandbox.tags.filter((other) => other !== tag)] };
 }
 
-/** Makes every pixel `symbol`, and removes the links. */
+/** Makes every pixel `symbol` but the coloured ones, and removes the links. */
 export function filled(sandbox: Sandbox, symbol: string): Sandbox {
-  return { ...sandbox, rows: sandbox.rows.map((row) => symbol.repeat(row.length)), links: [] };
+  return { ...sandbox, rows: sandbox.rows.map((row) => row.replace(/[#.]/g, symbol)), links: [] };
 }
 
 /** The same rules on another board, without the seeds and links that fall off it. */

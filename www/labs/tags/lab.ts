@@ -1,12 +1,8 @@
 import { css, html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
-import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import type { Colour, Sandbox, SandboxPreset, Tag } from "../../runtime/core-types";
+import type { Sandbox, SandboxPreset, Tag } from "../../runtime/core-types";
 import type { BoardText } from "../../runtime/messages";
-import { type Downloads, boardFiles, jsonFile } from "../../sharing/downloads";
-import type { Work } from "../../sharing/work";
-import "../../views/board";
+import { viewer } from "../../runtime/pool";
 import { define } from "../../views/define";
 import { type FieldValue, control, labelled } from "../../views/fields";
 import { count, plural } from "../../views/format";
@@ -14,7 +10,9 @@ import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
 import { toneColour } from "../../views/theme";
 import { traceView } from "../../views/trace";
-import { PanelLab } from "../common/panel-lab";
+import { type Downloads, boardFiles, jsonFile } from "../../work/downloads";
+import type { State, View } from "../../work/state";
+import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player, type Shown } from "../common/player";
 import { positionOf } from "../common/rows";
 import { labStyles } from "../common/styles";
@@ -33,24 +31,40 @@ import {
 import * as pictures from "./pictures";
 import { LOOKS } from "./pictures";
 
-/** Each panel's name in `show`, and how many columns it takes. */
-export const PANELS = { board: 1, readout: 1, arrivals: 1, rules: 1, tags: 2, probe: 2, files: 0 };
-
-export const CONTROLS = ["tools", "steps", "fill", "mapped", "example", "choices"];
+export async function open(state: State) {
+  return new TagsLab(state, await viewer().call((api) => api.sandboxPresets()));
+}
 
 @define("wirelab-tags")
-export class TagsLab extends PanelLab {
-  @property({ attribute: false }) sandbox!: Sandbox;
-  @property({ attribute: false }) presets: SandboxPreset[] = [];
-
-  @state() private chosenTool: Tool = "pixels";
-  /** The tag whose arrivals are mapped. Without one, the first. */
-  @state() private mapped?: Colour;
-  /** Where the probe is. Without a pixel, halfway along the last tag's journey. */
-  @state() private probed?: number;
+class TagsLab extends PanelLab {
+  readonly panels: Panels = {
+    board: [1, () => this.boardPanel()],
+    readout: [1, () => this.readoutPanel()],
+    arrivals: [1, () => this.arrivalsPanel()],
+    rules: [1, () => this.rulesPanel()],
+    tags: [2, () => this.tagsPanel()],
+    probe: [2, () => this.probePanel()],
+    files: [0, () => this.filesPanel("Files")],
+  };
+  readonly controlNames = ["tools", "steps", "fill", "mapped", "example", "choices"];
   protected readonly asking = ["board", "rules", "tags"];
-  private readonly player = new Player(this, "tags");
+
+  private readonly player = new Player(this, "tags", "board");
+  protected override readonly playable = [this.player];
   private brush = new Brush();
+  private readonly drawing = {
+    press: ({ detail }: CustomEvent<number>) =>
+      this.draw(this.brush.press(this.sandbox, this.tool, detail)),
+    sweep: ({ detail }: CustomEvent<number[]>) =>
+      this.history.amend({ sandbox: this.brush.sweep(this.sandbox, this.tool, detail) }),
+  };
+
+  constructor(
+    state: State,
+    private readonly presets: SandboxPreset[],
+  ) {
+    super(state);
+  }
 
   static override styles = [
     labStyles,
@@ -66,6 +80,11 @@ export class TagsLab extends PanelLab {
       }
       .says b {
         display: block;
+        font-weight: 600;
+      }
+      .panels:not(.all) .asks,
+      .asks {
+        display: none;
         font-weight: 600;
       }
       .scale span {
@@ -112,6 +131,19 @@ export class TagsLab extends PanelLab {
           width: min(100% - 48px, 400px);
           justify-self: center;
         }
+        /* A phone's first screen has the examples and the question. */
+        .panels:not(.pair) .rules {
+          display: contents;
+        }
+        .asks {
+          display: block;
+        }
+        .rules > * {
+          grid-column: 1 / -1;
+        }
+        .rules > header {
+          order: -1;
+        }
         .tag {
           grid-template-columns: minmax(0, 1fr) auto;
         }
@@ -125,11 +157,11 @@ export class TagsLab extends PanelLab {
 
   override willUpdate(): void {
     this.player.show(this.sandbox);
-    if (!this.hasUpdated && this.autoplay) this.player.present();
+    if (!this.hasUpdated) this.player.open(this.autoplay);
   }
 
-  work(): Work {
-    return { experiment: this.sandbox };
+  private get sandbox(): Sandbox {
+    return this.history.now.sandbox as Sandbox;
   }
 
   protected downloads(): Downloads[] {
@@ -138,19 +170,12 @@ export class TagsLab extends PanelLab {
     return [["Board and rules", [sandbox]], boardFiles({ rows })];
   }
 
-  protected override playable() {
-    return [this.player];
-  }
-
   override useBoard({ rows }: BoardText): void {
-    this.sandbox = onBoard(this.sandbox, rows);
-    this.probed = undefined;
-    this.brush = new Brush();
-    this.player.present();
+    this.start(onBoard(this.sandbox, rows), { probe: undefined });
   }
 
   private get tool(): Tool {
-    return this.tools().some(([tool]) => tool === this.chosenTool) ? this.chosenTool : "pixels";
+    return this.tools().find(([tool]) => tool === this.history.text("tool"))?.[0] ?? "pixels";
   }
 
   private tools(): [Tool, string][] {
@@ -165,46 +190,27 @@ export class TagsLab extends PanelLab {
   }
 
   private draw(sandbox: Sandbox): void {
-    this.sandbox = sandbox;
+    this.history.edit({ sandbox });
     this.player.seek();
   }
 
-  /** Other rules no longer answer the preset's question. Other adjacency still does. */
-  private changeRules(sandbox: Sandbox): void {
-    const { tags, rule, readout, question } = this.sandbox;
-    const same = sandbox.tags === tags && sandbox.rule === rule && sandbox.readout === readout;
-    this.sandbox = { ...sandbox, question: same ? question : null };
-    this.player.present();
-  }
-
-  private open(name: FieldValue): void {
-    const preset = this.presets.find((preset) => preset.name === name);
-    if (!preset) return;
-    this.sandbox = preset.sandbox;
-    this.mapped = this.probed = undefined;
-    this.chosenTool = "pixels";
+  private start(sandbox: Sandbox, view?: View): void {
+    this.history.edit({ sandbox, view });
     this.brush = new Brush();
     this.player.present();
   }
 
-  override render() {
-    return this.grid(PANELS, {
-      board: () => this.boardPanel(),
-      readout: () => this.readoutPanel(),
-      arrivals: () => this.arrivalsPanel(),
-      rules: () => this.rulesPanel(),
-      tags: () => this.tagsPanel(),
-      probe: () => this.probePanel(),
-      files: () =>
-        html`<section class="runs hint" aria-label="Files">
-          <div></div>
-          ${this.toolbar()}
-        </section>`,
-    });
+  /** Other rules no longer answer the preset's question. Other adjacency still does. */
+  private changeRules(sandbox: Sandbox, view?: View): void {
+    const { tags, rule, readout, question } = this.sandbox;
+    const same = sandbox.tags === tags && sandbox.rule === rule && sandbox.readout === readout;
+    this.start({ ...sandbox, question: same ? question : null }, view);
   }
 
+  /** Until a pixel is pointed at, halfway along the last tag's journey. */
   private get probe(): number {
-    if (this.probed !== undefined) return this.probed;
+    const pointed = this.history.number("probe") ?? Infinity;
+    if (pointed < this.sandbox.rows.join("").length) return pointed;
     const { shown } = this.player;
     const [first = 0, last = 0] =
       (shown && pictures.arrivalSpan(shown, shown.board.tags.length - 1)) ?? [];
@@ -212,20 +218,16 @@ export class TagsLab extends PanelLab {
   }
 
   private view(label: string, draw: (shown: Shown<"tags">) => Picture, editable = false) {
-    const { player, brush } = this;
-    const { shown } = player;
-    const linking = editable && this.tool === "links" ? brush.linkFrom : undefined;
-    return html`<wirelab-board
-        ?editable=${editable}
-        label=${label}
-        .picture=${guard([shown, this.mapped], () => shown && draw(shown))}
-        .describe=${guard([shown], () => shown && ((pixel: number) => pictures.describePixel(shown, pixel)))}
-        .selected=${editable ? linking : this.shows("probe") ? this.probe : undefined}
-        @point=${({ detail }: CustomEvent<number>) => (this.probed = detail)}
-        @press=${({ detail }: CustomEvent<number>) => this.draw(brush.press(this.sandbox, this.tool, detail))}
-        @sweep=${({ detail }: CustomEvent<number[]>) => this.draw(brush.sweep(this.sandbox, this.tool, detail))}
-      ></wirelab-board>
-      ${this.failure(player)}`;
+    const linking = this.tool === "links" ? this.brush.linkFrom : undefined;
+    return this.player.view({
+      label,
+      draw,
+      inputs: [this.history.text("mapped")],
+      describe: pictures.describePixel,
+      selected: editable ? linking : this.shows("probe") ? this.probe : undefined,
+      onPoint: (probe) => this.shows("probe") && this.history.look({ probe }),
+      drawing: editable ? this.drawing : undefined,
+    });
   }
 
   private boardPanel() {
@@ -235,7 +237,7 @@ export class TagsLab extends PanelLab {
       choices: this.tools(),
     };
     const choose = (tool: FieldValue) => {
-      this.chosenTool = tool as Tool;
+      this.history.look({ tool });
       this.brush = new Brush();
     };
     const fill = (symbol: string, name: string) =>
@@ -251,26 +253,39 @@ export class TagsLab extends PanelLab {
         <h2>Tags</h2>
         ${this.optional("tools", control(tools, this.tool, choose))}
       </header>
+      <p class="asks">${this.sandbox.question?.asks}</p>
       ${this.view("The input and its tags.", pictures.tagsPicture, true)}
       ${this.optional("steps", this.player.scrubber("steps of the tags"))}
       <div class="row">
-        <p class="hint grow" role="status">${this.tool === "links" ? linkHint : "Draw on it."}</p>
+        <p class="hint grow" role="status">
+          ${this.tool === "links" ? linkHint : "Draw, or drag a seed."}
+        </p>
         ${this.optional("fill", [fill(".", "All off"), fill("#", "All on")])}
       </div>
     </section>`;
   }
 
   private readoutPanel() {
-    const { frame, board } = this.player.shown ?? {};
-    const lit = frame?.lit.filter(Boolean).length ?? 0;
-    const settled = frame?.step === frame?.last_step;
-    const answer = settled ? board?.question?.[lit ? "some" : "none"] : "Still spreading…";
-    const tally = `${plural(lit, "pixel")} lit`;
+    const { shown } = this.player;
+    const { frame, board } = shown ?? {};
+    const answer =
+      frame?.step === frame?.last_step ? shown && pictures.answerText(shown) : "Still spreading…";
+    const tally = `${plural(frame?.lit.filter(Boolean).length ?? 0, "pixel")} lit`;
+    const claimed = ({ colour }: Tag, index: number) =>
+      html`<span class="row"
+        >${swatch(LOOKS[colour].tone)}${count(frame?.lit.filter((by) => by === index + 1).length ?? 0)}
+        ${colour}</span
+      >`;
+    const key =
+      board?.readout === "first"
+        ? board.tags.map(claimed)
+        : html`<span class="row">${swatch("ink")}${tally}</span>`;
     return html`<section class="answer readout" aria-label="Readout">
       <header class="row">
-        <h2>Readout <span class="hint">${tally}</span></h2>
+        <h2>Readout</h2>
       </header>
       ${this.view(`Readout: ${tally}.`, pictures.readoutPicture)}
+      <p class="hint row key">${key}</p>
       <p class="says" role="status">
         <b>${board?.question?.asks ?? "Your own rules"}</b>${answer ?? `${tally}.`}
       </p>
@@ -282,7 +297,7 @@ export class TagsLab extends PanelLab {
     const tags = shown?.board.tags ?? [];
     const index = Math.max(
       0,
-      tags.findIndex(({ colour }) => colour === this.mapped),
+      tags.findIndex(({ colour }) => colour === this.history.text("mapped")),
     );
     const colour = tags[index]?.colour ?? "blue";
     const choice = {
@@ -297,7 +312,7 @@ export class TagsLab extends PanelLab {
     return html`<section class="answer arrivals" aria-label="Arrival times">
       <header class="row">
         <h2>Arrivals</h2>
-        ${tags.length > 1 && this.offers("mapped") ? control(choice, colour, (colour) => (this.mapped = colour as Colour)) : nothing}
+        ${tags.length > 1 && this.offers("mapped") ? control(choice, colour, (mapped) => this.history.edit({ view: { mapped } })) : nothing}
       </header>
       ${this.view(`The ${colour} tag arrives ${label}.`, (shown) => pictures.arrivalsPicture(shown, index))}
       <p class="hint row scale">
@@ -308,9 +323,12 @@ export class TagsLab extends PanelLab {
 
   private rulesPanel() {
     const { sandbox, presets } = this;
-    const current = presets.find(
-      (preset) => preset.sandbox.question?.asks === sandbox.question?.asks,
-    );
+    const text = JSON.stringify(sandbox);
+    const current = presets.find((preset) => JSON.stringify(preset.sandbox) === text);
+    const choose = (name: FieldValue) => {
+      const chosen = presets.find((preset) => preset.name === name)?.sandbox;
+      if (chosen) this.start(chosen, { mapped: undefined, probe: undefined, tool: undefined });
+    };
     const choices = presets.map(({ name, title }): [string, string] => [name, title]);
     const examples = {
       label: "Example",
@@ -331,11 +349,7 @@ export class TagsLab extends PanelLab {
     return html`<section class="rules whole" aria-label="Rules">
       <header class="row">
         <h2>Example</h2>
-        ${this.optional(
-          "example",
-          control(examples, current?.name ?? "", (name) => this.open(name)),
-          current?.title,
-        )}
+        ${this.optional("example", control(examples, current?.name ?? "", choose), current?.title)}
       </header>
       ${RULES.map(field)}
     </section>`;
@@ -381,8 +395,8 @@ export class TagsLab extends PanelLab {
         </div>
       </div>`;
     const add = () => {
-      this.changeRules(addTag(sandbox));
-      this.chosenTool = this.sandbox.tags.at(-1)?.colour ?? "pixels";
+      const more = addTag(sandbox);
+      this.changeRules(more, { tool: more.tags.at(-1)?.colour });
     };
     return html`<section class="tags wide" aria-label="Tags and their seeds">
       <h2 class="wraps">

@@ -5,7 +5,7 @@ import type { Token } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
 import type { Shown } from "../common/player";
 import { pixelAt, shapeOf, symbolAt } from "../common/rows";
-import { COLOURS } from "./editing";
+import { COLOURS, seedPixels } from "./editing";
 
 /** Each tag's seeds have a shape, as far as shapes go, as well as its colour. */
 export const LOOKS: Record<Colour, Omit<Token, "pixel">> = {
@@ -22,19 +22,12 @@ const inputColour = ({ rows }: Sandbox, pixel: number) =>
 
 function picture(sandbox: Sandbox, over: (pixel: number) => Cell | undefined): Picture {
   const { rows, tags, links } = sandbox;
-  const coloured = [...rows.join("").matchAll(/[a-z]/g)].flatMap(({ index: pixel }) => {
-    const colour = inputColour(sandbox, pixel);
-    return colour ? { pixel, ...LOOKS[colour] } : [];
-  });
-  const seeds = tags.flatMap(({ seeds, painted, colour }) =>
-    seeds === "painted"
-      ? painted.map((seed) => ({ pixel: pixelAt(rows, seed), ...LOOKS[colour] }))
-      : [],
-  );
   return {
     ...shapeOf(rows),
     cell: (pixel) => over(pixel) ?? (symbolAt(rows, pixel) === "." ? undefined : ON),
-    tokens: [...coloured, ...seeds],
+    tokens: tags.flatMap((tag) =>
+      seedPixels(sandbox, tag).map((pixel) => ({ pixel, ...LOOKS[tag.colour] })),
+    ),
     links: links.map(([from, to]) => [pixelAt(rows, from), pixelAt(rows, to)]),
   };
 }
@@ -91,4 +84,19 @@ export function describePixel(shown: Shown<"tags">, pixel: number): string {
     inputColour(shown.board, pixel) ?? (symbolAt(shown.board.rows, pixel) === "." ? "off" : "on");
   const held = heldAt(shown, pixel).join(" and ") || "no";
   return `${input}, with ${held} tags, ${shown.frame.lit[pixel] ? "lit" : "dark"}`;
+}
+
+/** The question's own answers assume that its board makes sense, so what is missing is said first. */
+export function answerText(shown: Shown<"tags">): string | undefined {
+  const { board, frame, overview } = shown;
+  const idle = board.tags.find(
+    (tag, index) => tag.seeds !== "border" && !arrivalSpan(shown, index),
+  );
+  if (idle) return `The ${idle.colour} tag has no seed that it can enter.`;
+  if (board.rows.every((row) => /^\.+$/.test(row))) return "The board is empty: draw on it.";
+  const lit = frame.lit.filter(Boolean).length;
+  const times = new Set(overview.arrivals[0]?.filter((_, pixel) => frame.lit[pixel]));
+  if (board.rule === "retrace" && board.question && times.size < lit)
+    return "Several ways are equally short, and all are lit.";
+  return board.question?.[lit ? "some" : "none"];
 }

@@ -20,6 +20,7 @@ export const describeCheckpoint = (checkpoint: Blob) =>
     description: saved.description() as Description,
     key: saved.key(),
     imported: saved.imported(),
+    snapshot: { samples: saved.samples(), weights: saved.weights() },
   }));
 
 export const readNetwork = (checkpoint: Blob): Promise<Network> =>
@@ -28,13 +29,16 @@ export const readNetwork = (checkpoint: Blob): Promise<Network> =>
     weights: saved.weights(),
   }));
 
-export const untrainedCheckpoint = (experiment: Experiment) =>
-  intoBlob(wasm_bindgen.untrainedCheckpoint(experiment) as Uint8Array<ArrayBuffer>);
+export const checkpointOf = ({ experiment, weights }: Network) =>
+  intoBlob(wasm_bindgen.checkpointOf(experiment, weights) as Uint8Array<ArrayBuffer>);
 
 export const pytorch = (experiment: Experiment) => wasm_bindgen.pytorch(experiment);
 
 export const curvesCsv = (curve: CurvePoint[], title?: string) =>
   intoBlob(wasm_bindgen.curvesCsv(curve, title) as Uint8Array<ArrayBuffer>);
 
-export const readBoard = (file: Blob) =>
-  withBytes(file, (bytes) => wasm_bindgen.readBoard(bytes) as [board: BoardText, summary: string]);
+export const readBoard = (file: Blob, rule?: Experiment) =>
+  withBytes(
+    file,
+    (bytes) => wasm_bindgen.readBoard(bytes, rule) as [board: BoardText, summary: string],
+  );

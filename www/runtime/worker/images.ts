@@ -1,6 +1,6 @@
 // Data sets, and the work on images that is not a run.
 import { transfer } from "comlink";
-import type { DataInfo, Experiment, ImportanceMaps } from "../core-types";
+import type { DataInfo, Example, Experiment, ImportanceMaps } from "../core-types";
 import type { Network, PackedImages } from "../messages";
 import { intoBlob, withBytes } from "./bytes";
 
@@ -30,6 +30,19 @@ export async function testSet(data: PackedImages) {
   images.free();
   return transfer(test, [test.images.buffer]);
 }
+
+/** A few of the user's own boards for training, and then one for testing. */
+export async function ownExamples(experiment: Experiment, data: PackedImages, count: number) {
+  const boards = await dataset(data);
+  try {
+    return boards.examples(experiment, count) as Example[];
+  } finally {
+    boards.free();
+  }
+}
+
+export const drawnFiles = (examples: Example[], isTurned: boolean) =>
+  wasm_bindgen.drawnFiles(examples, isTurned);
 
 /** The names travel apart, since Node 20 and 22 clone a file without its name. */
 export async function packFiles(source: Experiment | string, names: string[], files: Blob[]) {

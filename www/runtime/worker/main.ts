@@ -1,25 +1,21 @@
 // A worker's entry. The bundler puts wasm-bindgen's glue, which defines `wasm_bindgen`, before it.
 import { expose } from "comlink";
-import type {
-  ChaseText,
-  Description,
-  Experiment,
-  Pattern,
-  Sandbox,
-  SandboxPreset,
-} from "../core-types";
-import type { Board, BoardText, Edits } from "../messages";
+import { decompress } from "lzma1";
+import { fromBase64, inflate } from "../base64";
+import type { Description, Experiment, Pattern, Sandbox, SandboxPreset } from "../core-types";
+import type { BoardText, Edits } from "../messages";
 import * as files from "./files";
 import * as gpu from "./gpu";
 import * as images from "./images";
-import { inflate } from "./inflate";
 import * as runs from "./runs";
 import * as scenes from "./scenes";
 import * as studies from "./studies";
 
 const api = {
-  async start(base64: string): Promise<void> {
-    await wasm_bindgen({ module_or_path: await (await inflate([base64])).arrayBuffer() });
+  async start(base64: string, isLzma: boolean): Promise<void> {
+    const unzipped = async () => (await inflate([base64])).arrayBuffer();
+    const wasm = isLzma ? decompress(fromBase64(base64)) : await unzipped();
+    await wasm_bindgen({ module_or_path: wasm });
   },
 
   describe: (source: unknown, edits: Edits = {}) =>
@@ -27,24 +23,18 @@ const api = {
 
   typicalSeconds: (experiment: Experiment) => wasm_bindgen.typicalSeconds(experiment),
 
-  checkBoard: (board: unknown) => wasm_bindgen.checkBoard(board) as BoardText,
+  checkBoard: (experiment: Experiment, board: unknown) =>
+    wasm_bindgen.checkBoard(experiment, board) as BoardText,
 
   resolveSandbox: (source: unknown) => wasm_bindgen.resolveSandbox(source) as Sandbox,
 
   sandboxPresets: () => wasm_bindgen.sandboxPresets() as SandboxPreset[],
 
-  exampleBoard: (experiment: Experiment | string, side: number, seed: number): Board => ({
-    side,
-    cells: wasm_bindgen.exampleBoard(experiment, side, seed) as Uint8Array,
-  }),
+  exampleBoard: (experiment: Experiment | string, side: number, seed: number) =>
+    wasm_bindgen.exampleBoard(experiment, side, seed) as BoardText,
 
-  exampleChase: (experiment: Experiment, side: number, seed: number) =>
-    wasm_bindgen.exampleBoard(experiment, side, seed) as ChaseText,
-
-  patternBoard: (pattern: Pattern, side: number): Board => ({
-    side,
-    cells: wasm_bindgen.patternBoard(pattern, side),
-  }),
+  patternBoard: (pattern: Pattern, side: number) =>
+    wasm_bindgen.patternBoard(pattern, side) as BoardText,
 
   inflate,
   ...files,

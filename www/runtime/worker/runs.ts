@@ -1,7 +1,7 @@
 // Drives this worker's runs in turns. The worker keeps the clock, so a hidden tab goes on training.
 import { type Remote, releaseProxy, transfer } from "comlink";
 import type { CurvePoint, Experiment, Finding, Job, Progress, RunResult } from "../core-types";
-import { type Report, type RunListener, type RunOptions, asError } from "../messages";
+import { type Capture, type Report, type RunListener, type RunOptions, asError } from "../messages";
 import { intoBlob, withBytes } from "./bytes";
 import { prepareGpu } from "./gpu";
 import { dataset } from "./images";
@@ -77,7 +77,8 @@ function report(entry: Entry, progress: Progress, held = false): void {
   if (measured) news.baselines = run.baselines() as Report["baselines"];
   if (live || (measured && entry.weights)) news.weights = run.weights();
   if (measured && entry.weights) news.classifier = run.classifier();
-  if (progress.done) news.result = run.result() as RunResult;
+  if (progress.done) news.made = run.madeAttempt();
+  if (progress.done && !news.made) news.result = run.result() as RunResult;
   if (progress.done) news.finding = (run.finding() as Finding | null) ?? undefined;
   void entry.listener(transfer(news, news.weights ? [news.weights.buffer] : []));
 }
@@ -96,7 +97,7 @@ async function startJob(job: Job, saved?: Blob, images?: wasm_bindgen.Dataset) {
 export async function openRun(
   id: number,
   experiment: Experiment,
-  { checkpoint, hold, job, saved, data, weights }: RunOptions,
+  { checkpoint, hold, job, attempt, data, weights }: RunOptions,
   listener: RunListener,
 ): Promise<void> {
   const { Run } = wasm_bindgen;
@@ -105,8 +106,10 @@ export async function openRun(
   const single = () =>
     checkpoint
       ? withBytes(checkpoint, (bytes) => Run.resume(bytes, images))
-      : new Run(experiment, images);
-  const run = await (job ? startJob(job, saved, images) : single());
+      : attempt
+        ? Run.attempt(experiment, attempt, images)
+        : new Run(experiment, images);
+  const run = await (job ? startJob(job, checkpoint, images) : single());
   const remote = listener as unknown as Remote<RunListener>;
   const entry = { run, listener: remote, weights, pointsSent: 0, reportedAt: 0 };
   entries.set(id, entry);
@@ -122,11 +125,17 @@ export function setPaused(id: number, paused: boolean): void {
   else queue(entry);
 }
 
-export function checkpoint(id: number): Blob {
-  const bytes = entries.get(id)?.run.checkpoint() as Uint8Array<ArrayBuffer> | undefined;
-  if (!bytes) throw new Error("This run has been closed.");
-  return intoBlob(bytes);
+export function capture(id: number): Capture {
+  const { run, weights } = entries.get(id) ?? {};
+  if (!run) throw new Error("This run has been closed.");
+  // This finishes any step that is under way, so it comes first.
+  const checkpoint = intoBlob(run.checkpoint() as Uint8Array<ArrayBuffer>);
+  const shown = weights && run.weights();
+  const captured = { checkpoint, progress: run.progress() as Progress, weights: shown };
+  return transfer(captured, shown ? [shown.buffer] : []);
 }
+
+export const offerAttempt = (id: number, made: string) => entries.get(id)?.run.offer(made);
 
 export function closeRun(id: number): void {
   setPaused(id, true);

@@ -1,7 +1,7 @@
 // Holds each panel's network and board, so that scrubbing sends only a step.
 import { transfer } from "comlink";
 import type { Unit } from "../core-types";
-import type { Board, Network, Scenes } from "../messages";
+import type { Network, Scenes } from "../messages";
 import { free } from "./bytes";
 
 /** A long seek comes back this often with what it has, so that newer requests get in. */
@@ -34,9 +34,12 @@ function makeScene(kind: keyof Scenes, board: unknown, network?: Network): Scene
     };
   }
   if (kind === "tags") return new wasm_bindgen.SandboxScene(board);
-  if (kind === "prey") return new wasm_bindgen.ChaseScene(experiment, weights, board);
-  const { side, cells } = board as Board;
-  return new wasm_bindgen.EdgeScene(experiment, weights, side, cells);
+  const { ChaseScene, EdgeScene, RuleScene } = wasm_bindgen;
+  return new { prey: ChaseScene, edge: EdgeScene, rule: RuleScene }[kind](
+    experiment,
+    weights,
+    board,
+  );
 }
 
 /** Gives the scene's overview. `network` can be left out if only the board has changed. */

@@ -1,6 +1,6 @@
 // Studies' planners, and the questions that the Compare page asks of their networks.
 import type * as core from "../core-types";
-import type { Board, Network, PackedImages, ProbeRequest } from "../messages";
+import type { BoardText, Network, PackedImages, ProbeRequest } from "../messages";
 import { dataset } from "./images";
 
 const SLICE_MS = 15;
@@ -41,11 +41,8 @@ export function closeStudy(id: number): void {
   planners.delete(id);
 }
 
-export async function readResults(files: File[]): Promise<core.StudyResult> {
-  const texts = await Promise.all(files.map((file) => file.text()));
-  const names = files.map(({ name }) => name);
-  return wasm_bindgen.readResults(names, texts) as core.StudyResult;
-}
+export const readResults = (names: string[], texts: string[]) =>
+  wasm_bindgen.readResults(names, texts) as core.StudyResult;
 
 export const studyTables = (result: core.StudyResult) =>
   wasm_bindgen.studyTables(result) as [name: string, text: string][];
@@ -57,13 +54,12 @@ export const hybrid = (
   budget: number,
 ) => wasm_bindgen.hybrid(study, tags, offered, budget) as core.Hybrid;
 
-export const perceptron = ({ side, cells }: Board) =>
-  wasm_bindgen.perceptron(side, cells) as core.PerceptronAnswer;
+export const perceptron = (board: BoardText) =>
+  wasm_bindgen.perceptron(board) as core.PerceptronAnswer;
 
 export const perceptronUnits = (side: number) => wasm_bindgen.perceptronUnits(side);
 
-export const pyramid = ({ side, cells }: Board) =>
-  wasm_bindgen.pyramid(side, cells) as core.Pyramid;
+export const pyramid = (board: BoardText) => wasm_bindgen.pyramid(board) as core.Pyramid;
 
 export async function openProbe(
   id: number,

@@ -5,8 +5,8 @@ import { NO_CONTROLS } from "../../element/show";
 import type { WireLab } from "../../element/wire-lab";
 import type { LabName } from "../../labs";
 import { asError } from "../../runtime/messages";
-import { download } from "../../sharing/disk";
-import { LONGEST_TITLE } from "../../sharing/work";
+import { download } from "../../work/disk";
+import type { View } from "../../work/state";
 import { EMBED_ROUTE, hashOf, readAddress } from "../address";
 import { copyFor } from "../copy";
 import type { Page } from "../page";
@@ -28,15 +28,16 @@ const LESSONS = [
   ["shann", "Deep, or only hierarchical?", "a page on SHANN"],
 ];
 
+declare module "../../assets/registry" {
+  interface Assets {
+    embed: { EmbedPage: typeof EmbedPage };
+  }
+}
+
 const valueOf = ({ target }: Event) => (target as HTMLInputElement).value;
 
 export class EmbedPage {
-  private readonly ticks = new Map<LabName, { panels: Set<string>; unticked: Set<string> }>();
   private readonly element: WireLab;
-  private question = "";
-  /** Few slides follow the reader's system. */
-  private scheme: WireLab["scheme"] = "light";
-  private autoplay = true;
   private weights = true;
   private saving = false;
   private problem?: string;
@@ -56,22 +57,47 @@ export class EmbedPage {
     return this.element.lab?.name ?? "connectedness";
   }
 
+  // The figure's choices are part of the work, so that they are kept and undone with it.
+
+  private get history() {
+    return this.element.lab?.element.history;
+  }
+
+  private choose(view: View, control?: string): void {
+    this.change(() => this.history?.edit({ view }, control));
+  }
+
+  private get question(): string {
+    return this.history?.text("figure.question") ?? "";
+  }
+
+  /** Few slides follow the reader's system, so it is light unless asked. */
+  private get scheme(): WireLab["scheme"] {
+    const scheme = this.history?.text("figure.scheme");
+    return scheme === "" ? null : scheme === "dark" ? scheme : "light";
+  }
+
+  private get autoplay(): boolean {
+    return this.history?.flag("figure.autoplay", true) ?? true;
+  }
+
+  /** Until the reader ticks any, the panels follow whether there is a trained network to show. */
   private get ticked() {
-    const { name } = this;
-    const { usual, usualIfTrained = usual } = PARTS[name];
-    const ticked = this.ticks.get(name) ?? {
-      panels: new Set(this.trained ? usualIfTrained : usual),
-      unticked: new Set<string>(),
+    const { usual, usualIfTrained = usual, panels } = PARTS[this.name];
+    const names = (key: string) => this.history?.text(key)?.split(" ") ?? [];
+    const chosen = names("figure.panels").filter((name) => Object.hasOwn(panels, name));
+    return {
+      panels: new Set(chosen.length > 0 ? chosen : this.trained ? usualIfTrained : usual),
+      unticked: new Set(names("figure.unticked")),
     };
-    this.ticks.set(name, ticked);
-    return ticked;
   }
 
   /** Those that stand in a ticked panel. */
   private get controls() {
     const inView = ([, [, ...panels]]: [string, string[]]) =>
       panels.some((panel) => this.ticked.panels.has(panel));
-    return Object.entries(PARTS[this.name].controls).filter(inView);
+    const undo: [string, [string]] = ["undo", ["Undo and Redo"]];
+    return [...Object.entries(PARTS[this.name].controls).filter(inView), undo];
   }
 
   private get show(): string {
@@ -94,7 +120,7 @@ export class EmbedPage {
   }
 
   private get title(): string {
-    return this.element.lab?.element.workTitle ?? (this.question || "A wirelab figure");
+    return this.history?.now.title ?? (this.question || "A wirelab figure");
   }
 
   private change(edit: () => unknown): void {
@@ -113,7 +139,8 @@ export class EmbedPage {
       html`<li><a href="lessons/${file}.html">${title}</a> ${about}</li>`;
     return html`<h1>Put a live figure in your slides</h1>
       <p class="lead">
-        Tick what it shows. The figure will start just as you leave it here, drawing included.
+        Tick what it shows. The figure starts as you leave it here, but for anything that is named
+        below.
       </p>
       <div class="embed">
         <form @submit=${(event: Event) => event.preventDefault()}>
@@ -121,7 +148,7 @@ export class EmbedPage {
         </form>
         <div>
           <section class="preview" aria-label="Preview" data-scheme=${scheme ?? ""}>
-            ${Object.assign(element, { show, question: question || null, scheme, autoplay })}
+            ${Object.assign(element, { show, question: question || null, scheme, autoplay, hasOuterUndo: false })}
           </section>
           <div class="ways">
             ${this.fileWay()} ${this.siteNote()}
@@ -143,21 +170,22 @@ export class EmbedPage {
       location.hash = hashOf(`${EMBED_ROUTE}/${name}`, left[name]?.state);
     };
     const { panels, unticked } = this.ticked;
-    const toggle = (set: Set<string>, name: string) => () => set.delete(name) || set.add(name);
+    const toggled = (set: Set<string>, name: string) => (set.delete(name) ? set : set.add(name));
+    const toggleControl = (name: string) => () =>
+      this.choose({ "figure.unticked": [...toggled(unticked, name)].join(" ") });
     const togglePanel = (name: string) => () => {
-      toggle(panels, name)();
       // Train is in that panel.
-      const waits = panels.has(name) && ["learned", "chart"].includes(name) && !this.trained;
-      if (waits) panels.add("wiring");
+      const waits =
+        toggled(panels, name).has(name) && ["learned", "chart"].includes(name) && !this.trained;
+      this.choose({ "figure.panels": [...panels, ...(waits ? ["wiring"] : [])].join(" ") });
     };
     const panel = ([name, label]: [string, string]) =>
       this.tick(label, panels.has(name), togglePanel(name), panels.size === 1 && panels.has(name));
     const control = ([name, [label]]: (typeof this.controls)[number]) =>
-      this.tick(label, !unticked.has(name), toggle(unticked, name));
+      this.tick(label, !unticked.has(name), toggleControl(name));
     const option = (value: string, label: string, chosen: string) =>
       html`<option value=${value} .selected=${live(value === chosen)}>${label}</option>`;
-    const setScheme = (event: Event) =>
-      this.change(() => (this.scheme = (valueOf(event) || null) as WireLab["scheme"]));
+    const setScheme = (event: Event) => this.choose({ "figure.scheme": valueOf(event) });
     const schemes = { "": "As the page around it", light: "Light", dark: "Dark" };
     return html`<label class="stacked"
         >Lab
@@ -177,10 +205,10 @@ export class EmbedPage {
         >Ask first, and hide the answer
         <input
           type="text"
-          maxlength=${LONGEST_TITLE}
+          maxlength="500"
           placeholder="Your question"
           .value=${this.question}
-          @input=${(event: Event) => this.change(() => (this.question = valueOf(event)))}
+          @input=${(event: Event) => this.choose({ "figure.question": valueOf(event) }, "question")}
         />
       </label>
       <label class="stacked"
@@ -189,7 +217,7 @@ export class EmbedPage {
           ${Object.entries(schemes).map(([value, label]) => option(value, label, this.scheme ?? ""))}
         </select>
       </label>
-      ${this.tick("Play when it is seen", this.autoplay, () => (this.autoplay = !this.autoplay))}`;
+      ${this.tick("Play when it is seen", this.autoplay, () => this.choose({ "figure.autoplay": !this.autoplay }))}`;
   }
 
   private tick(label: string, checked: boolean, toggle: () => unknown, disabled = false) {
@@ -204,12 +232,12 @@ export class EmbedPage {
   }
 
   private siteNote() {
-    const cause = whyUnreachable();
+    const [cause, { leftOut }] = [whyUnreachable(), this.element];
     const warning = html`<b class="distractor">${cause}, so they will work for nobody else.</b>
       Publish it first, or share the one file.`;
     return html`<p class="from-site" role="note">
-      These three load from this
-      site${this.trained ? ", and hold no weights: they train them again" : ""}.
+      These three load from this site.
+      ${leftOut ? html`<b>They leave out ${leftOut}.</b> The one file has all of it.` : nothing}
       ${cause ? warning : nothing}
     </p>`;
   }
@@ -231,8 +259,7 @@ export class EmbedPage {
   }
 
   private get trained(): boolean {
-    const shown = this.element.lab?.element;
-    return !!shown?.hasUpdated && shown.keptRuns().length > 0;
+    return this.element.parts.length > 0;
   }
 
   private get assets() {
@@ -240,7 +267,7 @@ export class EmbedPage {
   }
 
   private fileWay() {
-    const { trained } = this;
+    const { leftOut } = this.element;
     const toggle = () => (this.weights = !this.weights);
     return html`<section class="file" aria-label="One file">
       <h2>One file</h2>
@@ -248,7 +275,7 @@ export class EmbedPage {
         Fills a projector, works with no network, and needs nothing from this site again.
         ${this.assets.includes("mnist-0") ? "It holds all of MNIST." : nothing}
       </p>
-      ${this.tick(trained ? "Include the trained weights" : "No trained weights to include", trained && this.weights, toggle, !trained)}
+      ${leftOut ? this.tick(`Include ${leftOut}`, this.weights, toggle) : nothing}
       ${this.problem ? html`<p class="distractor" role="alert">${this.problem}</p>` : nothing}
       <button class="primary" ?disabled=${this.saving} @click=${() => void this.save()}>
         ${this.saving ? "Packing…" : "Download HTML"}
@@ -259,13 +286,9 @@ export class EmbedPage {
   private async save(): Promise<void> {
     this.change(() => ([this.saving, this.problem] = [true, undefined]));
     try {
-      const runs = this.weights ? (this.element.lab?.element.keptRuns() ?? []) : [];
-      const file = await standalone({
-        figure: this.figure(await this.workbench.currentState()),
-        title: this.title,
-        checkpoints: await Promise.all(runs.map((run) => run.checkpoint())),
-        assets: this.assets,
-      });
+      const work = this.weights && this.element.leftOut ? await this.element.whole() : undefined;
+      const figure = this.figure(work ? undefined : await this.workbench.currentState());
+      const file = await standalone({ figure, title: this.title, work, assets: this.assets });
       download(`wirelab-${this.name}.html`, file);
     } catch (thrown) {
       this.problem = `It was not saved: ${asError(thrown).message}`;

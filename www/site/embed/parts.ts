@@ -24,6 +24,27 @@ const TRAINING: Parts["controls"] = {
 };
 
 export const PARTS: Record<LabName, Parts> = {
+  learn: {
+    panels: {
+      tasks: "Choice of task",
+      examples: "Training boards",
+      board: "Large board",
+      wiring: "Wiring",
+      chart: "While training",
+      runs: FILES,
+    },
+    controls: {
+      boards: ["New and Clear", "board"],
+      size: ["Board size", "board"],
+      tools: ["Drawing tool", "board"],
+      steps: ["Step slider", "board"],
+      seed: ["Seed", "wiring"],
+      train: ["Train", "wiring"],
+      settings: ["More settings", "wiring"],
+      snapshots: ["Snapshot slider", "chart"],
+    },
+    usual: ["board", "wiring"],
+  },
   connectedness: {
     panels: {
       input: "Input",

@@ -10,13 +10,14 @@ const SCRIPTS: AssetName[] = ["viewer", "simd", "candle", "plot", "labs", "page"
 interface Contents {
   figure: Attributes;
   title: string;
-  checkpoints: Blob[];
+  /** A work file, in place of the figure's `state`. */
+  work?: string;
   assets: AssetName[];
 }
 
-export async function standalone({ figure, title, checkpoints, assets }: Contents): Promise<Blob> {
-  const scripts = await Promise.all([...assets, ...SCRIPTS].map(inline));
-  const checkpoint = (await Promise.all(checkpoints.map(dataUrl))).join(" ") || undefined;
+export async function standalone({ figure, title, work, assets }: Contents): Promise<Blob> {
+  const scripts = await Promise.all([...new Set(assets), ...SCRIPTS].map(inline));
+  const checkpoint = work && (await dataUrl(new Blob([work])));
   const head = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -41,7 +42,7 @@ function dataUrl(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(new Error("A checkpoint could not be read."));
+    reader.onerror = () => reject(new Error("The work could not be read."));
     reader.readAsDataURL(blob);
   });
 }

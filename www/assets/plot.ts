@@ -1,1 +1,0 @@
-export { areaY, dot, line, plot, ruleX, ruleY, text } from "@observablehq/plot";

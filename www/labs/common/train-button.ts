@@ -1,0 +1,100 @@
+import { html, nothing } from "lit";
+import { emit } from "../../views/define";
+import type { PanelLab } from "./panel-lab";
+
+/** Training that is under way or paused. */
+export interface Pausable {
+  paused: boolean;
+  setPaused(paused: boolean): Promise<void>;
+  cancel(): void;
+}
+
+/** What a lab trains: one run at a time, or a study. */
+export interface Trainee {
+  /** The panel that has the button. */
+  panel: string;
+  underWay(): Pausable | undefined;
+  /** Whether the panels in view wait for a run that has not been made. */
+  lacksRun(): boolean;
+  train(): Promise<void>;
+  status(): unknown;
+  hasFailed(): boolean;
+  /** Each event's detail, which is emitted whenever its mark has changed. */
+  news(): Record<"progress" | "result", [mark: unknown, detail: unknown]>;
+}
+
+/** Train, Pause, Resume and Cancel, whether the reader or the host's page asks for them. */
+export class TrainButton {
+  /** A pause is not called one until a reload would come back to it. */
+  isSaving = false;
+  /** A run that `play` has asked for may not have begun when `pause` is called. */
+  private awaitsPause = false;
+  private readonly announced: Record<string, unknown> = {};
+
+  constructor(
+    private readonly lab: PanelLab,
+    readonly trainee: Trainee,
+  ) {
+    lab.addController(this);
+  }
+
+  hostUpdated(): void {
+    for (const [type, [mark, detail]] of Object.entries(this.trainee.news())) {
+      if (mark !== this.announced[type] && mark !== undefined) emit(this.lab, type, detail);
+      this.announced[type] = mark;
+    }
+    if (this.awaitsPause && this.trainee.underWay()) void this.setPaused(true);
+  }
+
+  play(): void {
+    if (this.trainee.underWay() || !this.trainee.lacksRun()) void this.setPaused(false);
+    else this.start();
+  }
+
+  pause(): void {
+    this.awaitsPause = true;
+    this.lab.requestUpdate();
+  }
+
+  private start(): void {
+    this.awaitsPause = false;
+    void this.trainee.train();
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    [this.awaitsPause, this.isSaving] = [false, paused];
+    await this.trainee.underWay()?.setPaused(paused);
+    if (paused) await this.lab.history.save?.();
+    this.isSaving = false;
+    this.lab.requestUpdate();
+  }
+
+  render(start = "Train") {
+    if (!this.lab.offers("train")) return nothing;
+    const active = this.trainee.underWay();
+    // The second click of a double click would pause what the first began.
+    const press = ({ detail }: MouseEvent) => {
+      if (detail === 2) return;
+      if (active) void this.setPaused(!active.paused);
+      else this.start();
+    };
+    // One button throughout, so that it keeps the keyboard's focus.
+    return html`
+      <button class="primary train" @click=${press}>
+        ${!active ? start : active.paused ? "Resume" : "Pause"}
+      </button>
+      ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
+    `;
+  }
+
+  /** A figure without the button's panel still has it if `show` names it, and still tells of a failure. */
+  standIn() {
+    const { lab, trainee } = this;
+    const isAsked = lab.controls?.includes("train");
+    if (lab.shows(trainee.panel) || !(isAsked || trainee.hasFailed())) return nothing;
+    return html`<section class="stand-in" aria-label="Training">
+      <div class="row">${isAsked ? this.render() : nothing}</div>
+      ${trainee.status()}
+    </section>`;
+  }
+}

@@ -1,0 +1,216 @@
+import { html, nothing } from "lit";
+import type { Experiment, RunResult } from "../../runtime/core-types";
+import { askViewer } from "../../runtime/describe";
+import { LabRun } from "../../runtime/lab-run";
+import type { Network } from "../../runtime/messages";
+import { count, duration, plural, short } from "../../views/format";
+import { whenSeen } from "../../views/seen";
+import { type Downloads, runFiles } from "../../work/downloads";
+import { linkedMark } from "../../work/packing";
+import { dataOf, ownData } from "../../work/state";
+import { onEngines } from "./engines";
+import type { PanelLab } from "./panel-lab";
+import { onRemoval } from "./removal";
+import { Runs, dropRepeats, isRunOf } from "./runs";
+import { linkVerdict, statusView } from "./status";
+import type { Pausable, Trainee } from "./train-button";
+
+/** A link may start a run unasked only if it is expected to take less than this. */
+const QUICK_SECONDS = 10;
+
+/** What differs between the labs that train one network at a time. */
+interface Particulars {
+  /** The panels that show a trained network. */
+  trained: string[];
+  /** What a finished run achieved, in a sentence. */
+  verdict(result: RunResult): unknown;
+  /** For the list of runs: a run's network, and then how it did. */
+  name(run: LabRun): [network: string, score?: string];
+  /** What is said of a shipped network that stands in for a run, if one does. */
+  standIn(): unknown;
+  /** Anything else to say before there is a run, or beside one. */
+  hint?(): unknown;
+  /** Comes before each new run, and says whether that may start. */
+  prepare?(): Promise<boolean>;
+}
+
+/** Trains a lab's settings, and says how that is going. */
+export class Training implements Trainee {
+  readonly panel = "wiring";
+  readonly runs: Runs;
+  /** How long the run that a link tells of should take. */
+  private linkedSeconds?: number;
+
+  constructor(
+    readonly lab: PanelLab,
+    readonly particulars: Particulars,
+  ) {
+    this.runs = new Runs(lab);
+    lab.addController(this);
+    onRemoval(lab, () => this.runs.all.forEach((run) => void run.stop("paused")));
+  }
+
+  hostUpdate(): void {
+    dropRepeats(this.lab);
+    for (const run of this.runs.all) if (run.state === "waiting") this.resume(run, true);
+    // If the worker has failed, the panels say so.
+    if (!this.lab.hasUpdated && this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
+  }
+
+  private get isOnlyLinked(): boolean {
+    return !!linkedMark(this.lab.history.now) && !this.runs.shown;
+  }
+
+  private async repeatLinked(): Promise<void> {
+    const { lab } = this;
+    const { experiment } = lab.settings.now;
+    this.linkedSeconds = await askViewer((api) => api.typicalSeconds(experiment));
+    lab.requestUpdate();
+    if (this.linkedSeconds >= QUICK_SECONDS || this.lacksData(experiment)) return;
+    await whenSeen(lab);
+    if (this.isOnlyLinked && this.lacksRun() && !lab.isHidden) await this.train();
+  }
+
+  private lacksData(experiment: Experiment): boolean {
+    return !!dataOf(experiment) && !ownData(this.lab.history.now, experiment);
+  }
+
+  /** With `hold`, a checkpoint is only tested, or made ready to go on. */
+  resume(run: LabRun, hold = false): void {
+    const data = ownData(this.lab.history.now, run.experiment);
+    if (this.lacksData(run.experiment)) return;
+    run.start({ data, hold, weights: "measured" }, () => this.lab.requestUpdate());
+  }
+
+  async train(): Promise<void> {
+    const { lab, runs } = this;
+    if ((await this.particulars.prepare?.()) === false) return;
+    const { experiment } = await lab.settings.settled();
+    if (!lab.isConnected || runs.active || this.lacksData(experiment)) return;
+    const run = new LabRun(experiment);
+    lab.history.edit({ runs: [...runs.all, run], view: { run: run.id, snapshot: undefined } });
+    this.resume(run);
+    runs.replay(0, false);
+  }
+
+  underWay(): Pausable | undefined {
+    const run = this.runs.active;
+    if (!run) return undefined;
+    const setPaused = async (paused: boolean) => (paused ? run.setPaused(true) : this.resume(run));
+    const cancel = () => {
+      // A repeat that is cancelled gives way to the run that it was repeating.
+      const finished = this.runs.all.findLast(({ key, result }) => key === run.key && result);
+      this.lab.history.look({ run: (finished ?? run).id, snapshot: undefined });
+      this.runs.seek();
+      void run.stop().then(() => this.lab.requestUpdate());
+    };
+    return { paused: run.paused, setPaused, cancel };
+  }
+
+  lacksRun(): boolean {
+    const { lab, runs, particulars } = this;
+    const isTrained = runs.shown?.result && isRunOf(runs.shown, lab.settings.now);
+    const standsIn = particulars.standIn() && !lab.shows("chart") && !this.isOnlyLinked;
+    return lab.shows(...particulars.trained) && !isTrained && !standsIn;
+  }
+
+  hasFailed(): boolean {
+    return !!this.runs.shown?.problem || this.runs.shown?.result?.status === "diverged";
+  }
+
+  news(): ReturnType<Trainee["news"]> {
+    const { progress, curve, result, firstSamples } = this.runs.all.at(-1) ?? {};
+    const { samples, total, seconds } = progress ?? {};
+    const mark = firstSamples === undefined ? undefined : progress;
+    return { progress: [mark, { samples, total, seconds, curve }], result: [result, result] };
+  }
+
+  /** A run's network at the snapshot shown, or without a run the untrained one. */
+  network(run = this.runs.shown, untrained = this.lab.settings.now.experiment): Network {
+    return { experiment: run?.experiment ?? untrained, weights: this.runs.snapshot(run)?.weights };
+  }
+
+  files(): Downloads[] {
+    const { lab, runs } = this;
+    const naming = { title: lab.history.now.title, snapshot: runs.earlier };
+    return [
+      lab.settings.files(),
+      ["Learned network", runFiles(runs.shown, lab.settings.now.experiment, naming)],
+    ];
+  }
+
+  status() {
+    const { lab, runs, particulars, linkedSeconds = 0 } = this;
+    const { shown: run, playback } = runs;
+    const { experiment } = run ?? lab.settings.now;
+    const { samples = 0, total = 0 } = run?.progress ?? {};
+    const isOwn = !run || isRunOf(run, lab.settings.now);
+    const changed = run?.active
+      ? `This run is ${this.nameOf(run)}; new settings apply to the next.`
+      : "Settings have changed: train again.";
+    const isWhole = isOwn && !playback.playing && !runs.earlier;
+    return statusView({
+      state: run?.state,
+      share: samples / (total || 1),
+      isBusy: run?.state === "running",
+      text: html`${run ? this.runText(run) : (particulars.standIn() ?? "The weights are noise until you train.")}
+      ${particulars.hint?.()}`,
+      notes: [
+        this.isOnlyLinked &&
+          linkedSeconds >= QUICK_SECONDS &&
+          `Train repeats the link's run, in roughly ${duration(linkedSeconds)}.`,
+        isWhole && linkVerdict(lab, run?.result, "the link's run"),
+        this.lacksData(experiment) &&
+          !lab.history.now.examples &&
+          `To train or test it, open the files of ${dataOf(experiment)?.name ?? ""}.`,
+        run?.engineNote,
+        !isOwn && changed,
+      ],
+    });
+  }
+
+  nameOf(run: LabRun): string {
+    return `${this.particulars.name(run)[0]}, seed ${run.experiment.seed}`;
+  }
+
+  private runText(run: LabRun) {
+    const { result, state, problem, curve, experiment, progress } = run;
+    const { samples, total, seconds, attempts } = progress;
+    const sofar = `${count(samples)} of ${plural(total, "board")}`;
+    const on = onEngines([run.engine]);
+    if (problem) return html`<span class="problem">The run failed. ${problem}</span>`;
+    if (result?.status === "diverged") return html`<span class="problem">${result.notes[0]}</span>`;
+    if (result) {
+      const { earlier, playback } = this.runs;
+      const scrubbed = html`<b
+        >The network is shown as it was after ${plural(earlier?.samples ?? 0, "board")}.</b
+      >`;
+      const outcome = !earlier
+        ? this.particulars.verdict(result)
+        : playback.playing
+          ? "Replaying it slowly…"
+          : scrubbed;
+      return run.isImported
+        ? html`These weights came without their training, so no link repeats them. ${outcome}`
+        : html`Trained on ${plural(samples, "board")} in ${duration(seconds)}${on}. ${outcome}`;
+    }
+    const goOn = html`<button class="link" @click=${() => this.resume(run)}>Go on with it</button>`;
+    if (state === "cancelled")
+      return html`Cancelled at ${sofar}. ${this.lab.optional("train", goOn, nothing)}`;
+    if (state === "waiting") return "These weights are from a checkpoint.";
+    if (state === "starting") return "Starting…";
+    if (state === "stopping" || this.lab.button?.isSaving) return `Stopping at ${sofar}…`;
+    if (state === "paused") return `Paused at ${sofar}.`;
+    if (samples === total) return "Testing on held-out boards…";
+    if (curve.length === 0 && experiment.net.decision?.ranges)
+      return "Training its range network first…";
+    if (curve.length === 0 && experiment.net.pretrain)
+      return "Training a shared network to start from…";
+    if (samples === 0) return "Measuring the untrained network…";
+    const rate = samples / seconds;
+    // The first steps are slow, while the browser optimises the core.
+    const left = seconds < 1.5 ? "" : ` About ${duration((total - samples) / rate)} left.`;
+    const again = attempts > 0 ? `Attempt ${attempts + 1}, from fresh noise. ` : "";
+    return `${again}${sofar}, ${short(rate)} a second${on}.${left}`;
+  }
+}

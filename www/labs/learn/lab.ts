@@ -1,0 +1,558 @@
+import { Task } from "@lit/task";
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { QUESTIONS } from "../../runtime/core-facts";
+import type { Description, Example, Experiment, RunResult } from "../../runtime/core-types";
+import { describe } from "../../runtime/describe";
+import { type BoardText, type Network, asError } from "../../runtime/messages";
+import { analyst } from "../../runtime/pool";
+import type { Chart } from "../../views/chart";
+import { define, emit } from "../../views/define";
+import { control } from "../../views/fields";
+import { count, percent, plural, short } from "../../views/format";
+import { ruleDiagram } from "../../views/rule-diagram";
+import { type Downloads, boardFiles, jsonBlob, networkFiles } from "../../work/downloads";
+import { isCheckpoint, readDocument } from "../../work/opening";
+import { DRAWN } from "../../work/packing";
+import { type Change, type State, dataOf, ownData } from "../../work/state";
+import { Drawing, SymbolBrush, blankRows, makeBoard } from "../common/drawing";
+import { PanelLab, type Panels } from "../common/panel-lab";
+import { Player } from "../common/player";
+import { shapeOf } from "../common/rows";
+import { runLines } from "../common/run-lines";
+import { boardSide } from "../common/settings";
+import { labStyles } from "../common/styles";
+import { TrainButton } from "../common/train-button";
+import { Training } from "../common/training";
+import {
+  TRAINING_CONTROLS,
+  chartPanel,
+  runsPanel,
+  trainingActions,
+} from "../common/training-panels";
+import { groupsFor } from "./controls";
+import { DRAWN_LEGEND, OwnTask, STARTERS, enlarged } from "./own-task";
+import * as pictures from "./pictures";
+import { loadShipped, shippedFor } from "./shipped";
+import { learnStyles } from "./styles";
+
+const SMALL_BOARDS = 4;
+const [LEAST_SIDE, MOST_SIDE] = [3, 255];
+/** The large board's side, where the experiment has no larger boards of its own. */
+const USUAL_SIDE = 31;
+/** A shipped network settles soon, so up to this the viewer is enough for it. */
+const LIGHT_PIXELS = 64 * 64;
+
+const isOwn = ({ task }: Experiment) => task.kind === "own";
+const isFromFile = (experiment: Experiment) => dataOf(experiment)?.name.includes(DRAWN) === false;
+
+/** A few boards like those that it trains on. Of the reader's own, the last is one for testing. */
+async function smallBoards(state: State, experiment: Experiment): Promise<Example[]> {
+  const data = ownData(state, experiment);
+  if (isOwn(experiment))
+    return data ? analyst().call((api) => api.ownExamples(experiment, data, SMALL_BOARDS)) : [];
+  const board = (_: unknown, seed: number) =>
+    makeBoard(experiment, "random", boardSide(experiment), seed);
+  return Promise.all(Array.from({ length: SMALL_BOARDS }, board));
+}
+
+/** What a task starts with: its large board, and for the reader's own some examples to redraw. */
+async function start(state: State, { experiment, legend }: Description): Promise<Change> {
+  const side = experiment.eval.larger?.size ?? USUAL_SIDE;
+  await loadShipped(experiment);
+  if (!isOwn(experiment)) return { boards: { main: await makeBoard(experiment, "random", side) } };
+  if (!isFromFile(experiment)) {
+    const examples = state.examples ?? STARTERS;
+    return { examples, boards: { main: enlarged(examples[0] as Example, side, false) } };
+  }
+  const blank = {
+    rows: blankRows(side).map((row) => row.replaceAll(".", legend?.kinds[0]?.[0] ?? ".")),
+  };
+  return { boards: { main: (await smallBoards(state, experiment)).at(-1) ?? blank } };
+}
+
+export async function open(state: State) {
+  const { boards, ...rest } = await start(state, state.settings as Description);
+  return new LearnLab({
+    ...state,
+    ...rest,
+    boards: { ...state.boards, main: state.boards.main ?? boards?.main },
+  });
+}
+
+@define("wirelab-learn")
+class LearnLab extends PanelLab {
+  readonly panels: Panels = {
+    tasks: [0, () => this.tasksPanel()],
+    examples: [1, () => this.examplesPanel()],
+    board: [2, () => this.boardPanel()],
+    wiring: [1, () => this.wiringPanel()],
+    chart: [2, () => this.chartPanel()],
+    runs: [
+      0,
+      () => [this.settings.morePanel(groupsFor(this.experiment)), runsPanel(this.training)],
+    ],
+  };
+  readonly controlNames = ["boards", "size", "tools", "steps", ...TRAINING_CONTROLS];
+  protected readonly asking = ["tasks", "examples", "board", "wiring"];
+
+  private readonly large = new Player(this, "rule", "board");
+  private readonly small = Array.from({ length: SMALL_BOARDS }, () => new Player(this, "rule"));
+  protected override readonly playable = [this.large];
+  private readonly own = new OwnTask(this);
+  private readonly brush = new SymbolBrush(() => this.kit);
+  private readonly drawing = new Drawing<Example>(
+    this,
+    (isNew) => this.large[isNew ? "present" : "seek"](),
+    "main",
+    this.brush,
+  );
+  private readonly training: Training = new Training(this, {
+    trained: ["board", "examples", "wiring", "chart"],
+    verdict: (result) => verdict(result),
+    name: ({ experiment: { task }, result }) => [
+      task.kind,
+      result && `${percent(result.metrics.solved ?? 0)} solved`,
+    ],
+    standIn: () => this.shipped && this.shippedText(),
+    hint: () => this.own.hint(),
+    prepare: () => {
+      this.large.seek();
+      return this.own.prepare();
+    },
+  });
+  override readonly button: TrainButton = new TrainButton(this, this.training);
+  private sizeProblem?: Example;
+
+  private readonly examples = new Task(this, {
+    args: () =>
+      [JSON.stringify(this.experiment.task), ownData(this.history.now, this.experiment)] as const,
+    task: async ([task]) => ({
+      task,
+      boards: await smallBoards(this.history.now, this.experiment),
+    }),
+  });
+
+  static override styles = [labStyles, learnStyles];
+
+  override willUpdate(): void {
+    const { large, network } = this;
+    const show = (player: Player<"rule">, board?: Example) => {
+      const isSmall = (board?.rows.join("").length ?? 0) <= (this.shipped ? LIGHT_PIXELS : 256);
+      if (board && this.settings.now.legend)
+        player.show(board, { ...network, isLight: isSmall && !isOwn(network.experiment) });
+    };
+    if (this.shows("board")) show(large, this.drawing.board);
+    const boards = this.own.drawn ? [this.own.chosen] : this.smallBoards;
+    if (this.shows("examples")) this.small.forEach((player, index) => show(player, boards[index]));
+    if (!this.hasUpdated) large.open(this.autoplay);
+  }
+
+  /** Each task keeps its own large board. */
+  override async follow(
+    before: Description,
+    after: Description,
+    more?: Change,
+  ): Promise<Change | undefined> {
+    const state = { ...this.history.now, ...more };
+    const [from, to] = [before, after].map(({ experiment }) =>
+      isFromFile(experiment)
+        ? `own.${dataOf(experiment)?.sha256.slice(0, 8) ?? ""}`
+        : experiment.task.kind,
+    ) as [string, string];
+    if (from === to) return undefined;
+    const { boards, ...rest } = await start(state, after);
+    const main = this.history.now.boards[to] ?? boards?.main;
+    return {
+      ...rest,
+      boards: { [from]: this.drawing.board, [to]: undefined, main },
+      view: { "step.board": undefined, tool: undefined },
+    };
+  }
+
+  override assets() {
+    return ["rules" as const];
+  }
+
+  protected downloads(): Downloads[] {
+    const [{ shipped, experiment }, { drawn }] = [this, this.own];
+    const lines = () =>
+      jsonBlob((drawn ?? []).map((example) => JSON.stringify(example)).join("\n"));
+    const shippedFiles: Downloads = [
+      "Shipped network",
+      networkFiles(experiment.task.kind, this.network),
+    ];
+    const examples: Downloads = [
+      "Examples",
+      [{ label: "JSON Lines", name: "examples.jsonl", make: lines }],
+    ];
+    const board = {
+      ...(!isOwn(experiment) && { task: experiment.task.kind }),
+      ...this.drawing.board,
+    };
+    return [
+      ...this.training.files(),
+      ...(shipped ? [shippedFiles] : []),
+      ...(drawn ? [examples] : []),
+      boardFiles(board),
+    ];
+  }
+
+  override useBoard({ rows }: BoardText): void {
+    this.drawing.use({ rows });
+  }
+
+  /** A file of boards is either one to try, or a task to learn. The likelier reading comes first. */
+  override async openOwn(files: File[]): Promise<boolean> {
+    for (const file of files)
+      if ((await isCheckpoint(file)) || (await readDocument(file))) return false;
+    const asTask = () => this.own.open(files);
+    const asBoard = async () => {
+      const [board, summary] = await analyst().call((api) =>
+        api.readBoard(files[0] as File, this.experiment),
+      );
+      this.useBoard(board);
+      emit(this, "told", summary);
+    };
+    const isTask =
+      isOwn(this.experiment) || files.length > 1 || /\.npz$/i.test(files[0]?.name ?? "");
+    const [first, second] = isTask ? [asTask, asBoard] : [asBoard, asTask];
+    await first().catch(async (thrown: unknown) => {
+      if (files.length > 1) throw thrown;
+      await second().catch(() => Promise.reject(asError(thrown)));
+    });
+    return true;
+  }
+
+  private get experiment(): Experiment {
+    return this.settings.now.experiment;
+  }
+
+  private get legend() {
+    return this.own.drawn ? DRAWN_LEGEND : (this.settings.now.legend ?? DRAWN_LEGEND);
+  }
+
+  private get shipped() {
+    return this.training.runs.shown ? undefined : shippedFor(this.experiment);
+  }
+
+  private get network(): Network {
+    const { shipped, experiment } = this;
+    return shipped ? { experiment, weights: shipped.weights } : this.training.network();
+  }
+
+  private get smallBoards(): Example[] {
+    const { task, boards = [] } = this.examples.value ?? {};
+    return task === JSON.stringify(this.experiment.task) ? boards : [];
+  }
+
+  /** The kinds that a stroke can paint. The first kind of the reader's own is their background. */
+  private get inks() {
+    const { kinds, unique } = this.legend;
+    const blank = kinds.some(([symbol]) => symbol === ".") ? "." : (kinds[0]?.[0] ?? ".");
+    return {
+      blank,
+      inks: kinds.filter(([symbol]) => symbol !== blank && !unique.includes(symbol)),
+    };
+  }
+
+  private get kit() {
+    const { blank, inks } = this.inks;
+    const [ink = "#"] =
+      inks.find(([symbol]) => symbol === this.history.text("tool")) ?? inks[0] ?? [];
+    return { ink, blank, pieces: pictures.piecesOf(this.legend) };
+  }
+
+  private async chooseTask(task: string, main?: Example): Promise<void> {
+    const { settings } = this;
+    const { seed } = (await settings.settled()).experiment;
+    const fresh = () => describe(`rule/${task}`, { seed });
+    const left = settings.left(task);
+    await settings.replace(
+      await (left ? describe(left).catch(fresh) : fresh()),
+      main && { boards: { main } },
+    );
+    this.large.present();
+  }
+
+  private tasksPanel() {
+    const { kind } = this.experiment.task;
+    const button = (task: string) =>
+      html`<button
+        aria-pressed=${task === kind}
+        @click=${() => task !== kind && void this.chooseTask(task)}
+      >
+        ${task === "own" ? "Your own" : task}
+      </button>`;
+    return html`<section class="tasks" aria-label="Task">
+      ${[...Object.keys(QUESTIONS), "own"].map(button)}
+      <p>${QUESTIONS[kind] ?? "Show it a few boards with their answers."}</p>
+    </section>`;
+  }
+
+  private examplesPanel() {
+    const { own, experiment, legend, smallBoards } = this;
+    const data = dataOf(experiment);
+    const view = (player: Player<"rule">, index: number) =>
+      html`<div class="framed ${pictures.isSolved(player.shown) ? "good" : ""}">
+        ${player.view({
+          label: `Training board ${index + 1}. ${pictures.outcome(player.shown)}`,
+          draw: ({ board, frame }) =>
+            pictures.boardPicture(legend, board, frame.marks, frame.errors),
+          inputs: [legend],
+        })}
+      </div>`;
+    const side = boardSide(experiment);
+    const heading = own.drawn
+      ? "Your examples"
+      : `Trains on ${data?.boards?.size.join("×") ?? (legend.is_one_row ? `rows of ${side}` : `${side}×${side}`)}`;
+    const redraw = () =>
+      void this.settings.change(() => ({ "task.data": null }), undefined, {
+        view: { run: undefined },
+      });
+    const fromFile = html`<p class="hint understood">
+        ${ownData(this.history.now, experiment)?.summary}
+      </p>
+      <div class="row hint links">
+        ${own.fileButton()}<button class="link" @click=${redraw}>Draw examples</button>
+      </div>`;
+    const { shown } = this.small[0] ?? {};
+    const said =
+      shown?.network?.weights && shown.board === own.chosen && !this.isHidden
+        ? pictures.outcome(shown)
+        : "";
+    const players = isOwn(experiment) ? this.small.slice(0, smallBoards.length) : this.small;
+    return html`<section class="examples ${own.drawn ? "drawn" : ""}" aria-label="Training boards">
+      <header class="row"><h2>${heading}</h2></header>
+      ${
+        own.drawn
+          ? own.editor(said)
+          : html`<div class="small">${players.map(view)}</div>
+              ${data ? fromFile : nothing}`
+      }
+    </section>`;
+  }
+
+  private async newBoard(side = this.drawing.side): Promise<void> {
+    const { drawing, own, history, experiment } = this;
+    this.sizeProblem =
+      Number.isInteger(side) && side >= LEAST_SIDE && side <= MOST_SIDE ? undefined : drawing.board;
+    this.requestUpdate();
+    if (this.sizeProblem) return;
+    if (!isOwn(experiment)) return drawing.load(experiment, "random", side);
+    const [examples, draws] = [
+      own.drawn ?? this.smallBoards,
+      (history.number("main.draws") ?? 0) + 1,
+    ];
+    drawing.use(enlarged(examples[draws % examples.length] ?? drawing.board, side, !own.drawn));
+    history.look({ "main.draws": draws });
+  }
+
+  private boardPanel() {
+    const { large, drawing, legend, kit, history } = this;
+    const [{ board }, { playing }] = [drawing, large.playback];
+    const shown = this.settings.now.legend ? large.shown : undefined;
+    const { rows, columns } = shapeOf(board.rows);
+    const label = `The large board, ${rows} by ${columns}. ${pictures.outcome(shown)}`;
+    const hasErrors =
+      !!shown &&
+      !playing &&
+      (pictures.isAtRest(shown) || shown.rest === undefined) &&
+      !this.isHidden;
+    const bare = html`<wirelab-board
+      editable
+      label=${label}
+      .picture=${guard([board], () => pictures.boardPicture(legend, board))}
+      @press=${drawing.press}
+      @sweep=${drawing.sweep}
+    ></wirelab-board>`;
+    const clear = () =>
+      drawing.use({
+        rows: board.rows.map((row) =>
+          Array.from(row, (it) => (legend.unique.includes(it) ? it : kit.blank)).join(""),
+        ),
+      });
+    const clearButton = html`<button @click=${clear}>Clear</button>`;
+    const view = large.view({
+      label,
+      draw: ({ board, frame }) =>
+        pictures.boardPicture(
+          legend,
+          board,
+          this.isHidden ? undefined : frame.marks,
+          hasErrors ? frame.errors : undefined,
+        ),
+      inputs: [legend, hasErrors, this.isHidden],
+      describe: ({ board, frame }, pixel) =>
+        pictures.describePixel(legend, board, pixel, frame.marks[pixel]),
+      drawing,
+      failure: large.error?.message.startsWith("rows")
+        ? html`<p class="hint">This board has a kind of pixel that none of its examples had.</p>
+            ${clearButton}`
+        : undefined,
+    });
+    const size = {
+      label: "Size of this board",
+      hint: `From ${LEAST_SIDE} to ${MOST_SIDE}. No retraining is needed.`,
+      step: 2,
+    };
+    const { inks } = this.inks;
+    const tools = {
+      label: "What drawing paints",
+      hint: "Drawing on it again takes it away.",
+      choices: inks,
+    };
+    return html`<section class="board wide" aria-label="Tested on">
+      <header class="row">
+        <h2>Tested on</h2>
+        ${this.optional(
+          "size",
+          control(size, columns, (side) => void this.newBoard(Number(side))),
+          columns,
+        )}
+        <span class="hint grow"
+          >${rows === 1 ? "in a row, wrapped" : `× ${rows}`} · draw on it</span
+        >
+        ${
+          inks.length > 1
+            ? this.optional(
+                "tools",
+                control(tools, kit.ink, (tool) => history.look({ tool })),
+              )
+            : nothing
+        }
+        ${this.optional("boards", [html`<button @click=${() => void this.newBoard()}>New</button>`, clearButton])}
+      </header>
+      <div class="framed ${pictures.isSolved(shown) && !this.isHidden ? "good" : ""}">
+        ${this.settings.now.legend ? view : bare}
+      </div>
+      ${this.optional("steps", large.scrubber("steps of the rule"))}
+      <div class="outcome">
+        <div
+          class="verdict"
+          role="status"
+          aria-live=${playing || this.training.runs.active ? "off" : "polite"}
+        >
+          ${this.boardVerdict()}
+        </div>
+        <div class="hint row key">${pictures.key(legend, hasErrors && !!shown.frame.wrong)}</div>
+      </div>
+    </section>`;
+  }
+
+  private boardVerdict() {
+    const [{ shown }, { legend }, { board }] = [this.large, this.settings.now, this.drawing];
+    if (this.sizeProblem === board)
+      return html`<span class="problem"
+        >The size must be a whole number from ${LEAST_SIDE} to ${MOST_SIDE}.</span
+      >`;
+    if (!legend)
+      return this.own.drawn
+        ? "Train it, and its answer shows here."
+        : "This task has too many kinds of pixel to draw.";
+    const whose = this.shipped
+      ? "Shipped network"
+      : shown?.network?.weights
+        ? "Your network"
+        : "Untrained network";
+    const isWrong = shown && pictures.isAtRest(shown) && shown.frame.wrong;
+    const beyond = isWrong ? shown.overview : undefined;
+    const lead =
+      beyond &&
+      html`<span class="hint">
+        This board has ${beyond.has}, which no training board had.
+        ${this.shows("tasks") ? html`<button class="link" @click=${() => void this.chooseTask(beyond.task, board)}>Try it with the ${beyond.task} task</button>` : nothing}
+      </span>`;
+    return html`${whose}:
+      <b class=${pictures.isSolved(shown) ? "good" : isWrong ? "problem" : ""}
+        >${pictures.outcome(shown)}</b
+      >
+      ${lead}`;
+  }
+
+  private shippedText() {
+    const { shipped, experiment } = this;
+    const taught =
+      experiment.train.target === "stepwise"
+        ? " It was taught each step of a hand-derived rule, which is more than final answers."
+        : "";
+    return `A shipped network is at work, trained on ${plural(shipped?.samples ?? 0, "small board")}. Train makes your own, from random weights.${taught}`;
+  }
+
+  private wiringPanel() {
+    const { settings, experiment, training } = this;
+    const { rule } = experiment.net;
+    const isKnown = !isOwn(experiment) || dataOf(experiment);
+    return html`<section class="wiring" aria-label="Wiring and training">
+        <header class="row">
+          <h2>
+            Wiring
+            <span class="hint"
+              >${isKnown ? plural(settings.now.wiring.parameters, "weight") : ""}</span
+            >
+          </h2>
+          ${settings.moreButton()}
+        </header>
+        ${rule && ruleDiagram(rule)}
+        <p class="hint">
+          Every pixel runs this one small network, and sees only its neighbours. A larger board
+          takes more steps, and no more weights.
+        </p>
+        ${trainingActions(training, "Train from noise", [])}
+      </section>
+      ${this.shows("runs") ? nothing : settings.morePanel(groupsFor(experiment))}`;
+  }
+
+  private chartPanel() {
+    const [{ runs }, { shipped, experiment }] = [this.training, this];
+    const draw = (upTo = Infinity, cursor?: number): Chart => {
+      const end =
+        shipped?.samples ??
+        Math.max(
+          runs.shown?.progress.total ?? 0,
+          (runs.shown?.experiment ?? experiment).train.samples,
+        );
+      const alike = runs.all.filter((run) => run.experiment.task.kind === experiment.task.kind);
+      const own = runLines(
+        [{ metric: "solved", label: " ", tone: "path" }],
+        alike,
+        runs.shown,
+        end,
+        upTo,
+      );
+      const recorded = {
+        tone: "muted" as const,
+        label: " ",
+        points: shipped?.curve as [number, number][],
+      };
+      const lines = shipped ? [...own, recorded] : own;
+      return {
+        x: { label: "Training boards", domain: [0, end], format: short },
+        y: { label: "Small boards solved", domain: [0, 1], format: percent, ticks: [0, 0.5, 1] },
+        ...{ lines, levels: [], cursor, labelRoom: 44 },
+        summary: `Boards solved while training, now: ${percent(lines.at(-1)?.points.at(-1)?.[1] ?? 0)}.`,
+      };
+    };
+    return chartPanel(
+      this.training,
+      html`While training ${shipped ? html`<span class="hint">as recorded</span>` : nothing}`,
+      draw,
+    );
+  }
+}
+
+function verdict({
+  metrics: { solved = 0, solved_larger: larger },
+  experiment,
+  notes,
+  attempts = [],
+}: RunResult) {
+  const { size = 0, boards = 0 } = experiment.eval.larger ?? {};
+  const beyond =
+    larger === undefined ? "" : `, and ${percent(larger)} of ${count(boards)} at size ${size}`;
+  const tries = attempts.length > 1 ? `It took ${attempts.length} attempts.` : "";
+  return html`<b class=${solved === 1 && (larger ?? 1) === 1 ? "good" : ""}
+      >It solves ${percent(solved)} of the test boards${beyond}.</b
+    >
+    ${tries} ${notes.join(" ")}`;
+}

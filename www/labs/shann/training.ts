@@ -1,0 +1,214 @@
+import type { Experiment } from "../../runtime/core-types";
+import { LabRun } from "../../runtime/lab-run";
+import { StudyRun } from "../../runtime/study-run";
+import { TrialStore } from "../../runtime/trial-store";
+import { duration, plural } from "../../views/format";
+import { dataOf } from "../../work/state";
+import type { PanelLab } from "../common/panel-lab";
+import { onRemoval } from "../common/removal";
+import { dropRepeats } from "../common/runs";
+import { linkVerdict, runsDone, statusView, studyNews, underWay } from "../common/status";
+import type { Pausable, Trainee } from "../common/train-button";
+import { Family, type Role, shapeOf, withSeeds } from "./family";
+import type { Images } from "./images";
+
+/** One seed of each network trains side by side, however few the workers. */
+const ABREAST = 4;
+const PAPER_ROLES: Role[] = ["snn", "dnn", "shann"];
+
+const keyOf = (experiment: Experiment) => JSON.stringify(experiment);
+const hasBegun = (run: LabRun) => run.state !== "waiting" || run.snapshots.length > 0;
+
+/** Trains the paper's three networks, and any more that are asked for, as a study. */
+export class FamilyTraining implements Trainee {
+  readonly panel = "wiring";
+  private study?: StudyRun;
+  /** The runs that the study was given. */
+  private given: LabRun[] = [];
+
+  constructor(
+    private readonly lab: PanelLab,
+    private readonly images: Images,
+  ) {
+    lab.addController(this);
+    onRemoval(lab, () => {
+      for (const run of this.all) void run.stop("paused");
+      this.study?.cancel();
+    });
+  }
+
+  get all(): LabRun[] {
+    return this.lab.history.now.runs;
+  }
+
+  get active(): boolean {
+    return this.study?.active ?? false;
+  }
+
+  get seeds(): number {
+    return this.lab.history.now.seeds ?? 1;
+  }
+
+  /** Changing a setting does not hide a run: its family stays until the new one has one. */
+  get family(): Family {
+    const { settings, history } = this.lab;
+    const trained = this.all.find(({ id }) => id === history.text("family"));
+    const isEdited = !this.active && this.get(settings.now.experiment);
+    if (isEdited || !trained || dataOf(trained.experiment)?.sha256 !== this.images.info?.sha256)
+      return new Family(settings.now);
+    return new Family({
+      experiment: trained.experiment,
+      matched_width: history.number("matched") ?? null,
+    });
+  }
+
+  get roles(): Role[] {
+    const { wide, dnn } = this.family.members;
+    return this.get(wide) && keyOf(wide) !== keyOf(dnn) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
+  }
+
+  /** A repeat that was cancelled gives way to the run that it was repeating. */
+  get(experiment: Experiment): LabRun | undefined {
+    const key = keyOf(experiment);
+    const own = this.all.filter((run) => run.key === key && hasBegun(run));
+    return own.findLast(({ active, result }) => active || result) ?? own.at(-1);
+  }
+
+  readonly runsOf = (experiment: Experiment) =>
+    withSeeds(experiment, this.seeds).flatMap((seeded) => this.get(seeded) ?? []);
+
+  /** Testing a checkpoint again gives its classifier. That waits for its images. */
+  hostUpdate(): void {
+    const { set } = this.images;
+    if (!this.active) dropRepeats(this.lab);
+    else if (this.given.some((run) => !this.all.includes(run))) this.study?.cancel();
+    for (const run of this.all.filter((run) => run.state === "waiting" && hasBegun(run))) {
+      if (!set || dataOf(run.experiment)?.sha256 !== set.info.sha256) continue;
+      const data = { info: set.info, packed: set.packed };
+      run.start({ data, hold: true, weights: "live" }, () => this.lab.requestUpdate());
+    }
+  }
+
+  private networks(family: Family, more = this.lab.history.text("asked")): Experiment[] {
+    const extra = more === "sweep" ? family.sweep.map((d_in) => family.withShallow(d_in)) : [];
+    const roles: Role[] = more === "wide" ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
+    const networks = [...roles.map((role) => family.members[role]), ...extra];
+    return [...new Map(networks.map((network) => [keyOf(network), network])).values()];
+  }
+
+  /** It goes on with what is unfinished. If nothing is, it trains them all again. */
+  async train(more = "", resumed?: Family): Promise<void> {
+    const [{ lab }, { history }] = [this, this.lab];
+    const family = resumed ?? new Family(await lab.settings.settled());
+    const images = await this.images.load();
+    // Other images may be on their way.
+    if (!images || this.active || this.images.loading || !lab.isConnected) return;
+    const [networks, { seeds }] = [this.networks(family, more), this];
+    const wanted = networks.flatMap((network) => withSeeds(network, seeds));
+    const latest = wanted.map((one) =>
+      this.all.findLast((run) => run.key === keyOf(one) && !run.isImported),
+    );
+    const isRepeat = latest.every((run) => run?.result);
+    const given = wanted.map(
+      (one, index) => (isRepeat ? undefined : latest[index]) ?? new LabRun(one),
+    );
+    const find = (experiment: Experiment) => given.find(({ key }) => key === keyOf(experiment));
+    const matched = shapeOf(family.members.wide).width;
+    const view = { family: find(family.members.shann)?.id, matched, asked: more, took: undefined };
+    history.edit({ runs: [...new Set([...this.all, ...given])], view });
+    this.given = given;
+    const sweep = networks.map(({ net }) => ({ with: { net } }));
+    const experiment = {
+      ...family.base.experiment,
+      study: { seeds, sweep, search: null, metric: null },
+    };
+    const study = (this.study = new StudyRun(
+      experiment,
+      new TrialStore(),
+      () => lab.requestUpdate(),
+      {
+        data: { info: images.info, packed: images.packed },
+        weights: "live",
+        abreast: ABREAST,
+        runOf: (job) => find(job.experiment),
+      },
+    ));
+    const count = given.filter(({ result }) => !result).length;
+    await study.start();
+    const took = `Trained ${plural(count, "network")} in ${duration(study.seconds)}.`;
+    if (study.state === "finished") history.note({ view: { took } });
+  }
+
+  /** Those that Train was last asked for, with a gap for each that has not begun. */
+  private get wanted(): (LabRun | undefined)[] {
+    return this.networks(this.family).flatMap((network) =>
+      withSeeds(network, this.seeds).map((one) => this.get(one)),
+    );
+  }
+
+  underWay(): Pausable | undefined {
+    const { study, lab } = this;
+    const cancel = () => {
+      study?.cancel();
+      for (const run of this.all) void run.stop().then(() => lab.requestUpdate());
+    };
+    if (study?.active)
+      return { paused: study.paused, setPaused: (paused) => study.setPaused(paused), cancel };
+    const setPaused = async (paused: boolean) => {
+      if (!paused) await this.train(lab.history.text("asked"), this.family);
+    };
+    return this.wanted.some((run) => run?.paused) ? { paused: true, setPaused, cancel } : undefined;
+  }
+
+  lacksRun(): boolean {
+    const run = this.get(this.lab.settings.now.experiment);
+    return !run || ["cancelled", "failed"].includes(run.state);
+  }
+
+  hasFailed(): boolean {
+    return !!this.study?.error;
+  }
+
+  news() {
+    return studyNews(this.study);
+  }
+
+  status() {
+    const { study, lab, wanted, family, active } = this;
+    const done = wanted.filter((run) => run?.result).length;
+    const text = () => {
+      const progress = runsDone(done, wanted.length);
+      if (study?.active) return underWay(study, lab);
+      if (!wanted.some(Boolean)) return "The weights are noise until you train.";
+      if (wanted.some((run) => run?.isMoving)) return "Testing saved networks…";
+      if (wanted.some((run) => run?.paused)) return `Paused, with ${progress}.`;
+      if (wanted.some((run) => run?.state === "waiting"))
+        return "These saved networks wait for their images.";
+      if (done < wanted.length)
+        return `${wanted.some((run) => run && !run.result) ? "Stopped, with " : ""}${progress}.`;
+      const isLast = this.get(family.members.shann)?.id === lab.history.text("family");
+      return (isLast ? lab.history.text("took") : undefined) ?? "Showing saved networks.";
+    };
+    const isChanged = keyOf(family.base.experiment) !== keyOf(lab.settings.now.experiment);
+    const diverged = wanted.find((run) => run?.result?.status === "diverged");
+    return statusView({
+      state: active
+        ? study?.state
+        : done === wanted.length
+          ? "finished"
+          : wanted.some(Boolean)
+            ? "ready"
+            : undefined,
+      share: active ? (study?.share ?? 0) : done / wanted.length,
+      isBusy: active && !study?.paused,
+      text: text(),
+      fault: study?.error?.message ?? diverged?.result?.notes[0],
+      notes: [
+        wanted.find((run) => run?.engineNote)?.engineNote,
+        !isChanged && linkVerdict(lab, this.get(family.members.shann)?.result, "the link's SHANN"),
+        isChanged &&
+          (active ? "New settings apply to the next run." : "Settings have changed: train again."),
+      ],
+    });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Lab } from "../labs";
+import type { Part } from "../work/packing";
+import { type StoredWork, findWork, storePart, storeWork } from "./storage";
+
+/** Keeps one piece of work in the browser's storage, as it changes. */
+export class Keeper {
+  /** The version of each part that storage has. */
+  private readonly versions = new Map<string, string | undefined>();
+
+  constructor(private stored?: StoredWork) {}
+
+  get isStored(): boolean {
+    return !!this.stored;
+  }
+
+  /** Writes what has changed. Calls must not overlap. It rejects if storage is full or blocked. */
+  async keep({ name: lab, element }: Lab, state: string, parts: Part[]): Promise<void> {
+    const { title, runs, study } = element.history.now;
+    const ids = [...new Set([...(this.stored?.parts ?? []), ...parts.map(({ id }) => id)])];
+    if (state !== this.stored?.state) {
+      // If another tab has gone on with this work, the two part ways here.
+      const isOurs = this.stored && (await findWork(this.stored.id))?.state === this.stored.state;
+      const id = (isOurs && this.stored?.id) || Math.random().toString(36).slice(2);
+      const trained = study?.result.trials.length ?? runs.length;
+      const about = trained === 0 ? "" : trained === 1 ? "1 run" : `${trained} runs`;
+      const work = { id, state, lab, title, about, time: Date.now(), parts: ids };
+      await storeWork(work);
+      this.stored = work;
+    }
+    for (const { id, version, whole } of parts) {
+      if (version === undefined || this.versions.get(id) === version) continue;
+      // A run that has failed meanwhile says so itself, and its last copy stays.
+      const part = await whole.make().catch(() => undefined);
+      if (part) await storePart(id, part);
+      this.versions.set(id, version);
+    }
+  }
+}

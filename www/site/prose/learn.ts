@@ -1,0 +1,30 @@
+import { html } from "lit";
+
+export const learn = (setups: unknown) => html`
+  <h2>What you are watching</h2>
+  <p>
+    Each pixel holds a number between 0 and 1. At every step it looks at its own square and at its
+    four neighbours' numbers, and one small network, the same for all pixels, gives it a new number.
+    The pixels whose numbers end above a half are the <b class="path">answer</b>. Nothing ever sees
+    the whole maze.
+  </p>
+  <p>
+    Train starts that network from random weights, and shows it only small mazes with their
+    solutions. Nobody tells it how. It finds that a dead end can be switched off, which makes the
+    pixel before it a dead end, until only the way through is left. That is an algorithm, and so it
+    works at any size: try 255.
+  </p>
+  <h2>Try this</h2>
+  <p>
+    Drag the start or the goal. Then knock out a wall, to make a loop. A loop has no dead end to
+    drain from, so the rule fails, and the lab leads you to a task that can cope.
+  </p>
+  ${setups}
+  <h2>Where it comes from</h2>
+  <p>
+    Larsen and Druckmann argue that many problems about a whole image become local once a network
+    has loops, and they derive such rules by hand.
+    <a href="#/connectedness">Connectedness</a> runs their first example. Here the rule is learned.
+    That networks like this learn to fill dead ends was shown by Knutson et al. (2024).
+  </p>
+`;

@@ -1,0 +1,150 @@
+import { LitElement, css, html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { loadAsset } from "../assets/load";
+import { asError } from "../runtime/messages";
+import { ChartView } from "../views/chart";
+import { define, emit } from "../views/define";
+import { base } from "../views/theme";
+import { download, pickFiles } from "./disk";
+import type { Download, Downloads } from "./downloads";
+import { LONGEST_TITLE } from "./work";
+
+/** Export and Open. Events: `retitle` and `open`. */
+@define("wirelab-toolbar")
+export class Toolbar extends LitElement {
+  @property({ attribute: false }) downloads!: () => Downloads[];
+  @property({ attribute: false }) workTitle?: string;
+  @property({ type: Boolean }) opens = false;
+
+  @state() private exporting = false;
+  @state() private problem?: string;
+
+  static override styles = [
+    base,
+    css`
+      :host {
+        display: contents;
+      }
+      .export {
+        display: grid;
+        grid-template-columns: auto minmax(0, 1fr);
+        align-items: baseline;
+        gap: 4px 20px;
+        width: 100%;
+        max-width: 560px;
+        margin: 4px 0 4px auto;
+        padding: 12px 16px;
+        border: 1px solid var(--wirelab-line);
+        border-radius: 8px;
+        color: var(--wirelab-ink);
+        font-size: 13px;
+      }
+      .export > :nth-child(odd) {
+        max-width: 34cqw;
+        color: var(--wirelab-muted);
+      }
+      .row {
+        flex-wrap: wrap;
+        gap: 0 16px;
+      }
+      .line,
+      .problem {
+        width: 100%;
+      }
+      .problem {
+        text-align: right;
+      }
+    `,
+  ];
+
+  override render() {
+    const open = () => pickFiles(this, (files) => emit(this, "open", files));
+    const hint =
+      "Saved work, an experiment, a checkpoint, or a board as PNG, CSV or text. You can also drop it here.";
+    return html`<button
+        class="link"
+        aria-expanded=${this.exporting}
+        @click=${() => (this.exporting = !this.exporting)}
+      >
+        Export
+      </button>
+      ${this.opens ? html`<button class="link" title=${hint} @click=${open}>Open</button>` : nothing}
+      ${this.exporting ? html`<div class="line">${this.exportPanel()}</div>` : nothing}
+      ${this.problem ? html`<p class="problem" role="alert">${this.problem}</p>` : nothing}`;
+  }
+
+  override updated(changed: Map<string, unknown>): void {
+    if (changed.has("exporting"))
+      this.renderRoot.querySelector(".export")?.scrollIntoView({ block: "nearest" });
+  }
+
+  private exportPanel() {
+    const button = (subject: string, form: Download) =>
+      html`<button
+        class="link"
+        aria-label="${subject}: ${form.label}"
+        ?disabled=${!form.make}
+        @click=${() => void this.save(form)}
+      >
+        ${form.label}
+      </button>`;
+    const row = ([subject, forms]: Downloads) =>
+      html`<span>${subject}</span>
+        <div class="row">${forms.map((form) => button(subject, form))}</div>`;
+    const retitle = ({ target }: Event) =>
+      emit(this, "retitle", (target as HTMLInputElement).value);
+    return html`<div class="export" role="group" aria-label="Files to save">
+      <label for="title">Title</label>
+      <input
+        id="title"
+        type="text"
+        maxlength=${LONGEST_TITLE}
+        placeholder="For links, charts and files"
+        .value=${this.workTitle ?? ""}
+        @input=${retitle}
+      />
+      ${[...this.downloads(), ...this.chartFiles()].map(row)}
+    </div>`;
+  }
+
+  private chartFiles(): Downloads[] {
+    return chartsIn(this.getRootNode() as ShadowRoot).map((chart) => {
+      const { heading } = chart;
+      const stem =
+        heading
+          .toLowerCase()
+          .match(/[a-z\d]+/g)
+          ?.join("-") ?? "chart";
+      const svg = () => chart.toSvg(this.workTitle);
+      return [
+        heading,
+        [
+          { label: "SVG", name: `${stem}.svg`, make: svg },
+          {
+            label: "PNG",
+            name: `${stem}.png`,
+            make: async () => (await loadAsset("plot")).pngFile(await svg()),
+          },
+        ],
+      ];
+    });
+  }
+
+  private async save({ name, make }: Download): Promise<void> {
+    this.problem = undefined;
+    try {
+      const file = await make?.();
+      if (!file) throw new Error("this browser no longer has it.");
+      download(name, file);
+    } catch (thrown) {
+      this.problem = `${name} was not saved: ${asError(thrown).message}`;
+    }
+  }
+}
+
+function chartsIn(root: ShadowRoot): ChartView[] {
+  return [...root.querySelectorAll("*")].flatMap((element) => {
+    if (element instanceof ChartView) return element;
+    return element.shadowRoot ? chartsIn(element.shadowRoot) : [];
+  });
+}
