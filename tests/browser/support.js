@@ -34,7 +34,8 @@ export function pageTest(
 ) {
   test(name, async () => {
     const host = webgpu ? (gpuBrowser ??= await launch({ webgpu })) : browser;
-    const page = await host.newPage({ reducedMotion: "reduce", ...options });
+    const context = await host.newContext({ reducedMotion: "reduce", ...options });
+    const page = await context.newPage();
     if (inWorkers) await page.addInitScript(prependToWorkers, `(${inWorkers})();`);
     const errors = [];
     page.setDefaultTimeout(Number(process.env.TIMEOUT_MS ?? 90_000));
@@ -48,7 +49,7 @@ export function pageTest(
         [],
       );
     } finally {
-      await page.close();
+      await context.close();
     }
   });
 }
@@ -192,3 +193,22 @@ export async function assertAccessible(page, ...excused) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   assert.equal(overflow, 0);
 }
+
+/** The site's work, with its parts only named. */
+export const workOf = (page) => page.locator("wire-lab").evaluate(({ lab }) => lab.element.work());
+
+/** Presses Train, and waits for the run to end. */
+export async function trainToEnd(page) {
+  const result = await page.evaluateHandle(() => ({
+    ended: new Promise((end) => addEventListener("result", ({ detail }) => end(detail))),
+  }));
+  await page.locator("button.train").first().click();
+  const ended = await result.evaluate(({ ended }) => ended);
+  await see(page, ".status", /Trained|Finished/);
+  return ended;
+}
+
+export const slide = (page, name, value) =>
+  page.getByRole("slider", { name, exact: true }).fill(String(value));
+
+export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });

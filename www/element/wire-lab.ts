@@ -4,7 +4,7 @@ import type * as api from "../runtime/api";
 import type { Lab } from "../labs";
 import { asError, invalid } from "../runtime/messages";
 import { toLink } from "../work/link";
-import { leftOutOfLink, packed, partsOf } from "../work/packing";
+import { leftOutOfLink, packed, packedAtOnce, partsOf } from "../work/packing";
 import { define, emit } from "../views/define";
 import { Colours } from "./colours";
 import { holdExport } from "./exporter";
@@ -125,6 +125,10 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   /** What that link leaves out, if anything. */
   get leftOut(): string | undefined {
     return this.lab && leftOutOfLink(this.lab.element.history.now);
+  }
+
+  get atOnce(): string | undefined {
+    return this.lab && packedAtOnce(this.lab.element.history.now);
   }
 
   /** The work with all of its parts, as JSON. */

@@ -116,7 +116,10 @@ export class LabRun implements RunRecord {
   /** Frees its worker, and keeps where it had got to. */
   async stop(state: "paused" | "cancelled" | "ended" = "cancelled"): Promise<void> {
     const { remote } = this;
-    if (!remote) return this.state === "paused" ? this.become(state) : this.ended;
+    if (!remote) {
+      if (this.state === "paused") this.become(state);
+      return this.ended;
+    }
     this.remote = undefined;
     if (state !== "ended") this.become("stopping");
     const capturing = remote.setPaused(true).then(() => remote.capture());
@@ -138,12 +141,41 @@ export class LabRun implements RunRecord {
   async record(): Promise<RunRecord & { checkpoint?: Blob }> {
     const captured = this.state === "starting" ? undefined : await this.remote?.capture();
     if (!this.remote) await this.ended;
-    const { engine, engineNote, curve, baselines, classifier, result, problem } = this;
-    const { progress, snapshots } = captured && this.isMoving ? this.at(captured) : this;
+    const moment = captured && this.isMoving ? this.at(captured) : undefined;
     const state = this.isMoving ? (this.saved || captured ? "paused" : "waiting") : this.state;
-    const checkpoint = (this.remote && captured?.checkpoint) ?? this.saved;
-    const shown = { engine, engineNote, curve, baselines, classifier, result, problem };
-    return { state, progress, snapshots, checkpoint, ...shown };
+    return {
+      ...this.shown,
+      ...moment,
+      state,
+      checkpoint: (this.remote && captured?.checkpoint) ?? this.saved,
+    };
+  }
+
+  get shown(): RunRecord {
+    const {
+      state,
+      progress,
+      engine,
+      engineNote,
+      curve,
+      baselines,
+      snapshots,
+      classifier,
+      result,
+      problem,
+    } = this;
+    return {
+      state,
+      progress,
+      engine,
+      engineNote,
+      curve,
+      baselines,
+      snapshots,
+      classifier,
+      result,
+      problem,
+    };
   }
 
   private hear(news: News | Error): void {

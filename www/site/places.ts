@@ -5,6 +5,8 @@ interface Place {
   state: string;
   /** The tab's address at the time, which can be a moment behind. */
   hash?: string;
+  /** The work as JSON, if the page closed before `state` had caught up with it. */
+  latest?: string;
   /** Where version 0.1 kept its checkpoints. */
   autosave?: string;
 }

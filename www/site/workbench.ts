@@ -4,6 +4,7 @@ import type { WireLab } from "../element/wire-lab";
 import type { Lab } from "../labs";
 import { asError } from "../runtime/messages";
 import { scrolledTo } from "../views/seen";
+import { toLink } from "../work/link";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
 import { Keeper } from "./keeper";
 import { notePlace, places } from "./places";
@@ -38,6 +39,7 @@ export class Workbench {
   left?: string;
   private piece?: Piece;
   private timer?: number;
+  private addressedAt = -Infinity;
   private navigations = 0;
   private opening?: Promise<void>;
   private syncing = Promise.resolve();
@@ -50,6 +52,11 @@ export class Workbench {
     Object.assign(this.element, { [scrolledTo]: true });
     this.element.beforeReplacing = () => this.save();
     this.element.addEventListener("wirelab-update", () => void this.sync());
+    addEventListener("pagehide", () => {
+      const { piece } = this;
+      if (piece && this.isInAddress(piece) && !this.isWritten(piece))
+        this.notePlace(piece, this.element.atOnce);
+    });
   }
 
   /** Until the lab has work of its own, that of the address. */
@@ -78,7 +85,10 @@ export class Workbench {
 
   private async openAddress(plain: Source): Promise<void> {
     const [{ hash }, { element }] = [location, this];
-    const state = this.stateOfAddress();
+    const reloaded = this.reloadedPlace();
+    const state = reloaded?.latest
+      ? await toLink(reloaded.latest)
+      : (reloaded?.state ?? readAddress().query.get("state"));
     // Between a lab's page and another that shows the same work, the lab stays as it is.
     const isShown =
       !!this.piece?.lab &&
@@ -89,14 +99,19 @@ export class Workbench {
     const isLatest = () => isLast() && location.hash === hash;
     const { piece } = this;
     if (!isLatest()) return;
-    if (isShown && piece) return this.setAddress(piece, hash);
+    if (isShown && piece) {
+      this.setAddress(piece, hash);
+      return;
+    }
 
     const place = Object.values(places).find((place) => place.state === state);
     const checkpoints = await autosavedCheckpoints(
       (history.state as typeof place)?.autosave ?? place?.autosave,
     );
     const stored = state
-      ? (await storedWorks().catch(() => [])).find((work) => work.state === state)
+      ? (await storedWorks().catch(() => [])).find(
+          (work) => work.state === (reloaded?.state ?? state),
+        )
       : undefined;
     const source = state === null ? plain : { state: state || ".", find: findPart };
     let notice: string | undefined;
@@ -113,7 +128,8 @@ export class Workbench {
       const reason = message.replace(/^state: (is|has|holds)/, "it $1").replace(/\.?$/, ".");
       if (piece?.lab && element.isConnected) {
         this.notice = `That link was not opened: ${reason} Your work is as you left it.`;
-        return this.setAddress(piece, piece.hash);
+        this.setAddress(piece, piece.hash);
+        return;
       }
       const isAtFault = state !== null && name === "InvalidInput";
       if (isAtFault) notice = `This link was not opened: ${reason}`;
@@ -124,18 +140,16 @@ export class Workbench {
     const isFresh = state === null && (!!readAddress().setup || !readAddress().route);
     this.left = isFresh && piece?.keeper.isStored ? piece.hash : undefined;
     const lab = element.lab?.element;
-    if (lab && checkpoints.length + (plain.checkpoints?.length ?? 0) > 0)
-      lab.history.isEdited = true;
+    if (lab && (checkpoints.length > 0 || reloaded?.latest)) lab.history.isEdited = true;
     this.setAddress({ lab, keeper: new Keeper(notice ? undefined : stored), hash }, hash);
     void this.sync();
   }
 
   /** A reload can come before the address has caught up with the work. */
-  private stateOfAddress(): string | null {
+  private reloadedPlace() {
     const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     const isReload = this.navigations === 0 && load?.type === "reload";
-    const place = Object.values(places).find(({ hash }) => isReload && hash === location.hash);
-    return place?.state ?? readAddress().query.get("state");
+    return Object.values(places).find(({ hash }) => isReload && hash === location.hash);
   }
 
   /** Goes to another route with the same work, and any run that is under way. */
@@ -165,16 +179,20 @@ export class Workbench {
     }));
   }
 
+  /** One of these changes whenever the work does. */
+  private get marks(): unknown[] {
+    const { now, isEdited } = this.element.lab?.element.history ?? {};
+    return [now, isEdited, this.element.parts.map(({ version }) => version).join()];
+  }
+
+  private isWritten({ marks }: Piece): boolean {
+    return this.marks.every((mark, index) => mark === marks?.[index]);
+  }
+
   private async takeIn(): Promise<void> {
     const { element, piece: before } = this;
-    const { lab, parts } = element;
-    if (!before || !lab) return;
-    const marks = [
-      lab.element.history.now,
-      lab.element.history.isEdited,
-      parts.map(({ version }) => version).join(),
-    ];
-    if (marks.every((mark, index) => mark === before.marks?.[index])) return;
+    const [{ lab }, marks] = [element, this.marks];
+    if (!before || !lab || this.isWritten(before)) return;
     const state = await element.link();
     if (!state || before !== this.piece || lab.element !== element.lab?.element) return;
     let piece = before;
@@ -193,7 +211,9 @@ export class Workbench {
     lab.element.history.save = () => this.save();
     if (this.isInAddress(piece)) {
       this.notePlace(piece);
-      this.timer ??= setTimeout(() => this.writeAddress(), ADDRESS_MS);
+      const wait = this.addressedAt + ADDRESS_MS - performance.now();
+      if (wait <= 0) this.writeAddress();
+      else this.timer ??= setTimeout(() => this.writeAddress(), wait);
     }
     if (lab.element.history.isEdited || piece.keeper.isStored) this.store(piece, lab);
     this.onChange();
@@ -220,8 +240,8 @@ export class Workbench {
     return hash.startsWith(`#/${EMBED_ROUTE}`) ? EMBED_ROUTE : name;
   }
 
-  private notePlace({ state, hash }: Piece): void {
-    if (state && this.element.lab) notePlace(this.element.lab.name, { state, hash });
+  private notePlace({ state, hash }: Piece, latest?: string): void {
+    if (state && this.element.lab) notePlace(this.element.lab.name, { state, hash, latest });
   }
 
   private writeAddress(): void {
@@ -230,6 +250,7 @@ export class Workbench {
     this.timer = undefined;
     if (!piece?.state || !lab || lab.element !== piece.lab || !this.isInAddress(piece)) return;
     const hash = hashOf(this.routeOf(piece, lab), piece.state);
+    this.addressedAt = performance.now();
     if (location.hash !== piece.hash) piece.hash = hash;
     else if (hash !== piece.hash) this.setAddress(piece, hash);
     this.notePlace(piece);
@@ -240,6 +261,7 @@ export class Workbench {
     const entry: unknown = how === "replaceState" && hash === location.hash ? history.state : null;
     this.piece = Object.assign(piece, { hash });
     history[how](entry, "", hash || location.pathname + location.search);
+    if (this.isInAddress(piece)) this.notePlace(piece);
     this.onChange();
   }
 }

@@ -34,12 +34,20 @@ export interface Part {
 
 const bytesOf = async (blob: Blob) => new Uint8Array(await blob.arrayBuffer());
 
+/** A link is written at every stroke, and reading a blob is slow, so the small ones are kept. */
+const split = new WeakMap<Blob, object>();
+
 /** Its header stays text, which a link then compresses along with the rest. */
 async function splitCheckpoint(checkpoint?: Blob) {
-  if (!checkpoint) return undefined;
+  if (!checkpoint || split.has(checkpoint)) return checkpoint && split.get(checkpoint);
   const bytes = await bytesOf(checkpoint);
   const end = 8 + new DataView(bytes.buffer).getUint32(0, true);
-  return { header: new TextDecoder().decode(bytes.subarray(8, end)), tensors: bytes.slice(end) };
+  const parts = {
+    header: new TextDecoder().decode(bytes.subarray(8, end)),
+    tensors: bytes.slice(end),
+  };
+  if (checkpoint.size < LINK_ROOM.all) split.set(checkpoint, parts);
+  return parts;
 }
 
 function runPart(run: LabRun): Part {
@@ -57,7 +65,7 @@ function runPart(run: LabRun): Part {
   const period = Math.max(SAVE_SECONDS, weights / BYTES_A_SECOND);
   // A checkpoint has the weights, the last good ones and two moments of each.
   const bytes = (snapshots: number, checkpoints: number) =>
-    isMoving ? Infinity : 3000 + weights * (snapshots + 4 * checkpoints);
+    isMoving && !result ? Infinity : 3000 + weights * (snapshots + 4 * checkpoints);
   return {
     id: `run-${id}`,
     version: isMoving
@@ -84,7 +92,12 @@ function studyPart(study: NonNullable<State["study"]>): Part {
   return {
     id: `study-${trainedMark(hash)}`,
     version: String(study.seconds),
-    whole: { bytes: 2000 * trials.length, make: () => Promise.resolve(study) },
+    whole: {
+      bytes: 2000 * trials.length,
+      make: () => Promise.resolve(study),
+      lacks:
+        study.result.status === "finished" ? undefined : "what an unfinished study needs to go on",
+    },
     lesser: [{ bytes: 0, lacks: "the study's trials" }],
   };
 }
@@ -159,6 +172,18 @@ export async function packed(state: State, way: "link" | "file"): Promise<string
   const forms = way === "link" ? forLink(parts) : parts.map((part) => [part, part.whole] as const);
   const attached: Record<string, unknown> = {};
   for (const [{ id }, form] of forms) attached[id] = await form?.make?.();
+  return asJson(state, attached);
+}
+
+/** For a page that is closing, and can wait for nothing. It has small finished runs, less their checkpoints. */
+export function packedAtOnce(state: State): string {
+  const runs = state.runs.filter((run) => run.result && runPart(run).whole.bytes <= LINK_ROOM.all);
+  const entry = (run: LabRun) =>
+    [`run-${run.id}`, { ...run.shown, experiment: run.experiment, state: "ended" }] as const;
+  return asJson(state, Object.fromEntries(runs.map(entry)));
+}
+
+function asJson(state: State, attached: object): string {
   const asText = (_: string, value: unknown) => {
     if (!ArrayBuffer.isView(value)) return value;
     const text = toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));

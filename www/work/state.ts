@@ -16,7 +16,7 @@ export interface Model {
   bytes: number;
   /** Whether the browser's stored trials have it. */
   isStored?: boolean;
-  load(): Promise<Blob | undefined>;
+  load: () => Promise<Blob | undefined>;
 }
 
 /** A lab's work once the core has checked it. The screen is drawn from it, and it never changes. */

@@ -70,7 +70,7 @@ async function restoredRun(id: string, copies: unknown[], { lab }: Description):
   const { checkpoint, ...record } = copies
     .map((copy) => checked(RUN, copy, `state: ${id}`))
     .reduce((own, stored) => {
-      const isFuller = stored.snapshots.length > own.snapshots.length;
+      const isFuller = stored.snapshots.length >= own.snapshots.length;
       const gain = stored.progress.samples - own.progress.samples;
       return gain > 0 || (gain === 0 && isFuller && stored.state === own.state) ? stored : own;
     });

@@ -29,7 +29,7 @@ pub(super) enum Ahead {
     /// Those that it has been offered.
     Taking(Vec<MadeAttempt>),
     /// It makes only one attempt, for another run.
-    Making(Option<MadeAttempt>),
+    Making(Option<Box<MadeAttempt>>),
 }
 
 impl Run {
@@ -53,7 +53,7 @@ impl Run {
 
     /// For a run that was started by `attempt`, once it is done.
     pub fn made_attempt(&self) -> Option<&MadeAttempt> {
-        if let Ahead::Making(made) = &self.ahead { made.as_ref() } else { None }
+        if let Ahead::Making(made) = &self.ahead { made.as_deref() } else { None }
     }
 
     pub fn offer(&mut self, made: MadeAttempt) {

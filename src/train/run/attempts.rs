@@ -79,7 +79,8 @@ impl Run {
         }
         if let Ahead::Making(made) = &mut self.ahead {
             let (history, weights) = (self.history.clone(), self.engine.weights()?);
-            *made = Some(MadeAttempt { history, metrics, best: self.best.take(), weights });
+            *made =
+                Some(Box::new(MadeAttempt { history, metrics, best: self.best.take(), weights }));
             return Ok(());
         }
         self.conclude(metrics)

@@ -10,10 +10,11 @@ export function sharingName({ net }: Experiment) {
 
 export function trainingText(experiment: Experiment): string {
   const { samples, optimiser, rate, muon_rate, batch, grow } = experiment.train;
-  const sharing = sharingName(experiment);
+  const [sharing, { pretrain }] = [sharingName(experiment), experiment.net];
   const parts = [
     sharing && `weights ${sharing}`,
     `${short(samples)} samples in batches of ${count(batch)}`,
+    pretrain && `after ${short(pretrain.samples)} of pretraining`,
     optimiser === "muon" ? `Muon at ${muon_rate}` : `Adam at ${rate}`,
     grow && `trained at ${grow.from} to ${grow.to} steps`,
   ];

@@ -72,7 +72,8 @@ export abstract class PanelLab extends LitElement {
     else {
       const shown = { run: view.run, snapshot: undefined, linked: view.linked };
       await this.settings.replace(settings, {
-        title,
+        // A checkpoint seldom has a title, and then joins the work under the one that it has.
+        title: title ?? (runs[0] && history.now.title),
         runs: [...history.now.runs, ...runs],
         view: shown,
       });
@@ -112,9 +113,9 @@ export abstract class PanelLab extends LitElement {
     const panel = focused?.closest("section");
     super.update(changed);
     if (!focused || (focused.isConnected && !focused.matches(":disabled"))) return;
-    const near = panel?.isConnected ? panel : this.shadowRoot;
+    const near = panel?.isConnected ? panel : this.renderRoot;
     const heir =
-      near?.querySelector<HTMLElement>(".train") ?? near?.querySelector<HTMLElement>(":enabled");
+      near.querySelector<HTMLElement>(".train") ?? near.querySelector<HTMLElement>(":enabled");
     heir?.focus({ preventScroll: true });
   }
 

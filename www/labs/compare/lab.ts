@@ -342,7 +342,7 @@ class CompareLab extends PanelLab {
         ${metricName(metric)}
         <span class="hint">on the test set; the best is chosen on the validation set</span>
       </h2>
-      ${guard([shown], () => resultsTable(shown, this.pick))}
+      ${guard([shown], () => resultsTable(shown, (trial) => this.pick(trial)))}
       ${notes.map((note) => html`<p class="hint">${note}</p>`)}
     </section>`;
   }

@@ -90,7 +90,10 @@ export class PyramidPart extends Part {
         @sweep=${drawing.sweep}
       ></wirelab-board>`;
     const toggle = () => {
-      if (playback.playing) return this.seek(step);
+      if (playback.playing) {
+        this.seek(step);
+        return;
+      }
       this.played = this.step === undefined || step === plain_steps ? 0 : step;
       playback.setPlaying(true);
     };

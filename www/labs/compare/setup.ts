@@ -94,10 +94,12 @@ function list(
 export function sweepFields({ settings, history }: PanelLab) {
   const { experiment } = settings.now;
   const grids = form.gridsOf(experiment);
+  // A study with a title is somebody's design, and keeps its recipe.
+  const fair = history.now.title ? (grids: Grid[]) => grids : form.fairly;
   // The edit is made once the changes before it have been, so that none is lost.
   const change = (edit: (grids: Grid[], now: Description) => Grid[], view?: View) =>
     void settings.change(
-      (now) => ({ "study.sweep": form.fairly(edit(form.gridsOf(now.experiment), now), now) }),
+      (now) => ({ "study.sweep": fair(edit(form.gridsOf(now.experiment), now), now) }),
       SWEEP,
       view && { view },
     );

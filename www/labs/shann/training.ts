@@ -96,8 +96,13 @@ export class FamilyTraining implements Trainee {
     return [...new Map(networks.map((network) => [keyOf(network), network])).values()];
   }
 
+  /** A link can ask for more networks than the paper's three. */
+  private get firstAsked(): string {
+    return (this.all.length === 0 && this.lab.history.text("asked")) || "";
+  }
+
   /** It goes on with what is unfinished. If nothing is, it trains them all again. */
-  async train(more = "", resumed?: Family): Promise<void> {
+  async train(more = this.firstAsked, resumed?: Family): Promise<void> {
     const [{ lab }, { history }] = [this, this.lab];
     const family = resumed ?? new Family(await lab.settings.settled());
     const images = await this.images.load();

@@ -1,0 +1,214 @@
+// The Learn lab, which is the front page.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { hosted, script } from "./host.js";
+import * as lab from "./support.js";
+
+const { button, drag, enter, hear, pageTest, see, trainToEnd, wirelab, workOf } = lab;
+
+const route = "";
+const solved = (page) => see(page, ".verdict", "Solved: every pixel is right");
+const rowsOf = async (page) => (await workOf(page)).board.rows;
+const find = (rows, symbol) => [
+  rows.findIndex((row) => row.includes(symbol)),
+  rows.join("").indexOf(symbol) % rows[0].length,
+];
+
+pageTest(
+  "it opens on a shipped network at work, fits 1280×720, and learns the maze from noise",
+  async (page) => {
+    await see(page, ".verdict", "Still working");
+    await see(page, ".status", "A shipped network");
+    const { y, height } = await button(page, "Export").boundingBox();
+    assert.ok(y + height <= 720, `it ends at ${y + height} px`);
+    const verdicts = await page.locator(".verdict").evaluateHandle((verdict) => {
+      const seen = new Set();
+      new MutationObserver(() => seen.add(verdict.innerText)).observe(verdict, {
+        subtree: true,
+        characterData: true,
+      });
+      return seen;
+    });
+    const { weights_sha256 } = await trainToEnd(page);
+    assert.equal(weights_sha256, wirelab("run", "rule/maze").weights_sha256);
+    await see(page, ".status", "It solves 100% of the test boards");
+    await solved(page);
+    assert.match(
+      await verdicts.evaluate((seen) => [...seen].join()),
+      /Your network: ✗ [\d,]+ pixels wrong/,
+    );
+    assert.equal(await page.locator(".examples .framed.good").count(), 4);
+  },
+  { route, reducedMotion: "no-preference", viewport: { width: 1280, height: 720 } },
+);
+
+pageTest(
+  "the goal can be dragged, a loop breaks the rule, and the loops task solves that board",
+  async (page) => {
+    await solved(page);
+    const before = await rowsOf(page);
+    await drag(page, ".board", 59, [find(before, "G"), [30, 30]]);
+    assert.deepEqual(find(await rowsOf(page), "G"), [30, 30]);
+    await solved(page);
+    const wall = before[2].search(/\.#\./) + 1;
+    await drag(page, ".board", 59, [[2, wall]]);
+    await see(page, ".verdict", "This board has a loop");
+    const looped = await rowsOf(page);
+    await button(page, "Try it with the loops task").click();
+    await see(page, ".status", "taught each step");
+    await solved(page);
+    assert.deepEqual(await rowsOf(page), looped);
+    await enter(page, "Size of this board", 256);
+    await see(page, ".verdict", "from 3 to 255");
+    await enter(page, "Size of this board", 255);
+    await hear(page, ".board", /255 by 255.*Solved/);
+    await page.getByRole("button", { name: /^maze$/i }).click();
+    await hear(page, ".board", /59 by 59.*wrong/);
+  },
+  { route },
+);
+
+pageTest(
+  "every task opens with a shipped network that solves its large board",
+  async (page) => {
+    for (const task of ["trace", "territory", "parity", "edge"]) {
+      await page.getByRole("button", { name: new RegExp(`^${task}$`, "i") }).click();
+      await page.waitForFunction(
+        (task) =>
+          document.querySelector("wire-lab").lab.element.work().experiment.task.kind === task,
+        task,
+      );
+      await page.waitForFunction(() => {
+        const { large, drawing } = document.querySelector("wire-lab").lab.element;
+        return large.shown?.board === drawing.board && large.shown.rest !== undefined;
+      });
+      assert.match(await page.locator(".verdict").innerText(), /Shipped network: ✓ Solved/, task);
+    }
+  },
+  { route },
+);
+
+pageTest(
+  "drawn examples train a rule for any size, and too few are called so",
+  async (page) => {
+    await button(page, "Your own").click();
+    await see(page, ".verdict", "Train it, and its answer shows here");
+    await trainToEnd(page);
+    await see(page, ".status", "It solves 100% of the test boards");
+    await button(page, "Clear").click();
+    await drag(page, ".board", 31, [[3, 20]]);
+    await page.waitForFunction(() => {
+      const { marks } = document.querySelector("wire-lab").lab.element.large.shown.frame;
+      return marks.filter(Boolean).length === 61 && marks[3 * 31] && marks[30 * 31 + 20];
+    });
+
+    await button(page, "Start blank").click();
+    await see(page, ".status", "The examples have changed");
+    await button(page, "Train from noise").click();
+    await see(page, ".status", "no answer has a mark in it yet");
+    for (const [index, [row, column]] of [
+      [1, 1],
+      [2, 6],
+      [4, 4],
+      [7, 3],
+    ].entries()) {
+      await button(page, `Example ${index + 1}`).click();
+      await drag(page, ".small > :first-child", 9, [[row, column]]);
+      await drag(page, ".small > :last-child", 9, [[8 - column, (row + 3) % 9]]);
+    }
+    await page.getByLabel("Turn and mirror").uncheck();
+    await button(page, "More settings").click();
+    await enter(page, "Attempts", 1);
+    await trainToEnd(page);
+    await see(page, ".status", /It did not learn the task.*(too few|not local)/);
+  },
+  { route },
+);
+
+pageTest(
+  "a dropped file becomes the task, trains to the command's bits, and stays out of links",
+  async (page) => {
+    const path = `${lab.scratch}/mine.jsonl`;
+    const boards = execFileSync(
+      "target/release/wirelab",
+      "generate trace --count 300 --size 7".split(" "),
+    );
+    writeFileSync(path, boards);
+    await button(page, "Your own").click();
+    await see(page, ".examples", "Your examples");
+    await lab.openFiles(page, path);
+    await see(page, ".examples", /300 boards/);
+    await see(page, "#left-out", "the data of mine.jsonl");
+    await button(page, "More settings").click();
+    await enter(page, "Attempts", 2);
+    await enter(page, "Training boards", 8000);
+    const { weights_sha256 } = await trainToEnd(page);
+    const flags = lab.asFlags({ "train.attempts": 2, "train.samples": 8000 });
+    assert.equal(
+      weights_sha256,
+      wirelab("run", "rule/own", "--data", path, ...flags).weights_sha256,
+    );
+    await enter(page, "Size of this board", 41);
+    await hear(page, ".board", /41 by 41/);
+    await page.reload();
+    await see(page, ".examples", /300 boards/);
+
+    const colleague = await page.context().browser().newPage();
+    await colleague.goto(page.url());
+    await see(colleague, ".status", "open the files of mine.jsonl");
+    await hear(colleague, ".board", /41 by 41\. \w/);
+    await colleague.close();
+  },
+  { route },
+);
+
+pageTest(
+  "attempts run side by side, to the result of one worker",
+  async (page) => {
+    const set = {
+      "train.samples": 3200,
+      "train.attempts": 6,
+      "train.rate": 1e-4,
+      "eval.test": 50,
+      "eval.points": 2,
+    };
+    await page.evaluate(() =>
+      Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }),
+    );
+    const result = await page.evaluate((set) => Wirelab.run("rule/maze", { set }), set);
+    const native = wirelab("run", "rule/maze", ...lab.asFlags(set));
+    assert.equal(result.attempts.length, 6);
+    assert.deepEqual(
+      [result.weights_sha256, result.samples],
+      [native.weights_sha256, native.samples],
+    );
+    assert.deepEqual(
+      result.attempts.map(({ metrics }) => metrics),
+      native.attempts.map(({ metrics }) => metrics),
+    );
+    assert.ok(page.workers().length >= 4, "the viewer, the run and two helpers");
+  },
+  { route },
+);
+
+pageTest(
+  "a tag shows the panels that it names, and Train without the wiring",
+  async (page) => {
+    await solved(page);
+    await trainToEnd(page);
+    assert.equal(await page.locator(".wiring, .examples, .tasks").count(), 0);
+  },
+  { route: hosted(`${script}<wire-lab preset="rule/trace" show="board train"></wire-lab>`) },
+);
+
+pageTest(
+  "Run five seeds takes a rule to Compare",
+  async (page) => {
+    await button(page, "Run five seeds").click();
+    await button(page, "Run").click();
+    await see(page, ".status", "Finished in");
+    await hear(page, "section.error", /Boards solved by seed/);
+  },
+  { route: lab.linkTo(lab.BRIEF_LABS.learn) },
+);
