@@ -1,8 +1,8 @@
 //! One row of the results: what a paper says, what we measure, and the verdict that follows.
 
+use crate::link::Link;
 use crate::runs::{Cell, Sample, command};
 use serde::Serialize;
-use wirelab::experiment::Experiment;
 
 pub const VERDICTS: &str = "A claim is reproduced if its rule holds. If not, it is not reached at \
     this budget where we trained on fewer samples than the paper, over all seeds, and otherwise it \
@@ -70,8 +70,7 @@ pub fn samples(count: u64) -> String {
 
 impl Budget {
     fn of(cell: &Cell) -> Self {
-        let seeds = cell.whole.study.as_ref().map_or(1, |study| study.seeds);
-        Self(cell.experiment.training_samples() + cell.pretraining_samples(), seeds)
+        Self(cell.experiment.training_samples() + cell.pretraining_samples(), cell.seeds())
     }
 
     fn total(self) -> u64 {
@@ -138,9 +137,9 @@ pub struct Claim {
     pub verdict: &'static str,
     /// For one that has not run.
     pub command: Option<String>,
-    /// The best run of a claim about one network, or else the study.
-    pub experiment: Experiment,
-    pub weights_sha256: Option<String>,
+    /// Each cell that it cites, as its study and its index there.
+    pub cells: Vec<(String, usize)>,
+    pub link: Link,
 }
 
 #[derive(Serialize)]
@@ -150,7 +149,7 @@ pub struct Section {
 }
 
 impl Said {
-    /// `cells` are those that the finding is from, the main one first.
+    /// `cells` are those that the finding is from. The claim's link holds them all.
     pub fn judged(self, rule: Rule, cells: &[&Cell], finding: Option<Finding>) -> Claim {
         let own = cells.iter().map(|cell| Budget::of(cell)).max_by_key(|budget| budget.total());
         let own = own.expect("a claim has a cell");
@@ -167,8 +166,15 @@ impl Said {
             cells.iter().filter(|cell| !cell.has_run()).map(|cell| cell.study).collect();
         missing.sort_unstable();
         missing.dedup();
-        let best = cells[0].best().filter(|_| cells.len() == 1).map(|trial| &trial.finding.result);
-        let planned = if cells.len() == 1 { &cells[0].experiment } else { cells[0].whole };
+        // Only Compare tests a hand-derived network, and only a study has a mean over seeds.
+        let link = match (cells, rule) {
+            ([cell], Rule::NoWorse | Rule::Matches)
+                if !cell.experiment.net.kind.is_hand_derived() =>
+            {
+                Link::best_run(cell)
+            }
+            _ => Link::study(cells),
+        };
         let told = cells.iter().any(|cell| cell.experiment.is_more_supervised());
         Claim {
             source: self.source,
@@ -180,8 +186,8 @@ impl Said {
             rule,
             verdict,
             command: (!missing.is_empty()).then(|| command(&missing)),
-            experiment: best.map_or(planned, |best| &best.experiment).clone(),
-            weights_sha256: best.map(|best| best.weights_sha256.clone()),
+            cells: cells.iter().map(|cell| (cell.study.into(), cell.index)).collect(),
+            link,
         }
     }
 

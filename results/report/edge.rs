@@ -1,8 +1,10 @@
 //! Larsen and Druckmann on connectedness.
 
 use crate::claim::{Budget, Claim, Rule, Said, all, percent};
+use crate::link::Link;
 use crate::runs::{Cell, Runs, Sample};
 use serde::Serialize;
+use serde_json::json;
 use wirelab::Deadline;
 use wirelab::experiment::NetKind::{self, Deep, InputAugmented, Neighbours, Square, Tags, Tied};
 use wirelab::study::{Hybrid, TagErrors, TagExam};
@@ -51,8 +53,9 @@ pub fn hybrids(runs: &Runs, tags: &TagErrors) -> Vec<NamedHybrid> {
     [&[2][..], &[10], &[2, 10]].into_iter().filter_map(plan).collect()
 }
 
-fn close(said: Said, paper: f64, cell: &Cell, ours: Option<f64>) -> Claim {
-    let judge = |ours: f64| (percent(ours), (100.0 * ours / paper - 1.0).abs() <= 0.02);
+/// `place` follows our value, and says where Compare shows it if its name there is another.
+fn close(said: Said, paper: f64, cell: &Cell, ours: Option<f64>, place: &str) -> Claim {
+    let judge = |ours: f64| (percent(ours) + place, (100.0 * ours / paper - 1.0).abs() <= 0.02);
     let said = Said { paper: format!("{paper}%"), budget: Some(Budget(0, 0)), ..said };
     said.judged(Rule::Close, &[cell], all([ours.map(judge)]))
 }
@@ -132,15 +135,34 @@ fn task(runs: &Runs) -> Vec<Claim> {
     let [path, distractor] = ["all_off", "all_connected"].map(|name| two.baseline(name, "error"));
     let off = path.zip(distractor).map(|(path, distractor)| 1.0 - path - distractor);
     vec![
-        close(said("Text", "Share of pixels that are path", ""), 15.9, &two, path),
-        close(said("Text", "Share that are distractors", ""), 8.3, &two, distractor),
-        close(said("Text", "Share that are off", ""), 75.8, &two, off),
-        close(said("Fig. 2", "Tags' error after 2 steps", ""), 13.1, &two, best(&two, "error")),
+        close(
+            said("Text", "Share of pixels that are path", ""),
+            15.9,
+            &two,
+            path,
+            ", the error of “All off”",
+        ),
+        close(
+            said("Text", "Share that are distractors", ""),
+            8.3,
+            &two,
+            distractor,
+            ", the error of “All on”",
+        ),
+        close(
+            said("Text", "Share that are off", ""),
+            75.8,
+            &two,
+            off,
+            ", what “All off” and “All on” leave",
+        ),
+        close(said("Fig. 2", "Tags' error after 2 steps", ""), 13.1, &two, best(&two, "error"), ""),
         close(
             said("Fig. 4", "Tags' path error after 5 steps", ""),
             63.52,
             &five,
             best(&five, "path_error"),
+            "",
         ),
     ]
 }
@@ -282,14 +304,38 @@ fn hybrid(runs: &Runs, hybrids: &[NamedHybrid]) -> Vec<Claim> {
     let switch = steps.and_then(|steps| {
         [5, 10, 15, 20, 25, 30].into_iter().find(|at| steps[at - 1].answerer.is_none())
     });
+    // Until the study has run, Compare's hybrid has the gallery's networks, of which one is wanted.
+    let at_deadline = |deadline: usize, claim: Claim| {
+        let view = json!({
+            "deadline": deadline,
+            "hybrid.Deep, 2 layers": false,
+            "hybrid.Deep, 10 layers": false,
+            "hybrid.Input-augmented, 10 layers": false,
+        });
+        Claim { link: Link { view: Some(view), ..Link::study(&[&cell]) }, ..claim }
+    };
     vec![
-        said("Fig. 4", "Tags beside two layers: path error after 5 steps", "7.28%").judged(
-            Rule::NoWorse,
-            &[&cell],
-            all([early.map(|error| (percent(error), error <= 0.0728))]),
+        at_deadline(
+            5,
+            said("Fig. 4", "Tags beside two layers: path error after 5 steps", "7.28%").judged(
+                Rule::NoWorse,
+                &[&cell],
+                all([early.map(|error| (percent(error), error <= 0.0728))]),
+            ),
         ),
-        said("Fig. 4", "The step, to the next five, at which that hybrid switches to tags", "20")
-            .judged(Rule::Same, &[&cell], all([switch.map(|at| (at.to_string(), at == 20))])),
+        at_deadline(
+            switch.unwrap_or(20),
+            said(
+                "Fig. 4",
+                "The step, to the next five, at which that hybrid switches to tags",
+                "20",
+            )
+            .judged(
+                Rule::Same,
+                &[&cell],
+                all([switch.map(|at| (at.to_string(), at == 20))]),
+            ),
+        ),
     ]
 }
 

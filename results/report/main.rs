@@ -4,6 +4,7 @@ mod claim;
 mod edge;
 mod gallery;
 mod importance;
+mod link;
 mod markdown;
 mod prey;
 mod rules;

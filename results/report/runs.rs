@@ -3,8 +3,8 @@
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use wirelab::experiment::{Experiment, NetKind};
-use wirelab::study::{CellResult, StudyResult, Trial};
+use wirelab::experiment::{Experiment, Fields, NetKind};
+use wirelab::study::{StudyResult, Trial};
 use wirelab::train::{Checkpoint, Status};
 
 pub fn path(relative: &str) -> PathBuf {
@@ -68,16 +68,17 @@ impl Runs {
     pub fn cell(&self, study: &str, wanted: impl Fn(&Experiment) -> bool) -> Cell<'_> {
         let (study, Study { experiment, result }) =
             self.0.get_key_value(study).unwrap_or_else(|| panic!("no study is named {study}"));
-        let cells = experiment.cells().expect("it is valid");
+        let mut cells = experiment.cells().expect("it is valid");
         let index = cells.iter().position(|cell| wanted(&cell.experiment));
         let index = index.unwrap_or_else(|| panic!("{study} has no such cell"));
         let ran = result.as_ref().map(|result| {
             let sound = |trial: &&Trial| {
                 trial.cell == index && trial.finding.result.status != Status::Diverged
             };
-            (&result.cells[index], result.trials.iter().filter(sound).collect())
+            (result, result.trials.iter().filter(sound).collect())
         });
-        Cell { study, whole: experiment, experiment: cells[index].experiment.clone(), ran }
+        let wirelab::experiment::Cell { values, experiment: own, .. } = cells.swap_remove(index);
+        Cell { study, index, whole: experiment, values, experiment: own, ran }
     }
 
     pub fn network(&self, study: &str, kind: NetKind, depth: u64) -> Cell<'_> {
@@ -92,9 +93,12 @@ impl Runs {
 #[derive(Clone)]
 pub struct Cell<'a> {
     pub study: &'a str,
+    pub index: usize,
     pub whole: &'a Experiment,
+    /// The swept fields, and its grid's name.
+    pub values: Fields,
     pub experiment: Experiment,
-    ran: Option<(&'a CellResult, Vec<&'a Trial>)>,
+    ran: Option<(&'a StudyResult, Vec<&'a Trial>)>,
 }
 
 impl<'a> Cell<'a> {
@@ -106,6 +110,16 @@ impl<'a> Cell<'a> {
         self.ran.is_some()
     }
 
+    pub fn seeds(&self) -> u64 {
+        self.whole.study.as_ref().map_or(1, |study| study.seeds)
+    }
+
+    /// Of every seed's weights, even if it diverged.
+    pub fn hashes(&self) -> Option<Vec<&'a str>> {
+        let own = self.ran.as_ref()?.0.trials.iter().filter(|trial| trial.cell == self.index);
+        Some(own.map(|trial| trial.finding.result.weights_sha256.as_str()).collect())
+    }
+
     /// Without any that diverged.
     pub fn trials(&self) -> &[&'a Trial] {
         self.ran.as_ref().map_or(&[], |(_, trials)| trials)
@@ -113,7 +127,7 @@ impl<'a> Cell<'a> {
 
     /// As chosen on the validation boards.
     pub fn best(&self) -> Option<&'a Trial> {
-        let key = self.ran.as_ref()?.0.best.as_ref()?;
+        let key = self.ran.as_ref()?.0.cells[self.index].best.as_ref()?;
         self.trials().iter().copied().find(|trial| trial.key == *key)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::claim::{Budget, CONTROL, Claim, Rule, Said, all, percent, three_digits};
 use crate::importance;
+use crate::link::Link;
 use crate::runs::{Cell, Runs, Sample};
 use wirelab::study::Trial;
 
@@ -48,9 +49,14 @@ pub fn claims(runs: &Runs) -> Vec<Claim> {
     let with_shallow = |d_in| network(runs, 4, 32, d_in);
     let (snn, dnn, shann) = (network(runs, 1, 32, 0), with_shallow(0), with_shallow(16));
     let wide = network(runs, 4, 52, 0);
-    let claim = |source, text, lines: Vec<_>| {
-        said(source, text).judged(Rule::Beats, &[&shann, &snn, &dnn], all(lines))
+    let sweep = [0, 4, 8, 12, 16, 20, 24, 28, 32].map(with_shallow);
+    let (sweep, three) = (sweep.each_ref(), [&shann, &snn, &dnn]);
+    // Of all pages, only the lab shows layers, importance and the converged classifier.
+    let judged = |said: Said, cells: &[&Cell], lines: Vec<_>| Claim {
+        link: Link::family(&shann, cells),
+        ..said.judged(Rule::Beats, cells, all(lines))
     };
+    let claim = |text, cells: &[&Cell], lines| judged(said("Fig. 2", text), cells, lines);
     let against_both = |score| {
         vec![
             beats("SHANN and SNN", [&shann, &snn], score),
@@ -94,56 +100,47 @@ pub fn claims(runs: &Runs) -> Vec<Claim> {
             by_snn,
         ]
     });
-    let control = |text, score| {
-        let said = Said { paper: "not tested".into(), ..said(CONTROL, text) };
-        said.judged(
-            Rule::Beats,
-            &[&wide, &shann],
-            all([beats("SHANN and wide DNN", [&shann, &wide], score)]),
-        )
+    let control = |text, cells: &[&Cell], lines| {
+        judged(Said { paper: "not tested".into(), ..said(CONTROL, text) }, cells, lines)
+    };
+    let against_wide = |text, score| {
+        control(text, &[&shann, &wide], vec![beats("SHANN and wide DNN", [&shann, &wide], score)])
     };
     vec![
+        claim("SHANN-16 reconstructs better than the SNN and the DNN", &three, against_both(error)),
+        claim("It classifies better than both", &three, against_both(accuracy)),
         claim(
-            "Fig. 2",
-            "SHANN-16 reconstructs better than the SNN and the DNN",
-            against_both(error),
-        ),
-        claim("Fig. 2", "It classifies better than both", against_both(accuracy)),
-        claim(
-            "Fig. 2",
             "12 and 16 shallow units classify best",
+            &sweep,
             vec![against(12, rival), against(16, rival)],
         ),
         claim(
-            "Fig. 2",
             "Any number up to 20 beats none, which is the DNN",
+            &sweep[..6],
             [4, 8, 12, 16, 20].map(|d_in| against(d_in, 0)).into(),
         ),
         claim(
-            "Fig. 2",
             "SHANN learns as fast as the SNN, and the DNN slower: error at 1,000 steps",
+            &three,
             vec![
                 keeps_up,
                 beats("SHANN and DNN", [&shann, &dnn], early),
                 beats("SNN and DNN", [&snn, &dnn], early),
             ],
         ),
-        claim("Fig. 2", "SHANN's lower layers classify worse than the others'", lower.collect()),
-        claim(
-            "Fig. 3",
-            "Shallow units weigh the border, and hierarchical ones the centre",
+        claim("SHANN's lower layers classify worse than the others'", &three, lower.collect()),
+        judged(
+            said("Fig. 3", "Shallow units weigh the border, and hierarchical ones the centre"),
+            &[&shann],
             border_shares(),
         ),
-        Claim {
-            paper: "not tested".into(),
-            ..claim(
-                CONTROL,
-                "SHANN classifies better than both with a converged classifier",
-                against_both(converged),
-            )
-        },
-        control("It reconstructs better than a DNN with as many weights", error),
-        control("It classifies better than that DNN", accuracy),
+        control(
+            "SHANN classifies better than both with a converged classifier",
+            &three,
+            against_both(converged),
+        ),
+        against_wide("It reconstructs better than a DNN with as many weights", error),
+        against_wide("It classifies better than that DNN", accuracy),
     ]
 }
 

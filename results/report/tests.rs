@@ -1,9 +1,10 @@
 use crate::claim::{Budget, Rule, Said};
 use crate::runs::{Runs, Sample, path, read_checkpoint};
 use crate::{gallery, importance, report};
+use serde_json::{Value, json};
 use std::sync::Arc;
-use wirelab::experiment::NetKind;
-use wirelab::study::{Planner, Shard, Speeds};
+use wirelab::experiment::{Experiment, NetKind};
+use wirelab::study::{Job, Planner, Shard, Speeds, Trial};
 use wirelab::train::Run;
 
 #[test]
@@ -89,5 +90,96 @@ fn the_shipped_rules_are_what_their_presets_give() {
     let shipped: serde_json::Value = serde_json::from_str(&shipped).unwrap();
     for task in ["maze", "edge", "trace", "parity", "loops"] {
         assert_eq!(shipped[task], crate::rules::record(&format!("rule/{task}")), "{task}");
+    }
+}
+
+/// Every row, as the page gets it.
+fn rows() -> Vec<Value> {
+    let text = std::fs::read_to_string(path("results/report.json")).unwrap();
+    let page: Value = serde_json::from_str(&text).unwrap();
+    let sections = page["sections"].as_array().unwrap().iter();
+    sections.flat_map(|section| section["claims"].as_array().unwrap().clone()).collect()
+}
+
+fn linked(row: &Value) -> Experiment {
+    Experiment::resolve(&row["link"]["experiment"], &[]).unwrap()
+}
+
+fn recorded<'a>(runs: &'a Runs, key: &str) -> &'a Trial {
+    let mut trials = runs.0.values().flat_map(|study| &study.result.as_ref().unwrap().trials);
+    trials.find(|trial| trial.key == key).expect("a link's runs are all recorded")
+}
+
+/// The runs that a row's link offers to repeat.
+fn offered(row: &Value) -> Vec<Experiment> {
+    let (mut experiment, link) = (linked(row), &row["link"]);
+    if let Some(seeds) = link["seeds"].as_u64() {
+        // These are the Shallow hierarchy lab's networks. A browser test asks the lab itself.
+        let mut sweep =
+            vec![json!({"net.depth": [1, 4], "net.shann.d_in": 0, "with": {}}), json!({})];
+        sweep.extend(link["view"]["asked"].as_str().map(|asked| match asked {
+            "sweep" => json!({"net.shann.d_in": [4, 8, 12, 20, 24, 28, 32]}),
+            _ => json!({"net.shann.width": experiment.matched_width(), "net.shann.d_in": 0}),
+        }));
+        experiment.study = serde_json::from_value(json!({"seeds": seeds, "sweep": sweep})).unwrap();
+    }
+    let seeds = experiment.study.as_ref().map_or(1, |study| study.seeds);
+    let seeded = |run: Experiment| {
+        (0..seeds).map(move |index| Experiment { seed: run.seed + index, ..run.clone() })
+    };
+    experiment.cells().unwrap().into_iter().flat_map(|cell| seeded(cell.experiment)).collect()
+}
+
+#[test]
+fn a_link_holds_the_recorded_runs_of_every_cell_that_its_row_cites() {
+    let runs = Runs::read();
+    for row in rows() {
+        let (claim, offered) = (&row["claim"], offered(&row));
+        let keys: Vec<_> = offered.iter().map(Job::key_of).collect();
+        let cells: Vec<(String, usize)> = serde_json::from_value(row["cells"].clone()).unwrap();
+        let judges_the_best = cells.len() == 1 && row["rule"] != "beats";
+        for (study, index) in cells {
+            let result = runs.0[&study].result.as_ref().unwrap();
+            let is_cited = |trial: &&Trial| match judges_the_best {
+                true => Some(&trial.key) == result.cells[index].best.as_ref(),
+                false => trial.cell == index,
+            };
+            for trial in result.trials.iter().filter(is_cited) {
+                assert!(keys.contains(&trial.key), "{claim} lacks cell {index} of {study}");
+            }
+        }
+
+        // The row's own words are a check on its list of cells.
+        let text = format!("{claim} {}", row["ours"]).to_lowercase();
+        let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+        for pair in words.windows(2) {
+            let kind = serde_json::from_value::<NetKind>(json!(pair[0]));
+            if let (Ok(kind), Ok(depth)) = (kind, pair[1].parse()) {
+                let is_named = |run: &Experiment| (run.net.kind, run.net.depth) == (kind, depth);
+                assert!(kind == NetKind::Tags || offered.iter().any(is_named), "{claim}: {pair:?}");
+            } else if let (Ok(d_in), "units") = (pair[0].parse::<u64>(), pair[1]) {
+                let is_named = |run: &Experiment| run.net.shann.is_some_and(|it| it.d_in == d_in);
+                assert!(offered.iter().any(is_named), "{claim}: {pair:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_link_has_the_hash_that_a_repeat_of_its_own_experiment_gives() {
+    let runs = Runs::read();
+    for row in rows() {
+        let (claim, experiment) = (&row["claim"], linked(&row));
+        let hash = if experiment.study.is_some() {
+            let mut planner = Planner::new(experiment, Shard::WHOLE, Speeds::TYPICAL).unwrap();
+            while let Some(job) = planner.take(false) {
+                planner.record(&job.key, recorded(&runs, &job.key).finding.clone()).unwrap();
+            }
+            planner.result().weights_sha256
+        } else {
+            assert!(!experiment.net.kind.is_hand_derived(), "{claim}: its lab would not test it");
+            recorded(&runs, &Job::key_of(&experiment)).finding.result.weights_sha256.clone()
+        };
+        assert_eq!(row["link"]["trained"], hash[..16], "{claim}");
     }
 }

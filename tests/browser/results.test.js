@@ -1,6 +1,7 @@
 // The Results page, and the gallery in the labs.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import * as lab from "./support.js";
 
 const { button, choose, hear, pageTest, see } = lab;
@@ -10,11 +11,13 @@ const stated = (name) => {
   const { value } = read("gallery").find((entry) => entry.name === name);
   return `${Number((100 * value).toPrecision(3))}%`;
 };
+const claims = read("report").sections.flatMap((section) => section.claims);
+const RESULTS = { route: "#/results" };
+const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
 
 pageTest(
   "every claim has its row, and a row repeats its recorded run",
   async (page) => {
-    const claims = read("report").sections.flatMap((section) => section.claims);
     await page.locator("wirelab-chart svg").nth(12).waitFor();
     const rows = await page.locator(".claims tbody tr").allTextContents();
     assert.equal(rows.length, claims.length);
@@ -33,12 +36,86 @@ pageTest(
 
     await page.getByRole("link", { name: "shared weights and the quick recipe" }).click();
     await see(page, ".status", "The same weights as the link's run.");
-    await page.goBack();
-    await page.getByRole("link", { name: "It classifies better than both" }).click();
-    await see(page, "wirelab-compare .status", "55");
-    assert.match(page.url(), /#\/compare/);
   },
   { route: "#/results", viewport: { width: 360, height: 740 } },
+);
+
+pageTest(
+  "a claim on tags or on the boards is measured again, to the same figure",
+  async (page) => {
+    for (const [index, panel, figure] of [
+      [0, ".error", "All off 15.9%"],
+      [1, ".error", "All on 8.23%"],
+      [3, ".table", "13.1%"],
+      [4, ".path", "63.6%"],
+    ]) {
+      await follow(page, claims[index].claim);
+      // The first three rows share their run, which the browser then has.
+      if ([0, 4].includes(index)) await button(page, "Run").click();
+      await see(page, "wirelab-compare .status", "The same weights as the link's.");
+      await page
+        .locator(`wirelab-compare ${panel}`)
+        .getByText(figure)
+        .first()
+        .waitFor({ state: "attached" });
+      await page.goBack();
+    }
+  },
+  RESULTS,
+);
+
+/** Each network that the lab on the page would train, and with how many seeds. */
+function planOf({ lab: { element } }) {
+  const { session, training, history } = element;
+  if (session) {
+    const { cells, experiment } = session.shown.result;
+    return [cells.map((cell) => cell.experiment), experiment.study.seeds];
+  }
+  return [training.networks(training.family), history.now.seeds];
+}
+
+pageTest(
+  "a row on several networks opens a lab that has every one, as it was recorded",
+  async (page) => {
+    const several = claims.filter(({ link }) => link.experiment.study ?? link.seeds);
+    const distinct = new Map(several.map((row) => [JSON.stringify([row.link, row.cells]), row]));
+    for (const { claim, cells, link } of distinct.values()) {
+      await follow(page, claim);
+      if (link.seeds) {
+        await see(page, "wirelab-shann .layers", "Accuracy by layer");
+        await see(page, "wirelab-shann .table", "Converged");
+        await page.locator("wirelab-importance").waitFor();
+      } else await page.locator("wirelab-compare section.table").waitFor();
+      const [networks, seeds] = await page.locator("wire-lab").evaluate(planOf);
+      for (const [name, index] of cells) {
+        const study = read(`runs/${name}`);
+        const isCell = (network) => isDeepStrictEqual(network, study.cells[index].experiment);
+        assert.ok(networks.some(isCell), `${claim}: cell ${index} of ${name}`);
+        assert.equal(seeds, study.experiment.study.seeds, claim);
+      }
+      await page.goBack();
+    }
+  },
+  RESULTS,
+);
+
+pageTest(
+  "a hybrid's row opens that hybrid, at its deadline",
+  async (page) => {
+    const [early, late] = claims.filter(({ link }) => link.view?.deadline);
+    for (const [{ claim }, label] of [
+      [early, `At 5 steps the hybrid misses ${early.ours[0]} of path pixels`],
+      [late, `Tags answer, after ${late.ours[0]} steps`],
+    ]) {
+      await follow(page, claim);
+      await page.locator("wirelab-hybrid").scrollIntoViewIfNeeded();
+      await hear(page, "wirelab-hybrid", label);
+      const ticked = page.locator("wirelab-hybrid label:has(:checked)");
+      assert.match(await ticked.innerText(), /^\s*Input-augmented, 2 layers\s*$/);
+      await page.goBack();
+    }
+  },
+  RESULTS,
 );
 
 pageTest("a dense network is pretrained at once, until the reader trains one", async (page) => {

@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import { until } from "lit/directives/until.js";
 import { toLink } from "../work/link";
-import { trainedMark } from "../work/work";
+import type { Work } from "../work/work";
 import { headAndBody } from "../views/table";
 import type { Claim } from "../runtime/report";
 
@@ -24,10 +24,7 @@ export function verdictView(verdict: string, text = verdict) {
 }
 
 /** The site puts the work in the lab that it belongs to. */
-export async function addressOf(run: Pick<Claim, "experiment" | "weights_sha256">) {
-  const { experiment, weights_sha256: hash } = run;
-  return `#/?state=${await toLink({ experiment, trained: hash ? trainedMark(hash) : undefined })}`;
-}
+export const addressOf = async (work: Work) => `#/?state=${await toLink(work)}`;
 
 function row(claim: Claim) {
   const cells = [
@@ -44,7 +41,7 @@ function row(claim: Claim) {
     html`<td data-heading=${HEADINGS[index + 1] ?? ""}><div>${content}</div></td>`;
   return html`<tr>
     <th scope="row">
-      <a href=${until(addressOf(claim), nothing)}>${claim.claim}</a>
+      <a href=${until(addressOf(claim.link), nothing)}>${claim.claim}</a>
       <span class="hint">${claim.source}</span>
     </th>
     ${cells.map(cell)}

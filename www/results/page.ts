@@ -14,12 +14,16 @@ import { short } from "../views/format";
 import type { Picture } from "../views/picture";
 import { swatch } from "../views/shapes";
 import { headAndBody } from "../views/table";
+import { trainedMark } from "../work/work";
 import { addressOf, claimsTable, verdictView } from "./claims";
 import { type Figure, drawFigures } from "./figures";
 import type { Report } from "../runtime/report";
 import { resultsStyles } from "./styles";
 
-const open = (trial: Trial) => void addressOf(trial).then((hash) => (location.hash = hash));
+function open({ experiment, weights_sha256 }: Trial): void {
+  const work = { experiment, trained: trainedMark(weights_sha256) };
+  void addressOf(work).then((hash) => (location.hash = hash));
+}
 
 @define("wirelab-results")
 export class ResultsPage extends LitElement {

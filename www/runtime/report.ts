@@ -18,8 +18,15 @@ export interface Claim {
   rule: string;
   verdict: string;
   command: string | null;
-  experiment: Experiment;
-  weights_sha256: string | null;
+  /** Each cell that it cites, as its study and its index there. */
+  cells: [study: string, index: number][];
+  /** The work that it opens, which holds all of those cells. */
+  link: {
+    experiment: Experiment;
+    trained?: string;
+    seeds?: number;
+    view?: Record<string, string | number | boolean>;
+  };
 }
 
 export interface Report {
