@@ -109,8 +109,12 @@ pub fn aims(runs: &Runs) -> Vec<Claim> {
     let aims = [
         said("", format!("A two-layer dense network passes the paper's ({})", label(&shallow)), "")
             .no_worse(&shallow, "error", 3.54),
-        said("", format!("A deeper one passes the paper's best ({})", label(&deeper)), "")
-            .no_worse(&deeper, "error", 0.72),
+        said(
+            "",
+            format!("A deeper dense network passes the paper's best ({})", label(&deeper)),
+            "",
+        )
+        .no_worse(&deeper, "error", 0.72),
         matches_tags(
             said("", "A per-pixel masked network is as good as tags at 30 steps", "as good"),
             &[untied],
@@ -143,14 +147,14 @@ fn task(runs: &Runs) -> Vec<Claim> {
             ", the error of “All off”",
         ),
         close(
-            said("Text", "Share that are distractors", ""),
+            said("Text", "Share of pixels that are distractors", ""),
             8.3,
             &two,
             distractor,
             ", the error of “All on”",
         ),
         close(
-            said("Text", "Share that are off", ""),
+            said("Text", "Share of pixels that are off", ""),
             75.8,
             &two,
             off,
@@ -178,14 +182,14 @@ fn dense(runs: &Runs) -> Vec<Claim> {
     let rival = best_of(others.clone());
     let cells: Vec<_> = [&augmented].into_iter().chain(&others).collect();
     let leads = beats(
-        format!("against {}", label(&rival)),
+        format!("{}, and {}", label(&augmented), label(&rival)),
         augmented.metric("error"),
         rival.metric("error"),
     );
     let leads = leads.filter(|_| others.iter().all(Cell::has_run));
     vec![
         figure("Deep, 2 layers: error", &runs.dense(Deep, 2), "error", 3.54),
-        figure("The same, with the paper's recipe and boards", &full, "error", 3.54),
+        figure("Deep, 2 layers, with the paper's recipe and boards: error", &full, "error", 3.54),
         figure("Deep, 25 layers: path error", &deep, "path_error", 1.63),
         figure("Deep, 25 layers: distractor error", &deep, "distractor_error", 7.14),
         figure("Deep, 25 layers: error on on pixels", &deep, "on_error", 3.52),
@@ -273,19 +277,19 @@ fn local(runs: &Runs) -> Vec<Claim> {
             &masked(runs, "masked-paper", [25, 30]),
         ),
         like_tags(
-            "The same, with the paper's boards",
+            "A masked network is as good as tags at 30 steps: the paper's recipe and boards",
             &[runs.network("full-neighbours", Neighbours, 30)],
         ),
         like_tags(
-            "The same, untied from a shared network",
+            "Masked networks are as good as tags at 25 and 30 steps: untied from a shared network",
             &masked(runs, "masked-untied", [25, 30]),
         ),
         like_tags(
-            "The same, per pixel from noise, with a growing depth",
+            "A masked network is as good as tags at 30 steps: per pixel from noise, with a growing depth",
             &[runs.network("masked-grown", Neighbours, 30)],
         ),
         like_tags(
-            "The same, with shared weights and the quick recipe",
+            "A masked network is as good as tags at 30 steps: shared weights and the quick recipe",
             &[runs.network("discover", Neighbours, 30)],
         ),
         said("Fig. 3", "The square mask beats neighbours at low depth", "beats it").judged(
@@ -317,7 +321,7 @@ fn hybrid(runs: &Runs, hybrids: &[NamedHybrid]) -> Vec<Claim> {
     vec![
         at_deadline(
             5,
-            said("Fig. 4", "Tags beside two layers: path error after 5 steps", "7.28%").judged(
+            said("Fig. 4", "A hybrid of tags and two layers: path error after 5 steps", "7.28%").judged(
                 Rule::NoWorse,
                 &[&cell],
                 all([early.map(|error| (percent(error), error <= 0.0728))]),
@@ -327,7 +331,7 @@ fn hybrid(runs: &Runs, hybrids: &[NamedHybrid]) -> Vec<Claim> {
             switch.unwrap_or(20),
             said(
                 "Fig. 4",
-                "The step, to the next five, at which that hybrid switches to tags",
+                "A hybrid of tags and two layers: the step, to the next five, at which tags take over",
                 "20",
             )
             .judged(

@@ -108,14 +108,18 @@ pub fn claims(runs: &Runs) -> Vec<Claim> {
     };
     vec![
         claim("SHANN-16 reconstructs better than the SNN and the DNN", &three, against_both(error)),
-        claim("It classifies better than both", &three, against_both(accuracy)),
         claim(
-            "12 and 16 shallow units classify best",
+            "SHANN-16 classifies better than the SNN and the DNN",
+            &three,
+            against_both(accuracy),
+        ),
+        claim(
+            "SHANN classifies best with 12 and 16 shallow units",
             &sweep,
             vec![against(12, rival), against(16, rival)],
         ),
         claim(
-            "Any number up to 20 beats none, which is the DNN",
+            "SHANN classifies better with 4 to 20 shallow units than with none, which is the DNN",
             &sweep[..6],
             [4, 8, 12, 16, 20].map(|d_in| against(d_in, 0)).into(),
         ),
@@ -128,19 +132,26 @@ pub fn claims(runs: &Runs) -> Vec<Claim> {
                 beats("SNN and DNN", [&snn, &dnn], early),
             ],
         ),
-        claim("SHANN's lower layers classify worse than the others'", &three, lower.collect()),
+        claim(
+            "SHANN's lower layers classify worse than the DNN's, and than the SNN",
+            &three,
+            lower.collect(),
+        ),
         judged(
-            said("Fig. 3", "Shallow units weigh the border, and hierarchical ones the centre"),
+            said(
+                "Fig. 3",
+                "SHANN's shallow units weigh the border, and its hierarchical units the centre",
+            ),
             &[&shann],
             border_shares(),
         ),
         control(
-            "SHANN classifies better than both with a converged classifier",
+            "SHANN-16 classifies better than the SNN and the DNN with a converged classifier",
             &three,
             against_both(converged),
         ),
-        against_wide("It reconstructs better than a DNN with as many weights", error),
-        against_wide("It classifies better than that DNN", accuracy),
+        against_wide("SHANN-16 reconstructs better than a DNN with as many weights", error),
+        against_wide("SHANN-16 classifies better than a DNN with as many weights", accuracy),
     ]
 }
 

@@ -183,3 +183,16 @@ fn a_link_has_the_hash_that_a_repeat_of_its_own_experiment_gives() {
         assert_eq!(row["link"]["trained"], hash[..16], "{claim}");
     }
 }
+
+#[test]
+fn no_row_leans_on_the_one_before_it() {
+    let leaning =
+        ["the same", "it", "both", "one", "others'", "that dnn", "that hybrid", "share that"];
+    let mut seen = std::collections::HashSet::new();
+    for row in rows() {
+        let claim = row["claim"].as_str().unwrap().to_lowercase().replace([',', ':'], "");
+        let leans = |words| format!(" {claim} ").contains(&format!(" {words} "));
+        assert!(!leaning.into_iter().any(leans), "{claim}");
+        assert!(seen.insert(claim), "{} names two rows", row["claim"]);
+    }
+}
