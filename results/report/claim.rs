@@ -56,6 +56,11 @@ pub fn percent(fraction: f64) -> String {
     format!("{}%", three_digits(100.0 * fraction))
 }
 
+/// A difference between two percentages.
+pub fn points(fraction: f64) -> String {
+    format!("{} points", three_digits(100.0 * fraction))
+}
+
 pub fn three_digits(value: f64) -> String {
     let decimals = if value == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
     format!("{value:.*}", decimals.max(0.0) as usize)
@@ -100,6 +105,17 @@ impl Sample {
 
     pub fn mean_text(&self, format: fn(f64) -> String) -> String {
         self.with_range(self.mean(), format)
+    }
+
+    /// Whether this is clearly below `other`. If it is below by too little, the two values would
+    /// seem to contradict that answer, so `text` gains the margin.
+    pub fn below(&self, other: &Self, text: String, gap: fn(f64) -> String) -> (String, bool) {
+        let (lead, holds) = (other.mean() - self.mean(), self.is_clearly_below(other));
+        if holds || lead <= 0.0 {
+            return (text, holds);
+        }
+        let (lead, margin) = (gap(lead), gap(self.margin(other)));
+        (format!("{text}; a lead of {lead}, where the rule needs more than {margin}"), false)
     }
 }
 

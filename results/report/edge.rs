@@ -1,6 +1,6 @@
 //! Larsen and Druckmann on connectedness.
 
-use crate::claim::{Budget, Claim, Rule, Said, all, percent};
+use crate::claim::{Budget, Claim, Rule, Said, all, percent, points};
 use crate::link::Link;
 use crate::runs::{Cell, Runs, Sample};
 use serde::Serialize;
@@ -13,6 +13,8 @@ const PAPER: Budget = Budget(250_000_000, 50);
 const DENSE: [NetKind; 3] = [Deep, InputAugmented, Tied];
 const DENSE_DEPTHS: [u64; 5] = [2, 5, 10, 15, 25];
 const LONGEST: usize = 30;
+/// How far an error can be above that of tags, and still match it.
+const MATCH: f64 = 1e-4;
 
 fn said(source: &'static str, claim: impl Into<String>, paper: &str) -> Said {
     Said { source, claim: claim.into(), paper: paper.into(), budget: Some(PAPER) }
@@ -64,7 +66,7 @@ fn beats(label: String, winner: Option<Sample>, loser: Option<Sample>) -> Option
     let (winner, loser) = (winner?, loser?);
     let text =
         format!("{label}: {} against {}", winner.mean_text(percent), loser.mean_text(percent));
-    Some((text, winner.is_clearly_below(&loser)))
+    Some(winner.below(&loser, text, points))
 }
 
 fn tags_error(cell: &Cell) -> Option<Sample> {
@@ -78,8 +80,13 @@ fn label(cell: &Cell) -> String {
 fn matches_tags(said: Said, cells: &[Cell]) -> Claim {
     let judge = |cell: &Cell| {
         let (ours, tags) = (cell.metric("error")?, cell.baseline("tags", "error")?);
-        let text = format!("{}: {}; tags {}", label(cell), ours.best_text(), percent(tags));
-        Some((text, ours.best <= tags + 1e-4))
+        let mut text = format!("{}: {}; tags {}", label(cell), ours.best_text(), percent(tags));
+        let (gap, holds) = (ours.best - tags, ours.best <= tags + MATCH);
+        // A near miss and a near match look alike without the margin.
+        if (0.0..10.0 * MATCH).contains(&gap) && percent(ours.best) != percent(tags) {
+            text += &format!("; {} behind, where the rule allows {}", points(gap), 100.0 * MATCH);
+        }
+        Some((text, holds))
     };
     said.judged(Rule::Matches, &Vec::from_iter(cells), all(cells.iter().map(judge)))
 }

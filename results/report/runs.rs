@@ -172,9 +172,13 @@ impl Sample {
         squares / (count - 1.0).max(1.0) / count
     }
 
+    /// Twice the standard error of the difference between the two means.
+    pub fn margin(&self, other: &Self) -> f64 {
+        2.0 * (self.variance_of_mean() + other.variance_of_mean()).sqrt()
+    }
+
     pub fn is_clearly_below(&self, other: &Self) -> bool {
-        let standard_error = (self.variance_of_mean() + other.variance_of_mean()).sqrt();
-        other.mean() - self.mean() > 2.0 * standard_error
+        other.mean() - self.mean() > self.margin(other)
     }
 }
 

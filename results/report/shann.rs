@@ -1,6 +1,6 @@
 //! López, Massmann and Triesch. Their text has no numbers, so every claim is a comparison.
 
-use crate::claim::{Budget, CONTROL, Claim, Rule, Said, all, percent, three_digits};
+use crate::claim::{Budget, CONTROL, Claim, Rule, Said, all, percent, points, three_digits};
 use crate::importance;
 use crate::link::Link;
 use crate::runs::{Cell, Runs, Sample};
@@ -35,14 +35,13 @@ fn beats(names: &str, [winner, loser]: [&Cell; 2], score: Score) -> Option<(Stri
         Score::Accuracy(metric) => cell.metric(metric),
     };
     let (winner, loser) = (sample(winner)?, sample(loser)?);
-    let (format, holds): (fn(f64) -> String, _) = match score {
-        Score::Error(_) => (three_digits, winner.is_clearly_below(&loser)),
-        Score::Accuracy(_) => (percent, loser.is_clearly_below(&winner)),
+    let text = |format| {
+        format!("{names}: {} against {}", winner.mean_text(format), loser.mean_text(format))
     };
-    Some((
-        format!("{names}: {} against {}", winner.mean_text(format), loser.mean_text(format)),
-        holds,
-    ))
+    Some(match score {
+        Score::Error(_) => winner.below(&loser, text(three_digits), three_digits),
+        Score::Accuracy(_) => loser.below(&winner, text(percent), points),
+    })
 }
 
 pub fn claims(runs: &Runs) -> Vec<Claim> {
@@ -89,7 +88,7 @@ pub fn claims(runs: &Runs) -> Vec<Claim> {
                 percent(snn.mean()),
                 percent(own.mean())
             );
-            (text, own.is_clearly_below(&snn))
+            own.below(&snn, text, points)
         });
         [
             beats(
@@ -164,7 +163,7 @@ fn border_shares() -> Vec<Option<(String, bool)>> {
             shallow.mean_text(percent),
             hierarchical.mean_text(percent)
         );
-        Some((text, hierarchical.is_clearly_below(&shallow)))
+        Some(hierarchical.below(&shallow, text, points))
     };
     (2..).zip(measured.border_shares).map(judge).collect()
 }

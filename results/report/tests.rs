@@ -1,4 +1,4 @@
-use crate::claim::{Budget, Rule, Said};
+use crate::claim::{Budget, Rule, Said, three_digits};
 use crate::runs::{Runs, Sample, path, read_checkpoint};
 use crate::{gallery, importance, report};
 use serde_json::{Value, json};
@@ -195,4 +195,18 @@ fn no_row_leans_on_the_one_before_it() {
         assert!(!leaning.into_iter().any(leans), "{claim}");
         assert!(seen.insert(claim), "{} names two rows", row["claim"]);
     }
+}
+
+#[test]
+fn a_lead_that_is_too_small_is_given_with_the_margin_that_it_needs() {
+    let around = |mean: f64| Sample { best: mean, values: vec![mean - 1.0, mean + 1.0] };
+    let against = |mean| around(0.0).below(&around(mean), "ours".into(), three_digits);
+    let too_small = "ours; a lead of 2.80, where the rule needs more than 2.83";
+    assert_eq!(against(2.8), (too_small.into(), false));
+    assert_eq!(against(2.9), ("ours".into(), true));
+    assert_eq!(against(-1.0), ("ours".into(), false));
+
+    let ours: String = rows().iter().map(|row| row["ours"].to_string()).collect();
+    assert!(ours.contains("against 0.0126 (0.0120–0.0143); a lead of 0.001"));
+    assert!(ours.contains("✓ square 30: 0.0263% (0.0263–0.0266%); tags 0.0241%; 0.002"));
 }
