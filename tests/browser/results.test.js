@@ -118,6 +118,38 @@ pageTest(
   RESULTS,
 );
 
+pageTest(
+  "every exported chart has its data, and names its networks, seeds, boards and marks",
+  async (page) => {
+    await button(page, "Export").click();
+    const buttons = await page.getByRole("button", { name: /: SVG$/ }).all();
+    assert.equal(buttons.length, await page.locator("wirelab-chart").count());
+    const captions = {};
+    for (const trigger of buttons) {
+      const name = await trigger.getAttribute("aria-label");
+      const svg = readFileSync(await lab.downloaded(page, trigger), "utf8");
+      const text = (captions[name] = svg.replace(/(<[^>]*>)+/g, " "));
+      assert.match(svg, /aria-label="line"[^>]*><path d="M[^"]+L/, name);
+      assert.doesNotMatch(text, /nothing is trained|undefined|NaN|\d of \d+ seed/i, name);
+      assert.match(text, /: (depth \d|\d layers? of \d+ units)/, name);
+      assert.match(text, /\d seeds? from 101; .*\d test (boards|images)/, name);
+      assert.match(text, /line: |line for each seed|Each line is/i, name);
+      // Chromium drops downloads that come faster than ten a second.
+      await page.waitForTimeout(120);
+    }
+    assert.match(captions["Dense networks: SVG"], /● the best seed.*◇ the paper's/);
+    assert.match(
+      captions["Dense and untied, by neurons: SVG"],
+      /○.*Tied.*1 seed .*Neighbours.*3 seeds/,
+    );
+    assert.doesNotMatch(captions["Tags beside networks of so many layers: SVG"], /Deep|Tied/);
+
+    await page.getByRole("button", { name: /\d+ not reproduced/ }).click();
+    await button(page, "Export").waitFor({ state: "detached" });
+  },
+  RESULTS,
+);
+
 pageTest("a dense network is pretrained at once, until the reader trains one", async (page) => {
   const loads = [];
   page.on("request", (request) => loads.push(...(request.url().match(/gallery-.*/) ?? [])));

@@ -115,23 +115,28 @@ export class ResultsPage extends LitElement {
         <h2>The studies</h2>
         ${studiesTable(report)}
       </div>
-      <div class="row files">
-        <wirelab-toolbar
-          .downloads=${() => []}
-          .workTitle=${this.figureTitle}
-          @retitle=${({ detail }: CustomEvent<string>) => (this.figureTitle = detail || undefined)}
-        ></wirelab-toolbar>
-      </div>`;
+      ${only || !this.figures.value ? nothing : this.exportRow()}`;
+  }
+
+  /** It offers the charts that are on the page, so it is left out while there are none. */
+  private exportRow() {
+    return html`<div class="row files">
+      <wirelab-toolbar
+        .downloads=${() => []}
+        .workTitle=${this.figureTitle}
+        @retitle=${({ detail }: CustomEvent<string>) => (this.figureTitle = detail || undefined)}
+      ></wirelab-toolbar>
+    </div>`;
   }
 }
 
 const KEY =
   "Every line and round dot is from our runs: ● the best seed, which a click opens; line: the median; band: the range; ○ and † told more than the paper's networks; ◇ the paper's value.";
 
-const figureView = ([title, source, chart]: Figure) =>
+const figureView = ([title, source, chart, caption]: Figure) =>
   html`<section>
     <h3>${title} <span class="hint">after the paper's ${source}</span></h3>
-    <wirelab-chart .chart=${chart}></wirelab-chart>
+    <wirelab-chart .chart=${chart} .caption=${() => caption}></wirelab-chart>
   </section>`;
 
 function importanceView({ importance: { mean_image, differences } }: Report) {
