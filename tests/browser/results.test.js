@@ -150,6 +150,43 @@ pageTest(
   RESULTS,
 );
 
+for (const [width, isFiltered] of [
+  [1280, true],
+  [360, false],
+]) {
+  pageTest(
+    `Back and a reload return to the same place${isFiltered ? " and filter" : ""}, at ${width} px`,
+    async (page) => {
+      const filter = page.getByRole("button", { name: /\d+ not reproduced/ });
+      await button(page, "Export").waitFor();
+      if (isFiltered) await filter.click();
+      const link = page.getByRole("link", { name: "SHANN's shallow units weigh the border" });
+      await link.evaluate((link) => link.scrollIntoView({ block: "center" }));
+      const top = await page.evaluate(() => scrollY);
+      assert.ok(top > 300);
+      const isBack = async () => {
+        await link.waitFor();
+        await page.waitForFunction((top) => Math.abs(scrollY - top) <= 1, top);
+        assert.equal(await filter.getAttribute("aria-pressed"), String(isFiltered));
+      };
+      await link.click();
+      await page.locator("wirelab-importance").waitFor();
+      await page.goBack();
+      await isBack();
+      await page.reload();
+      await isBack();
+
+      await link.click();
+      await page.locator("wirelab-importance").waitFor();
+      await follow(page, "Results");
+      await button(page, "Export").waitFor();
+      assert.equal(await filter.getAttribute("aria-pressed"), "false");
+      assert.equal(await page.evaluate(() => scrollY), 0);
+    },
+    { ...RESULTS, viewport: { width, height: 740 } },
+  );
+}
+
 pageTest("a dense network is pretrained at once, until the reader trains one", async (page) => {
   const loads = [];
   page.on("request", (request) => loads.push(...(request.url().match(/gallery-.*/) ?? [])));

@@ -18,6 +18,7 @@ import { trainedMark } from "../work/work";
 import { addressOf, claimsTable, verdictView } from "./claims";
 import { type Figure, drawFigures } from "./figures";
 import type { Report } from "../runtime/report";
+import { Place } from "./place";
 import { resultsStyles } from "./styles";
 
 function open({ experiment, weights_sha256 }: Trial): void {
@@ -28,8 +29,6 @@ function open({ experiment, weights_sha256 }: Trial): void {
 @define("wirelab-results")
 export class ResultsPage extends LitElement {
   @state() private figureTitle?: string;
-  /** Shows only the claims with this verdict. */
-  @state() private only?: string;
 
   private readonly report = new Task(this, { args: () => [], task: () => loadAsset("report") });
 
@@ -37,6 +36,8 @@ export class ResultsPage extends LitElement {
     args: () => [this.report.value] as const,
     task: ([report]) => (report ? drawFigures(report, open) : initialState),
   });
+
+  private readonly place = new Place(this, () => !!(this.figures.value ?? this.figures.error));
 
   static override styles = resultsStyles;
 
@@ -55,14 +56,14 @@ export class ResultsPage extends LitElement {
 
   private content(report: Report) {
     const { sections, verdicts, rules, differences } = report;
-    const { only } = this;
+    const { only } = this.place;
     const judged = sections
       .slice(0, -1)
       .flatMap(({ claims }) => claims.filter(({ source }) => source !== "Control"));
     const tally = ["reproduced", "not reproduced", "not reached at this budget", "not run"].map(
       (verdict) => {
         const { length } = judged.filter((claim) => claim.verdict === verdict);
-        const toggle = () => (this.only = only === verdict ? undefined : verdict);
+        const toggle = () => this.place.toggle(verdict);
         const button = html`<button
           title="Show only these"
           aria-pressed=${only === verdict}
