@@ -174,6 +174,7 @@ function share(event: Event): void {
 }
 
 async function toSeeds(): Promise<void> {
+  await workbench.opening;
   const { experiment, title } = workbench.element.lab?.element.work() ?? {};
   if (!experiment) return;
   location.hash = hashOf(

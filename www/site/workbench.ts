@@ -41,7 +41,7 @@ export class Workbench {
   private timer?: number;
   private addressedAt = -Infinity;
   private navigations = 0;
-  private opening?: Promise<void>;
+  opening?: Promise<void>;
   private syncing = Promise.resolve();
   private storing = Promise.resolve();
   private isSyncDue = false;
