@@ -91,6 +91,17 @@ enum Command {
         #[arg(long, value_name = "FILE.npy")]
         out: Option<PathBuf>,
     },
+    /// Read a trained network's rule: its table, a few sentences, and how often the table agrees with it
+    Explain {
+        /// A checkpoint of a rule network or a masked one
+        model: PathBuf,
+        /// Also say whether this other checkpoint has the same rule
+        #[arg(long, value_name = "MODEL")]
+        against: Option<PathBuf>,
+        /// For your own task: the files that it learned from
+        #[arg(long, value_name = "PATH", num_args = 1..)]
+        data: Vec<PathBuf>,
+    },
     /// Print a network as a PyTorch file that loads and saves its checkpoints
     Export {
         /// A checkpoint, an experiment file or a preset's name
@@ -118,6 +129,9 @@ fn main() -> ExitCode {
         Command::Merge { shards, out } => cli::merge(&shards, out.as_deref()),
         Command::Predict { model, file, steps, task, out } => {
             cli::predict(&model, &file, steps, task.as_deref(), out.as_deref())
+        }
+        Command::Explain { model, against, data } => {
+            cli::explain(&model, against.as_deref(), &data)
         }
         Command::Export { source, set } => cli::export(&source, &set),
     };

@@ -2,6 +2,7 @@
 
 mod answer;
 mod data;
+mod explain;
 mod folder;
 mod generate;
 mod interrupt;
@@ -12,6 +13,7 @@ mod source;
 mod study;
 
 pub use answer::{predict, solve};
+pub use explain::explain;
 pub use generate::generate;
 pub use run::{RunOptions, run};
 pub use study::merge;

@@ -60,6 +60,9 @@ pub struct Learning {
     pub beta2: f64,
     /// A rule's loss is the mean over so many of its last steps.
     pub last_steps: usize,
+    /// The standard deviation of the noise on what units pass on, and its seed. Only `simd` adds it.
+    pub noise: f32,
+    pub seed: u64,
     /// The largest batch, depth and head start to come, so that buffers are allocated once.
     pub batch: usize,
     pub depth: usize,
@@ -78,6 +81,8 @@ impl Learning {
             normalises,
             beta2,
             last_steps: 1,
+            noise: 0.0,
+            seed: 0,
             batch,
             depth,
             head_start: 0,

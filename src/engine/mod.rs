@@ -5,6 +5,7 @@ mod batch;
 mod candle;
 pub mod conformance;
 mod cpu;
+mod disturbance;
 mod footprint;
 #[cfg(feature = "webgpu")]
 mod gpu;
@@ -15,11 +16,14 @@ pub mod watch;
 pub use batch::{Batch, LANES};
 #[cfg(feature = "candle")]
 pub use candle::input_gradients;
-pub use cpu::{Disturbance, ProductBench, SimdEngine};
+pub use cpu::{ProductBench, SimdEngine};
+pub use disturbance::Disturbance;
 pub use footprint::Footprint;
 #[cfg(feature = "webgpu")]
 pub use gpu::Gpu;
 pub use job::{Job, Learning, Loss, Optimiser, Outcome, Rates, Read, State};
+#[cfg(feature = "training")]
+pub(crate) use plan::neighbours;
 
 use crate::deadline::Deadline;
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! Refusing an impossible or oversized experiment before anything is allocated for it.
 
 use super::{Experiment, NetKind, Target, Task, TaskKind, Training};
-use crate::engine::Loss;
+use crate::engine::{EngineKind, Loss};
 use crate::error::{Result, require, require_within};
 use crate::net::{Activation, Wiring};
 
@@ -17,6 +17,7 @@ const MAX_BATCH: u64 = 65_536;
 const MAX_SAMPLES: u64 = 1_000_000_000_000;
 const MAX_HELD_OUT: u64 = 10_000_000;
 const MAX_POINTS: u64 = 10_000;
+const MAX_NOISE: f64 = 100.0;
 const MAX_TITLE: usize = 500;
 
 impl Experiment {
@@ -37,6 +38,11 @@ impl Experiment {
         require_within("eval.points", self.eval.points, 1..=MAX_POINTS)?;
         require_within("eval.validation", self.eval.validation, 1..=MAX_HELD_OUT)?;
         require_within("eval.test", self.eval.test, 1..=MAX_HELD_OUT)?;
+        require_within("eval.noise", self.eval.noise.unwrap_or(0.0), 0.0..=MAX_NOISE)?;
+        require_within("eval.lesion", self.eval.lesion.unwrap_or(0.0), 0.0..=1.0)?;
+        let is_on_simd = matches!(self.engine, EngineKind::Simd | EngineKind::Auto);
+        let reason = "only the simd engine trains with noise; set engine to simd";
+        require(is_on_simd || self.train.noise.unwrap_or(0.0) == 0.0, "train.noise", reason)?;
         self.validate_test_depths()?;
         self.validate_classifier()?;
         if let Some(upstream) = self.upstream() {
@@ -204,6 +210,7 @@ impl Training {
         require_within("train.samples", self.samples, 0..=MAX_SAMPLES)?;
         require_within("train.batch", self.batch, 1..=MAX_BATCH)?;
         require_within("train.warmup", self.warmup, 0..=MAX_SAMPLES)?;
+        require_within("train.noise", self.noise.unwrap_or(0.0), 0.0..=MAX_NOISE)?;
         require_within("train.fall", self.fall, 0.0..=1.0)?;
         let amounts = [
             ("train.rate", self.rate),

@@ -27,6 +27,10 @@ impl Experiment {
     /// An upper estimate of a run's memory, in bytes.
     pub fn memory(&self) -> u64 {
         let Footprint { weights, activations } = self.footprint();
+        // Noisy training keeps a copy of each layer, and a disturbed test has an engine of its own.
+        let is_disturbed =
+            self.train.noise.is_some_and(|noise| noise > 0.0) || self.disturbance().is_some();
+        let activations = activations * (1 + u64::from(is_disturbed));
         if let (Task::Images(task), Some(classifier)) = (&self.task, self.eval.classifier) {
             let width = self.wiring().blocks[0].units() as u64;
             // The data set is not counted: runs share it, and it has a limit of its own.

@@ -107,6 +107,10 @@ pub struct Training {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub vary_attempts: Option<bool>,
+    /// As `eval.noise`, while it trains.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub noise: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,6 +169,12 @@ pub struct Evaluation {
     /// More boards, for the result and for each attempt, if the network settles on any size.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub larger: Option<Larger>,
+    /// In the final test, the standard deviation of the noise on what each unit passes on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<f64>,
+    /// In the final test, the share of the units that are silenced.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lesion: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

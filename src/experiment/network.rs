@@ -2,7 +2,7 @@
 
 use super::{Evaluation, Experiment, Net, NetKind, Reads, ShannNet, Target, Task, TaskKind};
 use crate::engine::watch::Until;
-use crate::engine::{EngineKind, Learning};
+use crate::engine::{Disturbance, EngineKind, Learning};
 use crate::error::Result;
 use crate::grid::Size;
 use crate::net::catalogue::{self, Planes};
@@ -213,7 +213,14 @@ impl Experiment {
             net: self.net.range_net(),
             train: ranges.train,
             study: None,
-            eval: Evaluation { points: 1, validation: 1, test, ..self.eval.clone() },
+            eval: Evaluation {
+                points: 1,
+                validation: 1,
+                test,
+                noise: None,
+                lesion: None,
+                ..self.eval.clone()
+            },
             ..self.clone()
         })
     }
@@ -225,7 +232,14 @@ impl Experiment {
             train: self.net.pretrain?,
             net: Net { shared: true, pretrain: None, ..self.net.clone() },
             study: None,
-            eval: Evaluation { points: 1, validation: 1, test: 1, ..self.eval.clone() },
+            eval: Evaluation {
+                points: 1,
+                validation: 1,
+                test: 1,
+                noise: None,
+                lesion: None,
+                ..self.eval.clone()
+            },
             ..self.clone()
         })
     }
@@ -248,6 +262,19 @@ impl Experiment {
             || self.precursor().is_some_and(|first| first.is_more_supervised())
     }
 
+    /// What the final test does to the network, if anything. Choices are made without it, so that
+    /// a sweep of it tests the same weights throughout.
+    pub fn disturbance(&self) -> Option<Disturbance> {
+        let Evaluation { noise, lesion, seed, .. } = self.eval;
+        let (noise, lesion) = (noise.unwrap_or(0.0) as f32, lesion.unwrap_or(0.0));
+        (noise > 0.0 || lesion > 0.0).then(|| Disturbance {
+            noise,
+            lesion,
+            seed,
+            ..Disturbance::default()
+        })
+    }
+
     pub fn learning(&self) -> Option<Learning> {
         let train = &self.train;
         (self.training_samples() > 0).then(|| Learning {
@@ -258,6 +285,8 @@ impl Experiment {
             normalises: train.normalise == Some(true),
             beta2: train.beta2.unwrap_or(0.999),
             last_steps: train.last_steps.unwrap_or(1) as usize,
+            noise: train.noise.unwrap_or(0.0) as f32,
+            seed: self.seed,
             batch: train.batch.min(train.samples) as usize,
             depth: match train.target {
                 Target::Stepwise => 1,

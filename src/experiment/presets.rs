@@ -191,6 +191,8 @@ fn following(recipe: Recipe, task: Task, net: Net) -> Experiment {
             classifier: None,
             settle: None,
             larger: None,
+            noise: None,
+            lesion: None,
         },
         study: None,
     };

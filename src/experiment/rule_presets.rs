@@ -73,6 +73,8 @@ pub fn preset(task: Task) -> Experiment {
         classifier: None,
         settle: Some(true),
         larger,
+        noise: None,
+        lesion: None,
     };
     let (net, engine) = (Net::new(NetKind::Rule, 40), EngineKind::Simd);
     let usual = Experiment {

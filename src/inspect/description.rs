@@ -2,7 +2,7 @@
 
 use super::Legend;
 use crate::experiment::{Experiment, NetKind, Recipe, TaskKind};
-use crate::net::Summary;
+use crate::net::{RuleShape, Summary};
 use crate::tasks::images::DataInfo;
 use serde::{Serialize, Serializer};
 
@@ -18,6 +18,10 @@ pub struct Description {
     pub masked: bool,
     pub by_hand: bool,
     pub fits_any_board: bool,
+    /// Whether each pixel takes one small step over and over, so that there is a rule to read.
+    pub can_settle: bool,
+    /// What its curve measures, the main one first.
+    pub metrics: Vec<&'static str>,
     /// What the paper's formula counts. It leaves out the readout, and counts weights that the
     /// masks remove.
     pub paper_parameters: Option<u64>,
@@ -27,6 +31,8 @@ pub struct Description {
     pub on_mnist: bool,
     /// `Wirelab.run` also runs the experiments that no lab shows.
     pub lab: Option<LabKind>,
+    /// For a rule: its shape as it runs, with `net.radius` and the answer's channels taken in.
+    pub rule: Option<RuleShape>,
     /// For a rule: how its boards are drawn, if they can be.
     pub legend: Option<Legend>,
     /// An upper estimate, in bytes.
@@ -56,9 +62,12 @@ impl Description {
             masked: net.kind.is_masked(),
             by_hand: net.kind.is_hand_derived(),
             fits_any_board: experiment.fits_any_board(),
+            can_settle: experiment.wiring().can_settle(),
+            metrics: experiment.metrics().iter().map(|metric| metric.name).collect(),
             paper_parameters,
             matched_width: experiment.matched_width(),
             on_mnist: experiment.task.data().is_some_and(DataInfo::is_mnist),
+            rule: experiment.wiring().rule.map(|rule| rule.shape),
             lab: LabKind::of(&experiment),
             legend: Legend::of(&experiment.task),
 
@@ -76,28 +85,24 @@ pub enum LabKind {
     Connectedness,
     Prey,
     Shann,
+    /// For any network that has no lab of its own.
+    Wiring,
     Compare,
 }
 
 impl LabKind {
-    fn of(experiment: &Experiment) -> Option<Self> {
-        if !cfg!(feature = "training") || experiment.study.is_none() {
-            return Self::of_one_run(experiment);
-        }
-        let is_shown =
-            |run: &Experiment| Self::of_one_run(run).is_some() && run.task.kind() != TaskKind::Own;
-        let cells = experiment.cells().ok()?;
-        cells.iter().all(|cell| is_shown(&cell.experiment)).then_some(Self::Compare)
-    }
-
-    fn of_one_run(Experiment { task, net, .. }: &Experiment) -> Option<Self> {
-        match (task.kind(), net.kind) {
-            (TaskKind::Edge | TaskKind::Grid | TaskKind::Own, NetKind::Rule) => Some(Self::Learn),
-            (_, NetKind::Rule | NetKind::Custom) | (TaskKind::Grid | TaskKind::Own, _) => None,
-            _ if net.activation.is_some() => None,
-            (TaskKind::Edge, _) => Some(Self::Connectedness),
-            (TaskKind::Prey, _) => Some(Self::Prey),
-            (TaskKind::Images, _) => Some(Self::Shann),
-        }
+    fn of(Experiment { task, net, study, .. }: &Experiment) -> Option<Self> {
+        Some(match (task.kind(), net.kind) {
+            (TaskKind::Own, _) if study.is_some() => return None,
+            _ if study.is_some() => Self::Compare,
+            (TaskKind::Edge | TaskKind::Grid | TaskKind::Own, NetKind::Rule) => Self::Learn,
+            (_, NetKind::Rule | NetKind::Custom) | (TaskKind::Grid | TaskKind::Own, _) => {
+                Self::Wiring
+            }
+            _ if net.activation.is_some() => Self::Wiring,
+            (TaskKind::Edge, _) => Self::Connectedness,
+            (TaskKind::Prey, _) => Self::Prey,
+            (TaskKind::Images, _) => Self::Shann,
+        })
     }
 }

@@ -27,7 +27,7 @@ pub struct Legend {
     pub is_one_row: bool,
     /// For the user's own task: what a network sees of each kind.
     #[serde(skip)]
-    seen: Vec<Vec<f32>>,
+    pub(super) seen: Vec<Vec<f32>>,
 }
 
 /// A board, and for a task that has no solver perhaps its answer.

@@ -1,6 +1,8 @@
 //! Putting a network with given weights to work on a user's board.
 
 #[cfg(feature = "training")]
+mod activity;
+#[cfg(feature = "training")]
 mod answers;
 #[cfg(feature = "training")]
 mod arrays;
@@ -9,7 +11,11 @@ mod edge;
 #[cfg(feature = "candle")]
 mod importance;
 mod legend;
+#[cfg(feature = "training")]
+mod population;
 mod prey;
+#[cfg(feature = "training")]
+mod reading;
 mod reconstruction;
 #[cfg(feature = "training")]
 mod records;
@@ -18,13 +24,19 @@ mod spread;
 mod unit;
 
 #[cfg(feature = "training")]
+pub use activity::{ActivityScene, Preparation};
+#[cfg(feature = "training")]
 pub use answers::Answerer;
 pub use description::{Description, LabKind};
 pub use edge::{Frame, Scene};
 #[cfg(feature = "candle")]
 pub use importance::{Importance, ImportanceMaps, LayerImportance};
 pub use legend::{Example, Legend};
+#[cfg(feature = "training")]
+pub use population::{Component, Population};
 pub use prey::{ChaseFrame, ChaseOverview, ChaseScene};
+#[cfg(feature = "training")]
+pub use reading::{Explanation, TableRow, Verdict, differences, table_in_words};
 pub use reconstruction::{Reconstructed, Silence, UnitKind};
 #[cfg(feature = "training")]
 pub use records::solve_exactly;

@@ -22,5 +22,5 @@ pub use job::{Finding, Job};
 pub use planner::{Planner, StudyProgress};
 pub use result::{CellResult, Spread, StudyResult, Trial};
 pub use shard::Shard;
-pub use stress::{Stress, StressTest};
+pub use stress::StressTest;
 pub use tag_errors::{TagErrors, TagExam};

@@ -3,8 +3,8 @@
 use super::exam::Exam;
 use super::feed::SampleSource;
 use crate::deadline::Deadline;
-use crate::engine::Engine;
-use crate::engine::watch::{Until, Watch};
+use crate::engine::watch::{Until, Watch, by_port};
+use crate::engine::{Disturbance, Engine};
 use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::net::Wiring;
@@ -24,7 +24,8 @@ pub struct BoardExam {
     /// At the size of the last board.
     wiring: Wiring,
     weights: Option<Vec<f32>>,
-    under_way: Option<(Sample, Watch)>,
+    disturbance: Disturbance,
+    under_way: Option<(Sample, Watch, Until)>,
 }
 
 impl BoardExam {
@@ -40,18 +41,18 @@ impl BoardExam {
             gives_up: side.is_some() && purpose == Purpose::Validation,
             wiring: experiment.wiring(),
             weights: None,
+            disturbance: source.disturbance().unwrap_or_default(),
             under_way: None,
             experiment: experiment.clone(),
         }
     }
 
+    /// With noise nothing settles, so a board first runs without it, to find how many steps it gets.
     fn watch(&self, sample: &Sample, until: Until) -> Result<Watch> {
-        Watch::of_planes(
-            &self.wiring,
-            self.weights.as_deref().unwrap_or_default(),
-            &sample.inputs,
-            until,
-        )
+        let noise = if let Until::Step(_) = until { self.disturbance.noise } else { 0.0 };
+        let disturbance = Disturbance { noise, trial: self.scored, ..self.disturbance.clone() };
+        let (wiring, weights) = (&self.wiring, self.weights.as_deref().unwrap_or_default());
+        Watch::disturbed(wiring, weights, &by_port(wiring, &sample.inputs), until, &disturbance)
     }
 }
 
@@ -60,7 +61,7 @@ impl Exam for BoardExam {
         if self.weights.is_none() {
             self.weights = Some(engine.weights()?);
         }
-        let (sample, mut watch) = match self.under_way.take() {
+        let (sample, mut watch, until) = match self.under_way.take() {
             Some(begun) => begun,
             None => {
                 let Some(sample) = self.samples.poll(self.scored, deadline) else {
@@ -70,17 +71,23 @@ impl Exam for BoardExam {
                     self.wiring = self.experiment.wiring_at(sample.size);
                 }
                 let watch = self.watch(&sample, self.until)?;
-                (sample, watch)
+                (sample, watch, self.until)
             }
         };
         if !watch.seek(usize::MAX, deadline) {
-            self.under_way = Some((sample, watch));
+            self.under_way = Some((sample, watch, until));
             return Ok(None);
         }
-        self.scorer.count(&sample, &watch.answer(&self.wiring));
-        if let Until::Settled { .. } = self.until {
+        if let Until::Settled { .. } = until {
             self.scorer.count_steps(watch.steps_to_settle(), !watch.is_unsettled());
+            if self.disturbance.noise > 0.0 {
+                let until = watch.end_under_noise(self.experiment.net.depth as usize);
+                let noisy = self.watch(&sample, until)?;
+                self.under_way = Some((sample, noisy, until));
+                return Ok(None);
+            }
         }
+        self.scorer.count(&sample, &watch.answer(&self.wiring));
         let at_depth = |depth| Ok(self.watch(&sample, Until::Step(depth))?.answer(&self.wiring));
         let mut at_depths =
             self.scorer.depths().map(at_depth).collect::<Result<Vec<_>>>()?.into_iter();

@@ -5,9 +5,10 @@ use super::feed::{CircuitExam, SampleSource, ScoredFeed};
 use super::image_exam::ImageExam;
 use super::pipeline::Pipeline;
 use crate::deadline::Deadline;
-use crate::engine::Engine;
+use crate::engine::{Disturbance, Engine, SimdEngine, State};
 use crate::error::Result;
 use crate::experiment::{Experiment, NetKind, Task};
+use crate::net::Wiring;
 use crate::tasks::{Scorer, Scores};
 
 pub trait Exam {
@@ -26,28 +27,57 @@ pub trait Exam {
 }
 
 pub fn exam(source: SampleSource, samples: u64) -> Box<dyn Exam> {
-    let Experiment { task, net, .. } = source.experiment;
-    if let (Task::Prey(task), NetKind::Circuit) = (task, net.kind) {
-        return Box::new(CircuitExam::new(source, task, samples));
-    }
-    if let Task::Images(task) = task {
-        return Box::new(ImageExam::new(source, task, samples));
-    }
-    let experiment = source.experiment;
+    let experiment @ Experiment { task, net, .. } = source.experiment;
     // The engine that trains is of no use where it has another size, or must stop at one depth.
     let has_other_sizes = experiment.train.first_size.is_some()
         || source.data.is_some() && experiment.fits_any_board();
-    if experiment.settles_in_tests() || has_other_sizes || experiment.wiring().rule.is_some() {
-        return Box::new(BoardExam::new(source, samples));
+    let exam: Box<dyn Exam> = match (task, net.kind) {
+        (Task::Prey(task), NetKind::Circuit) => Box::new(CircuitExam::new(source, task, samples)),
+        (Task::Images(task), _) => Box::new(ImageExam::new(source, task, samples)),
+        _ if experiment.settles_in_tests()
+            || has_other_sizes
+            || experiment.wiring().rule.is_some() =>
+        {
+            return Box::new(BoardExam::new(source, samples));
+        }
+        _ => {
+            let (depth, capacity) = (net.depth as usize, Experiment::EVALUATION_BATCH);
+            let pipeline =
+                Pipeline::new(source.scored_feed(), &experiment.wiring(), capacity, depth);
+            Box::new(FeedExam { pipeline, depth, samples, scored: 0 })
+        }
+    };
+    let Some(disturbance) = source.disturbance() else { return exam };
+    Box::new(DisturbedExam { exam, wiring: experiment.wiring(), disturbance, copy: None })
+}
+
+/// Has an exam taken by a disturbed copy of the network.
+struct DisturbedExam {
+    exam: Box<dyn Exam>,
+    wiring: Wiring,
+    disturbance: Disturbance,
+    copy: Option<SimdEngine>,
+}
+
+impl Exam for DisturbedExam {
+    fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>> {
+        let mut copy = match self.copy.take() {
+            Some(copy) => copy,
+            None => SimdEngine::new(&self.wiring, None, &State::fresh(engine.weights()?))
+                .disturbed(self.disturbance.clone()),
+        };
+        let scores = self.exam.poll(&mut copy, deadline)?;
+        self.copy = scores.is_none().then_some(copy);
+        Ok(scores)
     }
-    let depth = net.depth as usize;
-    let pipeline = Pipeline::new(
-        source.scored_feed(),
-        &source.experiment.wiring(),
-        Experiment::EVALUATION_BATCH,
-        depth,
-    );
-    Box::new(FeedExam { pipeline, depth, samples, scored: 0 })
+
+    fn classifier(&self) -> Option<&[f32]> {
+        self.exam.classifier()
+    }
+
+    fn scorer(&self) -> Option<&Scorer> {
+        self.exam.scorer()
+    }
 }
 
 /// Has a feed score the network's output, a batch at a time.

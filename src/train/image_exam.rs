@@ -82,8 +82,9 @@ impl ImageExam {
             batch: Batch::new(&wiring, settings.batch as usize, 1),
             labels: Vec::new(),
             encoder: wiring.clone().truncated(wiring.blocks.len() - 1),
-            stand_in: matches!(experiment.engine, EngineKind::Webgpu | EngineKind::Auto)
-                .then_some(wiring),
+            stand_in: (matches!(experiment.engine, EngineKind::Webgpu | EngineKind::Auto)
+                && source.disturbance().is_none())
+            .then_some(wiring),
         };
         Self { setup, sitting: None, classifier: None }
     }

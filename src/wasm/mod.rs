@@ -11,6 +11,8 @@ mod gpu;
 #[cfg(feature = "training")]
 mod images;
 #[cfg(feature = "training")]
+mod inside;
+#[cfg(feature = "training")]
 mod run;
 mod scene;
 #[cfg(feature = "training")]

@@ -11,7 +11,7 @@ use crate::inspect::{self, Example};
 use crate::random::Purpose;
 use crate::tags::sandbox::Outcome;
 use crate::tasks::prey::Chase;
-use js_sys::{Float32Array, Reflect, Uint8Array};
+use js_sys::{Float32Array, Int32Array, Reflect, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -20,10 +20,10 @@ pub(super) fn board(board: JsValue) -> Result<Board> {
 }
 
 /// Pixels go to the page as typed arrays, beside the rest of their frame.
-fn with_arrays(frame: &impl Serialize, arrays: [(&str, JsValue); 2]) -> JsValue {
+fn with_arrays(frame: &impl Serialize, arrays: &[(&str, JsValue)]) -> JsValue {
     let object = to_js(frame);
     for (name, array) in arrays {
-        Reflect::set(&object, &name.into(), &array).unwrap_throw();
+        Reflect::set(&object, &(*name).into(), array).unwrap_throw();
     }
     object
 }
@@ -39,7 +39,9 @@ pub(super) fn checked_board(record: &Record) -> Result<JsValue> {
 #[wasm_bindgen(js_name = checkBoard)]
 pub fn check_board(source: JsValue, board: JsValue) -> Result<JsValue> {
     let Experiment { task, net, .. } = experiment(source, JsValue::UNDEFINED)?;
-    if net.kind == NetKind::Rule {
+    if matches!(task, Task::Grid(_) | Task::Own(_))
+        || net.kind == NetKind::Rule && !matches!(task, Task::Prey(_))
+    {
         let example = parsed("board", board)?;
         let sample = inspect::Legend::of(&task).map(|legend| legend.sample(&task, &example));
         return sample.transpose().map(|_| to_js(&example)).map_err(|error| error.within("board"));
@@ -72,6 +74,20 @@ pub fn pattern_board(pattern: JsValue, side: usize) -> Result<JsValue> {
     Ok(to_js(&Example { rows, answer: None }))
 }
 
+pub(super) fn rule_frame(frame: &inspect::RuleFrame, rows: &[i32]) -> JsValue {
+    let bytes = |name, pixels: &[u8]| (name, Uint8Array::from(pixels).into());
+    let rows = ("rows", Int32Array::from(rows).into());
+    with_arrays(
+        frame,
+        &[
+            bytes("marks", &frame.marks),
+            bytes("errors", &frame.errors),
+            bytes("levels", &frame.levels),
+            rows,
+        ],
+    )
+}
+
 #[wasm_bindgen]
 pub struct RuleScene(inspect::RuleScene);
 
@@ -83,9 +99,7 @@ impl RuleScene {
     }
 
     pub fn frame(&mut self, step: Option<usize>, milliseconds: u32) -> JsValue {
-        let frame = self.0.frame(step.unwrap_or(usize::MAX), budget(milliseconds));
-        let bytes = |pixels: &[u8]| Uint8Array::from(pixels).into();
-        with_arrays(&frame, [("marks", bytes(&frame.marks)), ("errors", bytes(&frame.errors))])
+        rule_frame(&self.0.frame(step.unwrap_or(usize::MAX), budget(milliseconds)), &[])
     }
 
     pub fn overview(&self) -> JsValue {
@@ -108,7 +122,7 @@ impl EdgeScene {
         let (values, errors) = (Float32Array::from(&frame.values[..]), &frame.errors[..]);
         with_arrays(
             &frame,
-            [("values", values.into()), ("errors", Uint8Array::from(errors).into())],
+            &[("values", values.into()), ("errors", Uint8Array::from(errors).into())],
         )
     }
 

@@ -41,7 +41,7 @@ fn no_stress_gives_the_runs_own_score_and_noise_and_silence_harm_it() {
         let (network, metrics) =
             trained(preset, json!({ "train.samples": samples, "eval.depths": null }));
         assert_eq!(stressed(&network, json!({})).unwrap(), metrics, "{preset}");
-        for stress in [json!({ "noise": 5 }), json!({ "silenced": 1 })] {
+        for stress in [json!({ "eval.noise": 5 }), json!({ "eval.lesion": 1 })] {
             let harm =
                 sign * (stressed(&network, stress.clone()).unwrap()[metric] - metrics[metric]);
             assert!(harm > 0.01, "{preset} {stress}: {harm}");
@@ -52,7 +52,7 @@ fn no_stress_gives_the_runs_own_score_and_noise_and_silence_harm_it() {
 #[test]
 fn a_shared_network_needs_more_steps_on_larger_boards() {
     let (network, _) = trained("edge/discover", json!({}));
-    let error = |set: Value| stressed(&network, json!({ "set": set })).unwrap()["error"];
+    let error = |set: Value| stressed(&network, set).unwrap()["error"];
     let crowded =
         |depth| json!({ "task.size": 41, "task.generator.seed_rate": 0.1, "net.depth": depth });
     assert!(error(crowded(10)) > 0.01);
@@ -63,10 +63,10 @@ fn a_shared_network_needs_more_steps_on_larger_boards() {
 fn a_stress_that_the_weights_cannot_take_is_refused() {
     let (dense, _) = trained("edge/deep", json!({ "train.samples": 0 }));
     let faults = [
-        (json!({ "set": { "task.size": 20 } }), "fit only 15×15"),
-        (json!({ "set": { "net.depth": 3 } }), "not recurrent"),
-        (json!({ "set": { "net.kind": "tied" } }), "can change only"),
-        (json!({ "silenced": 2 }), "silenced: must be from 0 to 1"),
+        (json!({ "task.size": 20 }), "fit only 15×15"),
+        (json!({ "net.depth": 3 }), "not recurrent"),
+        (json!({ "net.kind": "tied" }), "can change only"),
+        (json!({ "eval.lesion": 2 }), "eval.lesion: must be from 0 to 1"),
     ];
     for (stress, expected) in faults {
         let message = stressed(&dense, stress).unwrap_err().to_string();

@@ -14,6 +14,8 @@ export interface Source {
   preset?: string | null;
   experiment?: string | object | null;
   state?: string | null;
+  /** Rows of text, apart by white space. */
+  board?: string | null;
   /** Checkpoints and perhaps a work file, or their addresses. */
   checkpoints?: (Blob | string)[];
   /** Where the parts that `state` only names may be. */
@@ -33,6 +35,7 @@ export async function labFrom({
   preset,
   experiment,
   state,
+  board,
   checkpoints = [],
   find,
 }: Source): Promise<Lab> {
@@ -48,7 +51,13 @@ export async function labFrom({
   const work = state
     ? checkedWork(await fromLink(state))
     : (described ?? { experiment: merged(preset, experiment) });
-  const lab = await prepareLab(await unpacked(work, saved, find), work);
+  const rows = board?.match(/\S+/g);
+  const lab = await prepareLab(
+    await unpacked(rows ? { ...work, board: { rows } } : work, saved, find),
+    work,
+  );
+  if (rows && ["tags", "shann", "compare"].includes(lab.name))
+    throw invalid("board: this lab takes none; Learn and Connectedness do");
   return state ? lab : { ...lab, weight: undefined };
 }
 

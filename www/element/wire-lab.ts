@@ -17,7 +17,7 @@ import { slideRoom } from "./slide";
 import { type Source, labFrom, sourceText } from "./source";
 import { elementStyles } from "./styles";
 
-const SOURCE_ATTRIBUTES = ["preset", "experiment", "state", "checkpoint"];
+const SOURCE_ATTRIBUTES = ["preset", "experiment", "state", "checkpoint", "board"];
 
 /** A template writes a false value as a word, where HTML would leave the attribute out. */
 const isOn = (value: unknown) =>
@@ -33,6 +33,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   @property() experiment: string | object | null = null;
   @property() state: string | null = null;
   @property() checkpoint: string | null = null;
+  @property() board: string | null = null;
   @property() show: string | null = null;
   @property() question: string | null = null;
   @property({ reflect: true }) scheme: "light" | "dark" | null = null;
@@ -174,6 +175,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     for (const type of ["progress", "result"]) {
       element.addEventListener(type, (event) => {
         const { detail } = event as CustomEvent<unknown>;
+        if (type === "result" && this.message instanceof Error) this.message = undefined;
         this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
       });
     }
@@ -199,10 +201,16 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
 
   override willUpdate(changed: PropertyValues): void {
     const given = SOURCE_ATTRIBUTES.some((name) => changed.has(name));
-    const { preset, experiment, state, checkpoint, lab } = this;
+    const { preset, experiment, state, checkpoint, board, lab } = this;
     // The site opens its work before the first update.
     if (given && (this.hasUpdated || this.loads === 0)) {
-      const source = { preset, experiment, state, checkpoints: checkpoint?.match(/\S+/g) ?? [] };
+      const source = {
+        preset,
+        experiment,
+        state,
+        board,
+        checkpoints: checkpoint?.match(/\S+/g) ?? [],
+      };
       // React makes an inline object anew at each render, which must not end a run.
       const [before, now] = [this.described, (this.described = sourceText(source))];
       if (!now || now !== before) void this.load(source);

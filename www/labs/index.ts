@@ -1,5 +1,4 @@
 // Which lab shows which work.
-import { loadEntry } from "../assets/load";
 import type { LabKind } from "../runtime/core-types";
 import { bytes } from "../views/format";
 import { readCheckpoint } from "../work/opening";
@@ -11,12 +10,11 @@ import { boardSide } from "./common/settings";
 import type { LabFor } from "./compare/network-dialog";
 import * as connectedness from "./connectedness/lab";
 import * as learn from "./learn/lab";
+import { later } from "./load-later";
 import * as prey from "./prey/lab";
 import * as tags from "./tags/lab";
 
 export type LabName = LabKind | "tags";
-
-const later = () => loadEntry("labs").then(() => import("./later"));
 
 /** Work that the core has checked, ready to be shown. */
 export interface Lab {
@@ -36,7 +34,7 @@ export const labOf = ({ settings }: State): LabName => settings?.lab ?? "tags";
 export async function prepareLab(state: State, work: Work): Promise<Lab> {
   const name = labOf(state);
   const lab =
-    name === "shann" || name === "compare"
+    name === "shann" || name === "compare" || name === "wiring"
       ? (await later())[name]
       : { learn, connectedness, prey, tags }[name];
   const element = await lab.open(state, work, labFor);

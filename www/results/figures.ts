@@ -121,8 +121,8 @@ function shannFigures(study?: StudyResult): Figure[] {
   const caption = shannCaption(family, roles, MEANS_KEY);
   const sweep = `${MEANS_KEY} The line is the DNN with so many units of each later layer made shallow. Dashed: the SNN's and the DNN's means.`;
   return [
-    ["Reconstruction error", "Fig. 2", figures.error(), caption],
-    ["Accuracy of a linear classifier", "Fig. 2", figures.accuracy(), caption],
+    ["Reconstruction error", "Fig. 2", figures.whileTraining("reconstruction_mse"), caption],
+    ["Accuracy of a linear classifier", "Fig. 2", figures.whileTraining("accuracy"), caption],
     [
       "Accuracy by shallow units",
       "Fig. 2",

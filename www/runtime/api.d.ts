@@ -50,6 +50,8 @@ export interface WireLab {
   state: string | null;
   /** Addresses of checkpoints to open, apart by spaces. */
   checkpoint: string | null;
+  /** The board to start with, as rows of text apart by white space. */
+  board: string | null;
   /** Names of panels and controls, apart by spaces or commas. */
   show: string | null;
   /** Hides the answer behind this question. */

@@ -70,7 +70,15 @@ settle?: boolean,
 /**
  * More boards, for the result and for each attempt, if the network settles on any size.
  */
-larger?: Larger, };
+larger?: Larger, 
+/**
+ * In the final test, the standard deviation of the noise on what each unit passes on.
+ */
+noise?: number, 
+/**
+ * In the final test, the share of the units that are silenced.
+ */
+lesion?: number, };
 
 export type Experiment = { version: number, numerics: number, 
 /**
@@ -250,7 +258,11 @@ attempts?: number,
 /**
  * Whether a rule's attempts also take turns at each start and memory.
  */
-vary_attempts?: boolean, };
+vary_attempts?: boolean, 
+/**
+ * As `eval.noise`, while it trains.
+ */
+noise?: number, };
 
 export type Pattern = "spiral" | "snake" | "ring" | "block";
 
@@ -274,7 +286,87 @@ trace: Array<[number, number]>, first_step: number, decision: Decision,
  */
 race: Race, answer: Decision, territory: Array<Decision | null>, };
 
+export type Component = { 
+/**
+ * Of the variance over time.
+ */
+share: number, 
+/**
+ * The population's place along it, at each of the steps.
+ */
+scores: Array<number>, };
+
+export type Explanation = { verdict: Verdict, 
+/**
+ * The verdict in words.
+ */
+note: string, 
+/**
+ * Empty unless the verdict is that it is simple.
+ */
+sentences: Array<string>, 
+/**
+ * The share of held-out boards on which the table gives the network's answer.
+ */
+agreement: number, 
+/**
+ * The share of them that the network solves, and their number.
+ */
+solved: number, boards: number, 
+/**
+ * The neighbours, as `[down, right]`, in the order in which a row that reads them one by one has them.
+ */
+offsets: Array<[number, number]>, 
+/**
+ * Empty if it has learned no rule, or if the table would be too long to read.
+ */
+table: Array<TableRow>, };
+
+export type Population = { 
+/**
+ * For each unit, channel after channel: the step at which it first goes from off to on or
+ * back, or 0 if it never does.
+ */
+latencies: Array<number>, 
+/**
+ * The steps that the raster and the components show.
+ */
+steps: Array<number>, 
+/**
+ * A row for each unit shown, by latency, of levels from 0 for off to 255 for on.
+ */
+raster: Array<Array<number>>, components: Array<Component>, };
+
+export type TableRow = { 
+/**
+ * The kind of pixel.
+ */
+pixel: string, 
+/**
+ * For each channel, whether it is on.
+ */
+own: Array<boolean>, 
+/**
+ * For each channel, how many neighbours are on. Read one by one, that is given for each
+ * neighbour in turn.
+ */
+neighbours: Array<number>, next: Array<boolean>, 
+/**
+ * Whether it came up on boards like those of training. If not, nothing taught it `next`.
+ */
+seen: boolean, };
+
+export type Verdict = "simple" | "not-simple" | "not-learned";
+
 export type Description = { experiment: Experiment, wiring: Summary, recipe: Recipe | null, recurrent: boolean, masked: boolean, by_hand: boolean, fits_any_board: boolean, 
+/**
+ * Whether each pixel takes one small step over and over, so that there is a rule to read.
+ */
+can_settle: boolean, 
+/**
+ * What its curve measures, the main one first.
+ */
+metrics: Array<string>, 
 /**
  * What the paper's formula counts. It leaves out the readout, and counts weights that the
  * masks remove.
@@ -292,6 +384,10 @@ on_mnist: boolean,
  * `Wirelab.run` also runs the experiments that no lab shows.
  */
 lab: LabKind | null, 
+/**
+ * For a rule: its shape as it runs, with `net.radius` and the answer's channels taken in.
+ */
+rule: RuleShape | null, 
 /**
  * For a rule: how its boards are drawn, if they can be.
  */
@@ -329,7 +425,7 @@ pixels: [number, number, number], wrong: [number, number, number],
  */
 wrong_at_depth: number | null, };
 
-export type LabKind = "learn" | "connectedness" | "prey" | "shann" | "compare";
+export type LabKind = "learn" | "connectedness" | "prey" | "shann" | "wiring" | "compare";
 
 export type Legend = { 
 /**
@@ -597,20 +693,6 @@ export type Spread = {
  * The value of the trial that ranks first, which need not be the extreme.
  */
 best: number, median: number, min: number, max: number, };
-
-export type Stress = { 
-/**
- * Changes to `task.size`, `task.generator`, `net.depth` or `eval`.
- */
-set: Record<string, unknown>, 
-/**
- * The standard deviation of what is added to each hidden unit at each step.
- */
-noise: number, 
-/**
- * The share of the hidden units that are held at 0.
- */
-silenced: number, };
 
 export type StudyProgress = { 
 /**

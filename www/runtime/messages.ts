@@ -34,12 +34,28 @@ interface EdgeFrame extends Frame {
   errors: Uint8Array;
 }
 
+interface RuleFrame extends core.RuleFrame {
+  /** By pixel: which mark it has, whether it is wrong, and which row of any table fires. */
+  marks: Uint8Array;
+  errors: Uint8Array;
+  rows: Int32Array;
+  /** By unit, from 0 for off to 255 for on. */
+  levels: Uint8Array;
+}
+
 /** Each kind of scene: the board that it takes, what it knows at once, and one step of it. */
 export interface Scenes {
-  rule: {
-    board: core.Example;
-    overview: core.Beyond | null;
-    frame: core.RuleFrame & { marks: Uint8Array; errors: Uint8Array };
+  rule: { board: core.Example; overview: core.Beyond | null; frame: RuleFrame };
+  activity: {
+    board: {
+      board: BoardText;
+      silenced?: number[];
+      noise?: number;
+      table?: core.TableRow[];
+      runs_table?: boolean;
+    };
+    overview: core.Population | null;
+    frame: RuleFrame;
   };
   edge: { board: core.Example; overview: core.TagReading | null; frame: EdgeFrame };
   prey: { board: core.ChaseText; overview: core.ChaseOverview; frame: core.ChaseFrame };
@@ -100,9 +116,7 @@ export interface RunOptions {
 }
 
 export type ProbeRequest =
-  | { kind: "tags"; steps: number }
-  | { kind: "stress"; stress: Partial<core.Stress> }
-  | { kind: "hunt"; seed: number };
+  { kind: "tags"; steps: number } | { kind: "stress"; set: Edits } | { kind: "hunt"; seed: number };
 
 /** What each kind of probe answers. */
 export interface Probes {

@@ -5,7 +5,7 @@ import type { WireLab } from "../element/wire-lab";
 export const FIGURE_ROUTE = "figure";
 
 /** Not `experiment` or `checkpoint`: a link may neither set up heavy work unasked, nor fetch. */
-const ATTRIBUTES = ["preset", "state", "show", "question", "scheme", "autoplay"];
+const ATTRIBUTES = ["preset", "state", "board", "show", "question", "scheme", "autoplay"];
 
 /** Above and below the figure together, as in site.css. */
 const MARGINS = 16;

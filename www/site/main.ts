@@ -21,9 +21,10 @@ import { prey } from "./pages/prey";
 import { RESULTS, resultsPage } from "./results";
 import { shann } from "./pages/shann";
 import { tags } from "./pages/tags";
+import { wiring } from "./pages/wiring";
 import { Workbench } from "./workbench";
 
-const PAGES: [Page, ...Page[]] = [learn, connectedness, prey, tags, shann, compare];
+const PAGES: [Page, ...Page[]] = [learn, connectedness, prey, tags, shann, wiring, compare];
 const pageAt = (route?: string) => PAGES.find((page) => page.route === route) ?? PAGES[0];
 
 /** Undoes what the Embed page sets. */
@@ -51,7 +52,9 @@ async function navigate(): Promise<void> {
   if (route === EMBED_ROUTE && !(await loadEmbedPage())) return;
   const page = pageAt(route === EMBED_ROUTE ? setup : route);
   const chosen = page.setups.find(({ name }) => name === setup);
-  const opened = workbench.open({ experiment: chosen?.experiment ?? { preset: page.preset } });
+  const opened = workbench.open({
+    experiment: chosen?.experiment ?? { preset: page.preset, ...page.changes },
+  });
   const comesBack = !workbench.element.isConnected;
   if (!workbench.element.lab) show();
   await opened;

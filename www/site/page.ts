@@ -14,6 +14,8 @@ export interface Page {
   question: string;
   lead: string;
   preset: string;
+  /** To the preset. */
+  changes?: object;
   /** Whether it trains one network at a time, which Compare can then repeat over seeds. */
   repeats?: boolean;
   setups: Setup[];

@@ -3,8 +3,8 @@ import type { LabName } from "../labs";
 
 interface Place {
   state: string;
-  /** The tab's address at the time, which can be a moment behind. */
-  hash?: string;
+  /** Whether it was on screen when the page closed. */
+  isLast?: boolean;
   /** The work as JSON, if the page closed before `state` had caught up with it. */
   latest?: string;
   /** Where version 0.1 kept its checkpoints. */
@@ -23,8 +23,16 @@ function recalled(): Partial<Record<LabName, Place>> {
 
 export const places = recalled();
 
+/** The work that was on screen when this tab's last page closed. */
+export const lastPlace = Object.values(places).find(({ isLast }) => isLast);
+for (const place of Object.values(places)) delete place.isLast;
+
 export function notePlace(lab: LabName, place: Place): void {
   places[lab] = place;
+  keepPlaces();
+}
+
+export function keepPlaces(): void {
   try {
     sessionStorage.setItem(KEY, JSON.stringify(places));
   } catch {

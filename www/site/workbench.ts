@@ -7,7 +7,7 @@ import { scrolledTo } from "../views/seen";
 import { toLink } from "../work/link";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
 import { Keeper } from "./keeper";
-import { notePlace, places } from "./places";
+import { keepPlaces, lastPlace, notePlace, places } from "./places";
 import { autosavedCheckpoints, findPart, storedWorks } from "./storage";
 
 /** Safari refuses more than 100 changes of the URL in 30 seconds. */
@@ -53,9 +53,14 @@ export class Workbench {
     this.element.beforeReplacing = () => this.save();
     this.element.addEventListener("wirelab-update", () => void this.sync());
     addEventListener("pagehide", () => {
-      const { piece } = this;
-      if (piece && this.isInAddress(piece) && !this.isWritten(piece))
-        this.notePlace(piece, this.element.atOnce);
+      const [{ piece }, { lab, isConnected }] = [this, this.element];
+      if (!piece?.state || !lab || !this.isInAddress(piece)) return keepPlaces();
+      const latest = this.isWritten(piece) ? undefined : this.element.atOnce;
+      notePlace(lab.name, {
+        state: piece.state,
+        latest,
+        isLast: isConnected && location.hash === piece.hash,
+      });
     });
   }
 
@@ -149,7 +154,7 @@ export class Workbench {
   private reloadedPlace() {
     const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
     const isReload = this.navigations === 0 && load?.type === "reload";
-    return Object.values(places).find(({ hash }) => isReload && hash === location.hash);
+    return isReload ? lastPlace : undefined;
   }
 
   /** Goes to another route with the same work, and any run that is under way. */
@@ -240,8 +245,8 @@ export class Workbench {
     return hash.startsWith(`#/${EMBED_ROUTE}`) ? EMBED_ROUTE : name;
   }
 
-  private notePlace({ state, hash }: Piece, latest?: string): void {
-    if (state && this.element.lab) notePlace(this.element.lab.name, { state, hash, latest });
+  private notePlace({ state }: Piece): void {
+    if (state && this.element.lab) notePlace(this.element.lab.name, { state });
   }
 
   private writeAddress(): void {

@@ -275,3 +275,32 @@ export class PictureView extends LitElement {
     paint(this.canvas, this.picture, this.selected);
   }
 }
+
+export interface BoardLook {
+  label: string;
+  selected?: number;
+  onPoint?: (pixel: number) => unknown;
+  /** Makes it editable. */
+  drawing?: { press(event: CustomEvent<number>): void; sweep(event: CustomEvent<number[]>): void };
+}
+
+/** `picture` and `describe` may be guarded, and so have no narrower type. */
+export function boardView({
+  label,
+  picture,
+  describe,
+  selected,
+  onPoint,
+  drawing,
+}: BoardLook & { picture: unknown; describe?: unknown }) {
+  return html`<wirelab-board
+    ?editable=${!!drawing}
+    label=${label}
+    .picture=${picture}
+    .describe=${describe}
+    .selected=${selected}
+    @point=${({ detail }: CustomEvent<number>) => onPoint?.(detail)}
+    @press=${(event: CustomEvent<number>) => drawing?.press(event)}
+    @sweep=${(event: CustomEvent<number[]>) => drawing?.sweep(event)}
+  ></wirelab-board>`;
+}

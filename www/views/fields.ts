@@ -4,16 +4,28 @@ import { live } from "lit/directives/live.js";
 
 export type FieldValue = string | number | boolean;
 
+export type Choices = [FieldValue, string][];
+
 export interface Field {
   label: string;
   hint: string;
   /** Without these it is a number. */
-  choices?: [FieldValue, string][];
+  choices?: Choices;
   /** A slider's ends. */
   slider?: [number, number];
   /** What the arrow keys add. Typed numbers are not held to it. */
   step?: number;
 }
+
+export const either = (no: string, yes: string): Choices => [
+  [false, no],
+  [true, yes],
+];
+
+export const choicesOf = <Value extends FieldValue>(
+  values: Value[],
+  name: (value: Value) => string = String,
+): Choices => values.map((value) => [value, name(value)]);
 
 export const fieldStyles = css`
   .field {
@@ -22,6 +34,10 @@ export const fieldStyles = css`
     align-items: center;
     align-content: start;
     gap: 1px 8px;
+  }
+  .tick {
+    min-height: 24px;
+    gap: 4px;
   }
   .field p {
     grid-column: 1 / -1;
@@ -84,3 +100,47 @@ export function labelled(field: Field, input: unknown, problem?: string) {
     <p class="hint">${field.hint}</p>
   </div>`;
 }
+
+export const select = (
+  label: string,
+  hint: string,
+  choices: Choices,
+  value: FieldValue,
+  onChange: (value: FieldValue) => void,
+) => control({ label, hint, choices }, value, onChange);
+
+/** `name` is what it is called aloud, if its text is not enough. */
+export function button(
+  text: unknown,
+  press: (event: MouseEvent) => unknown,
+  { look, name, disabled }: { look?: string; name?: string; disabled?: boolean } = {},
+) {
+  return html`<button
+    class=${look ?? nothing}
+    aria-label=${name ?? nothing}
+    title=${name ?? nothing}
+    ?disabled=${disabled}
+    @click=${press}
+  >
+    ${text}
+  </button>`;
+}
+
+/** A button that looks like a link. */
+export const link: typeof button = (text, press, more) =>
+  button(text, press, { ...more, look: `link ${more?.look ?? ""}` });
+
+export const tick = (
+  label: string,
+  checked: boolean,
+  onChange: (checked: boolean) => unknown,
+  disabled = false,
+) =>
+  html`<label class="row tick"
+    ><input
+      type="checkbox"
+      .checked=${live(checked)}
+      ?disabled=${disabled}
+      @change=${() => onChange(!checked)}
+    />${label}</label
+  >`;

@@ -32,6 +32,12 @@ export class History {
     this.note(change);
   }
 
+  /** Makes a control's value part of the view. A slider's changes are one step. */
+  setter(name: string, isSlider = false) {
+    return (value: View[string]) =>
+      this.edit({ view: { [name]: value } }, isSlider ? name : undefined);
+  }
+
   /** Part of the last step, as the rest of a stroke is. */
   amend(change: Change): void {
     if (this.past.length === 0) this.past.push(this.now);

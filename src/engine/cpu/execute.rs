@@ -7,16 +7,18 @@ use super::rule::Tile;
 use super::rule_step::{Deltas, Step};
 use super::sparse::SparseInput;
 use super::stencil::{Link, StepBack};
-use super::{Disturbance, activation, loss, optimiser, stencil, vector};
+use super::{activation, loss, optimiser, stencil, vector};
+use crate::engine::disturbance::silence;
 use crate::engine::plan::{Matrix, Model, Op, Plan, Register};
 use crate::net::Activation;
+use crate::random::Random;
 use fearless_simd::Level;
 use std::ops::ControlFlow;
 
 pub struct Machine {
     level: Level,
     pub arena: Arena,
-    pub disturbance: Option<Disturbance>,
+    pub noise: Option<Random>,
     panel: Panel,
     /// For a rule network.
     tile: Option<Tile>,
@@ -28,14 +30,7 @@ impl Machine {
     pub fn new(level: Level, model: &Model) -> Self {
         let sparse = model.wiring.ports.iter().map(|_| None).collect();
         let tile = model.wiring.rule.as_ref().map(Tile::new);
-        Self {
-            level,
-            arena: Arena::default(),
-            disturbance: None,
-            panel: Panel::default(),
-            tile,
-            sparse,
-        }
+        Self { level, arena: Arena::default(), noise: None, panel: Panel::default(), tile, sparse }
     }
 
     /// Allocates all that `plan` needs.
@@ -68,7 +63,7 @@ impl Machine {
         let Self {
             level,
             ref mut arena,
-            ref mut disturbance,
+            ref mut noise,
             ref mut panel,
             ref mut tile,
             ref mut sparse,
@@ -165,9 +160,16 @@ impl Machine {
                     (tile.as_mut().expect("a rule has one"), Deltas { after, at_output, at_sums });
                 Step::new(model, &inputs, step, lanes).backward(level, tile, deltas, to, lane_sums);
             }
-            Op::Disturb { to, block } => {
-                if let Some(disturbance) = disturbance {
-                    disturbance.apply(arena.get_mut(to), block, lanes);
+            Op::Noise { to } => {
+                let random = noise.as_mut().expect("a noisy job has a stream");
+                model.disturbance.add_noise(arena.get_mut(to), random);
+            }
+            Op::Silence { to, block, part } => {
+                let settings = &model.wiring.blocks[block].parts[part];
+                let lost = model.disturbance.injury(settings.shape, block << 8 | part);
+                let units = arena.get_mut(to).chunks_exact_mut(lanes).zip(lost.iter().cycle());
+                for (unit, _) in units.filter(|&(_, &is_lost)| is_lost) {
+                    unit.fill(silence(settings.activation));
                 }
             }
             Op::ActivateGradient { delta, output, sum, activation, gain, lane_sums } => {

@@ -5,7 +5,6 @@
 
 pub(super) mod activation;
 mod arena;
-mod disturbance;
 mod execute;
 mod loss;
 mod matmul;
@@ -18,13 +17,13 @@ mod sparse;
 mod stencil;
 mod vector;
 
+use super::disturbance::Draw;
 use super::plan::{Model, Op, Plan, PlanKey, Register};
-use super::{Batch, Engine, Job, Learning, Outcome, State};
+use super::{Batch, Disturbance, Engine, Job, Learning, Outcome, State};
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::net::Wiring;
 
-pub use disturbance::Disturbance;
 use execute::Machine;
 use fearless_simd::Level;
 pub use peak::ProductBench;
@@ -66,8 +65,7 @@ impl SimdEngine {
 
     /// For an engine that only runs forward, before its first job.
     pub fn disturbed(mut self, disturbance: Disturbance) -> Self {
-        self.model.disturbed = true;
-        self.machine.disturbance = Some(disturbance);
+        self.model.disturbance = disturbance;
         self
     }
 
@@ -93,7 +91,13 @@ impl Engine for SimdEngine {
             input.write(&self.model, job, batch, self.machine.arena.get_mut(span));
         }
         self.machine.read_sparse_ports(&self.model, plan);
-        self.machine.disturbance.iter_mut().for_each(Disturbance::begin_job);
+        let disturbance = &mut self.model.disturbance;
+        let draw;
+        (disturbance.trial, draw) = match job {
+            Job::Train { step, .. } => (step, Draw::TrainingNoise),
+            Job::Forward { .. } => (disturbance.trial + 1, Draw::Noise),
+        };
+        self.machine.noise = (disturbance.noise > 0.0).then(|| disturbance.stream(draw, 0));
         Ok(())
     }
 

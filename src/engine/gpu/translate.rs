@@ -156,7 +156,9 @@ impl Dispatches<'_> {
                 ];
                 self.threads("adam", weights.len, &fields);
             }
-            Op::Disturb { .. } => unreachable!("only the simd engine is disturbed"),
+            Op::Noise { .. } | Op::Silence { .. } => {
+                unreachable!("only the simd engine is disturbed")
+            }
         }
     }
 

@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
         mut buffers: impl FnMut(&mut Self, usize, usize, usize) -> (Span, Span),
     ) -> Vec<Layer> {
         let mut previous = self.start();
-        let mut layers = Vec::new();
+        let (mut layers, mut noisy) = (Vec::new(), Span::EMPTY);
         for (block, settings) in self.model.wiring.blocks.iter().enumerate() {
             let (len, steps) =
                 (settings.units() * self.key.lanes, settings.repeats(self.key.depth));
@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
                 if recurrence.is_none() {
                     self.layer(layer, steady);
                 }
-                previous = Some(output);
+                previous = Some(self.passed_on(output, &mut noisy));
                 layers.push(layer);
             }
         }
@@ -124,7 +124,8 @@ impl<'a> Builder<'a> {
             && settings.parts.len() == 1
             && piece.part.activation == Activation::Tanh
             && matches!((path.from, &path.link), (Source::Previous, Link::Local(_)))
-            && !model.disturbed;
+            && !self.is_noisy()
+            && !model.disturbance.silences();
         let (steps, gain) = (self.key.depth, model.gain(piece.part, piece.slots));
         fits.then_some(Recurrence { steps, parameter: slots.weight?, gain, start, sums, outputs })
     }
@@ -183,10 +184,35 @@ impl<'a> Builder<'a> {
                 gain: self.model.gain(piece.part, piece.slots),
             });
         }
-        if self.model.disturbed && self.model.wiring.blocks[layer.block].kind != BlockKind::Readout
-        {
-            self.ops.push(Op::Disturb { to: layer.output, block: layer.block });
+        let Layer { block, output, .. } = layer;
+        let is_hidden = self.model.wiring.blocks[block].kind != BlockKind::Readout;
+        if is_hidden && self.model.disturbance.silences() {
+            let pieces = self.pieces(block).enumerate();
+            self.ops.extend(pieces.map(|(part, piece)| Op::Silence {
+                to: piece.of(output),
+                block,
+                part,
+            }));
         }
+    }
+
+    fn is_noisy(&self) -> bool {
+        self.model.disturbance.noise > 0.0
+            && self.model.learning.is_some() == self.key.read.is_none()
+    }
+
+    /// What other units get of `output`. Noise goes on a copy, since the answer and the
+    /// activation's gradient need the value itself. Only training has to keep each copy.
+    pub(super) fn passed_on(&mut self, output: Span, spare: &mut Span) -> Span {
+        if !self.is_noisy() {
+            return output;
+        }
+        if self.key.read.is_none() || spare.len < output.len {
+            *spare = self.memory.take(output.len);
+        }
+        let to = spare.first(output.len);
+        self.ops.extend([Op::Copy { to, from: output }, Op::Noise { to }]);
+        to
     }
 
     /// The biases and paths that are the same at every step.

@@ -3,7 +3,7 @@
 use super::rule::neighbours;
 use super::stencil::Stencil;
 use super::{Scalar, Span};
-use crate::engine::{LANES, Learning, State};
+use crate::engine::{Disturbance, LANES, Learning, State};
 use crate::net::{Gain, Layout, Part, PartSlots, Rule, Wiring};
 
 /// Single numbers that pass between operations, or between the plan and its caller.
@@ -48,7 +48,8 @@ pub struct Model {
     pub wiring: Wiring,
     pub layout: Layout,
     pub learning: Option<Learning>,
-    pub disturbed: bool,
+    /// Of a model that learns, only the training jobs are disturbed.
+    pub disturbance: Disturbance,
     stencils: Vec<Option<Stencil>>,
     /// For a rule: by pixel and then by offset, the pixel that is read, or `OFF_BOARD`.
     pub neighbours: Vec<u32>,
@@ -76,7 +77,14 @@ impl Model {
             wiring: wiring.clone(),
             layout,
             learning,
-            disturbed: false,
+            disturbance: learning.map_or_else(
+                Disturbance::default,
+                |Learning { noise, seed, .. }| Disturbance {
+                    noise,
+                    seed,
+                    ..Disturbance::default()
+                },
+            ),
             weights,
             gradients,
             last_good,

@@ -179,10 +179,14 @@ pub enum Op {
         to: Span,
         lane_sums: Span,
     },
-    /// Adds noise to a hidden layer and silences some of it. Only a disturbed model has these.
-    Disturb {
+    /// Only a disturbed model has these two.
+    Noise {
+        to: Span,
+    },
+    Silence {
         to: Span,
         block: usize,
+        part: usize,
     },
     /// Turns `delta` from the gradient at `output` into the gradient at `sum`.
     ActivateGradient {

@@ -56,13 +56,13 @@ impl Builder<'_> {
         for turn in 0..learning.head_start {
             state = self.rule_step(state, early.ring(turn, len), Span::EMPTY, Some(turn)).after;
         }
-        let mut steps = Vec::new();
+        let (mut steps, mut noisy) = (Vec::new(), Span::EMPTY);
         for step in 0..depth {
             let sums = (step + scored)
                 .checked_sub(depth)
                 .map_or(Span::EMPTY, |index| sums.chunk(index, target.len));
             steps.push((self.rule_step(state, states.chunk(step, len), sums, None), sums));
-            state = states.chunk(step, len);
+            state = self.passed_on(states.chunk(step, len), &mut noisy);
         }
 
         let lengths = [len, len, target.len, 1, model.layout.total * LANES];

@@ -2,6 +2,7 @@
 
 use super::{EXACT_PIXELS, Stepper, seen, start_state};
 use crate::engine::cpu::activation;
+use crate::engine::disturbance::silence;
 use crate::grid::{Offset, Size};
 use crate::net::{Activation, Layout, Link, Source, Wiring};
 use fearless_simd::{Level, dispatch};
@@ -34,6 +35,8 @@ pub struct MaskedBoard {
     /// same, so it is skipped: a tag crawling along a spiral costs a few rows a step.
     changed: Vec<bool>,
     stale: Vec<bool>,
+    /// By pixel. Empty if none is.
+    silenced: Vec<bool>,
 }
 
 impl MaskedBoard {
@@ -87,6 +90,7 @@ impl MaskedBoard {
             row_sum: vec![0.0; size.columns],
             changed: vec![true; units / size.columns],
             stale: vec![true; units / size.columns],
+            silenced: Vec::new(),
         }
     }
 }
@@ -103,6 +107,10 @@ impl Stepper for MaskedBoard {
     fn restore(&mut self, state: &[f32]) {
         self.state.copy_from_slice(state);
         self.changed.fill(true);
+    }
+
+    fn silence(&mut self, pixels: Vec<bool>) {
+        self.silenced = pixels;
     }
 
     fn is_back_at(&self, earlier: &[f32]) -> bool {
@@ -162,7 +170,12 @@ impl MaskedBoard {
                 }
             }
         });
-        activation::apply(self.level, &mut self.next[pixels], sum, self.activation, self.gain);
+        let next = &mut self.next[pixels];
+        activation::apply(self.level, next, sum, self.activation, self.gain);
+        let units = next.iter_mut().zip(self.silenced.iter().skip(row * columns));
+        units
+            .filter(|&(_, &is_silent)| is_silent)
+            .for_each(|(unit, _)| *unit = silence(self.activation));
     }
 }
 

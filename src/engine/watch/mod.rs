@@ -7,7 +7,7 @@ mod masked;
 pub(crate) mod rule;
 mod timeline;
 
-use super::{Batch, Engine, Job, Read, SimdEngine, State};
+use super::{Batch, Disturbance, Engine, Job, Read, SimdEngine, State};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::net::{BlockKind, Start, Wiring};
@@ -31,7 +31,7 @@ pub enum Until {
 }
 
 /// A board in a network that can settle.
-trait Stepper {
+pub(crate) trait Stepper {
     /// Takes one step, and says whether it is still changing.
     fn step(&mut self) -> bool;
 
@@ -41,6 +41,9 @@ trait Stepper {
     fn state(&self) -> &[f32];
 
     fn restore(&mut self, state: &[f32]);
+
+    /// From the next step on, these pixels are silent.
+    fn silence(&mut self, pixels: Vec<bool>);
 
     /// Whether it has come back to an earlier state. If not, what just changed shows that soonest.
     fn is_back_at(&self, earlier: &[f32]) -> bool;
@@ -63,6 +66,30 @@ struct Recording {
     step: usize,
 }
 
+/// A board in a network that can settle, at its first step.
+pub(crate) fn stepper(
+    wiring: &Wiring,
+    weights: &[f32],
+    inputs: &[Vec<f32>],
+    until: Until,
+) -> Option<Box<dyn Stepper>> {
+    match &wiring.rule {
+        Some(rule) => {
+            let is_exact = matches!(until, Until::Step(_))
+                && wiring.ports[0].shape.size().pixels() <= EXACT_PIXELS;
+            let tolerance = if is_exact { 0.0 } else { rule::TOLERANCE };
+            Some(Box::new(rule::RuleBoard::new(wiring, rule, weights, inputs, tolerance)))
+        }
+        None if wiring.can_settle() => Some(Box::new(MaskedBoard::new(wiring, weights, inputs))),
+        None => None,
+    }
+}
+
+/// A sample's input planes, as one list of values a port.
+pub(crate) fn by_port(wiring: &Wiring, planes: &[f32]) -> Vec<Vec<f32>> {
+    wiring.share_out(planes).map(|(_, planes)| planes.to_vec()).collect()
+}
+
 impl Watch {
     /// `inputs` has one list of values a port.
     pub fn new(
@@ -71,31 +98,7 @@ impl Watch {
         inputs: &[Vec<f32>],
         until: Until,
     ) -> Result<Self> {
-        let board: Option<Box<dyn Stepper>> = match &wiring.rule {
-            Some(rule) => {
-                let is_exact = matches!(until, Until::Step(_))
-                    && wiring.ports[0].shape.size().pixels() <= EXACT_PIXELS;
-                let tolerance = if is_exact { 0.0 } else { rule::TOLERANCE };
-                Some(Box::new(rule::RuleBoard::new(wiring, rule, weights, inputs, tolerance)))
-            }
-            None if wiring.can_settle() => {
-                Some(Box::new(MaskedBoard::new(wiring, weights, inputs)))
-            }
-            _ => None,
-        };
-        Ok(Self(match board {
-            Some(board) => Source::Stepped(Box::new(Timeline::new(board, until))),
-            // The module that the first picture waits for then links no engine.
-            None if cfg!(all(target_arch = "wasm32", not(feature = "training"))) => {
-                return Err(Error::Engine(
-                    "this module runs only masked networks and rules".into(),
-                ));
-            }
-            None => {
-                let (Until::Step(depth) | Until::Settled { at_least: depth }) = until;
-                Source::Recorded(Recording::new(wiring, weights, inputs, depth)?)
-            }
-        }))
+        Self::disturbed(wiring, weights, inputs, until, &Disturbance::default())
     }
 
     /// From a sample's input planes.
@@ -105,8 +108,48 @@ impl Watch {
         planes: &[f32],
         until: Until,
     ) -> Result<Self> {
-        let inputs: Vec<_> = wiring.share_out(planes).map(|(_, planes)| planes.to_vec()).collect();
-        Self::new(wiring, weights, &inputs, until)
+        Self::new(wiring, weights, &by_port(wiring, planes), until)
+    }
+
+    /// With noise nothing settles, so `until` should then be [`Self::end_under_noise`].
+    pub fn disturbed(
+        wiring: &Wiring,
+        weights: &[f32],
+        inputs: &[Vec<f32>],
+        until: Until,
+        disturbance: &Disturbance,
+    ) -> Result<Self> {
+        match stepper(wiring, weights, inputs, until) {
+            Some(board) => Ok(Self::stepping(wiring, board, until, disturbance)),
+            // The module that the first picture waits for then links no engine.
+            None if cfg!(all(target_arch = "wasm32", not(feature = "training"))) => {
+                Err(Error::Engine("this module runs only masked networks and rules".into()))
+            }
+            None => {
+                let (Until::Step(depth) | Until::Settled { at_least: depth }) = until;
+                Recording::new(wiring, weights, inputs, depth, disturbance)
+                    .map(Source::Recorded)
+                    .map(Self)
+            }
+        }
+    }
+
+    pub(crate) fn stepping(
+        wiring: &Wiring,
+        mut board: Box<dyn Stepper>,
+        until: Until,
+        disturbance: &Disturbance,
+    ) -> Self {
+        if disturbance.silences() {
+            board.silence(disturbance.injury(wiring.output().parts[0].shape, 0));
+        }
+        let noise = (disturbance.noise > 0.0).then(|| disturbance.clone());
+        Self(Source::Stepped(Box::new(Timeline::new(board, until, noise))))
+    }
+
+    /// For a watch at its end: with noise, the same board gets as many steps, and at least `depth`.
+    pub fn end_under_noise(&self, depth: usize) -> Until {
+        Until::Step(if self.is_unsettled() { depth } else { self.step().max(depth) })
     }
 
     /// Which of the answer's units are on at the end.
@@ -180,14 +223,22 @@ impl Watch {
 }
 
 impl Recording {
-    fn new(wiring: &Wiring, weights: &[f32], inputs: &[Vec<f32>], depth: usize) -> Result<Self> {
-        let mut engine = SimdEngine::new(wiring, None, &State::fresh(weights.to_vec()));
+    fn new(
+        wiring: &Wiring,
+        weights: &[f32],
+        inputs: &[Vec<f32>],
+        depth: usize,
+        disturbance: &Disturbance,
+    ) -> Result<Self> {
+        let state = State::fresh(weights.to_vec());
         let mut batch = Batch::new(wiring, 1, depth);
         batch.count = 1;
         for (port, values) in inputs.iter().enumerate() {
             batch.set_input(port, 0, values.iter().copied());
         }
-        let mut read = |read| -> Result<Vec<f32>> {
+        // Each reading has an engine of its own, so that both meet the same disturbance.
+        let read = |read| -> Result<Vec<f32>> {
+            let mut engine = SimdEngine::new(wiring, None, &state).disturbed(disturbance.clone());
             engine.run(Job::Forward { depth, read }, &batch)?;
             Ok(batch.lane(engine.output(), 0).collect())
         };

@@ -33,6 +33,8 @@ pub struct RuleBoard {
     /// The pixels that the last step moved, and their new channels.
     moved: Vec<u32>,
     values: Vec<f32>,
+    /// By pixel. Empty if none is.
+    silenced: Vec<bool>,
 }
 
 impl RuleBoard {
@@ -63,6 +65,7 @@ impl RuleBoard {
             is_waking: vec![true; pixels],
             moved: Vec::new(),
             values: Vec::new(),
+            silenced: Vec::new(),
         }
     }
 
@@ -109,6 +112,10 @@ impl Stepper for RuleBoard {
         self.is_waking.fill(true);
     }
 
+    fn silence(&mut self, pixels: Vec<bool>) {
+        self.silenced = pixels;
+    }
+
     fn is_back_at(&self, earlier: &[f32]) -> bool {
         let is_same = |unit: usize| (self.state[unit] - earlier[unit]).abs() <= 0.01 * TOLERANCE;
         let units_of = |&pixel: &u32| (pixel as usize..self.state.len()).step_by(self.pixels);
@@ -123,6 +130,12 @@ impl Stepper for RuleBoard {
         for pixels in awake.chunks(WIDTH) {
             self.fill(pixels);
             self.tile.forward(self.level, &self.weights);
+            for (column, &pixel) in pixels.iter().enumerate().filter(|_| !self.silenced.is_empty())
+            {
+                if self.silenced[pixel as usize] {
+                    self.tile.next.iter_mut().for_each(|next| next.0[column] = 0.0);
+                }
+            }
             let mut moves = [false; WIDTH];
             for (next, own) in self.tile.next.iter().zip(&self.tile.seen) {
                 (0..WIDTH).for_each(|column| {

@@ -2,12 +2,14 @@
 
 use super::{Stepper, Until};
 use crate::deadline::Deadline;
+use crate::engine::disturbance::{Disturbance, Draw};
 
 const MAX_KEYFRAMES: usize = 32;
 
 pub struct Timeline {
     board: Box<dyn Stepper>,
     until: Until,
+    noise: Option<Disturbance>,
     step: usize,
     last_step: Option<usize>,
     /// The state at every multiple of `spacing` reached so far.
@@ -21,7 +23,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(board: Box<dyn Stepper>, until: Until) -> Self {
+    pub fn new(board: Box<dyn Stepper>, until: Until, noise: Option<Disturbance>) -> Self {
         let last_step = match until {
             Until::Step(step) => Some(step),
             Until::Settled { .. } => None,
@@ -33,6 +35,7 @@ impl Timeline {
             last_change: 0,
             board,
             until,
+            noise,
             step: 0,
             last_step,
             spacing: 16,
@@ -68,6 +71,11 @@ impl Timeline {
     }
 
     fn advance(&mut self) {
+        if let Some(noise) = self.noise.as_ref().filter(|_| self.step > 0) {
+            let mut passed_on = self.board.state().to_vec();
+            noise.add_noise(&mut passed_on, &mut noise.stream(Draw::Noise, self.step));
+            self.board.restore(&passed_on);
+        }
         let is_changing = self.board.step();
         self.step += 1;
         if is_changing {

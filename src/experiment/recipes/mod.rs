@@ -43,6 +43,7 @@ pub(super) const PLAIN: Training = Training {
     head_start: None,
     attempts: None,
     vary_attempts: None,
+    noise: None,
 };
 
 const DISCOVER: Training = Training {

@@ -10,7 +10,7 @@ use images::ImageFeed;
 pub use images::write_images;
 
 use crate::deadline::Deadline;
-use crate::engine::{Batch, Job, Read};
+use crate::engine::{Batch, Disturbance, Job, Read};
 use crate::error::Result;
 use crate::experiment::{Experiment, Task};
 use crate::random::Purpose;
@@ -76,6 +76,10 @@ impl SampleSource<'_> {
 
     pub fn data(self) -> Arc<Dataset> {
         Arc::clone(self.data.expect("a run on images checks that it has them"))
+    }
+
+    pub fn disturbance(self) -> Option<Disturbance> {
+        self.experiment.disturbance().filter(|_| self.purpose == Purpose::Test)
     }
 
     fn is_held_out(self) -> bool {

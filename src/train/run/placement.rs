@@ -62,7 +62,9 @@ impl Placement {
                 history.engine_note.take_if(|_| !history.on_gpu);
                 Ok((Self::Gpu(Box::new(Snapshot::of(history, Duration::ZERO))), engine?))
             }
-            (engine, EngineKind::Auto) if has_real_gpu() => {
+            (engine, EngineKind::Auto)
+                if has_real_gpu() && experiment.train.noise.unwrap_or(0.0) == 0.0 =>
+            {
                 Ok((Self::Racing(Box::default()), engine?))
             }
             (engine, EngineKind::Auto) => Ok((Self::Cpu(EngineKind::Simd), engine?)),

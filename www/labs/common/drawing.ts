@@ -1,7 +1,8 @@
-import { html } from "lit";
 import type { Experiment, Pattern } from "../../runtime/core-types";
 import type { BoardText } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
+import { boardView } from "../../views/board";
+import { type FieldValue, button, choicesOf, select } from "../../views/fields";
 import type { History } from "../../work/history";
 import type { Change } from "../../work/state";
 import { columnsOf, painted, symbolAt } from "./rows";
@@ -127,11 +128,28 @@ export class Drawing<Board extends BoardText = BoardText> {
     this.host.history.amend({ boards: { [this.name]: this.brush.sweep(this.board, detail) } });
 
   buttons(experiment: Experiment | string, sources: BoardSource[]) {
-    return sources.map(
-      (source) =>
-        html`<button @click=${() => void this.load(experiment, source)}>
-          ${SOURCES[source]}
-        </button>`,
+    return sources.map((source) => button(SOURCES[source], () => this.load(experiment, source)));
+  }
+
+  /** A menu of sizes. Without a `source`, the new board is of the last kind. */
+  sizes(label: string, hint: string, sides: number[], source?: BoardSource) {
+    const resize = (side: FieldValue) => void this.load("edge/tags", source, Number(side));
+    return select(
+      label,
+      hint,
+      choicesOf(sides, (side) => `${side}×${side}`),
+      this.side,
+      resize,
     );
+  }
+
+  /** The board, for a picture that needs no network. */
+  view(
+    label: string,
+    picture: unknown,
+    describe?: (pixel: number) => string,
+    onPoint?: (pixel: number) => void,
+  ) {
+    return boardView({ label, picture, describe, onPoint, drawing: this });
   }
 }

@@ -6,7 +6,8 @@ import type { Unit } from "../../runtime/core-types";
 import { type CoreWorker, WorkerCrash } from "../../runtime/core-worker";
 import { type Network, type Scenes, asError } from "../../runtime/messages";
 import { fastViewer, newId, viewer } from "../../runtime/pool";
-import "../../views/board";
+import { type BoardLook, boardView } from "../../views/board";
+import { button } from "../../views/fields";
 import { count } from "../../views/format";
 import type { Picture } from "../../views/picture";
 import { scrubber } from "../../views/scrubber";
@@ -31,16 +32,15 @@ export interface Shown<Kind extends keyof Scenes> {
   rest?: number;
 }
 
-interface Look<Kind extends keyof Scenes> {
-  label: string;
+type Wanted<Kind extends keyof Scenes> = Pick<Shown<Kind>, "board" | "network"> & {
+  pixel?: number;
+};
+
+interface Look<Kind extends keyof Scenes> extends BoardLook {
   draw: (shown: Shown<Kind>) => Picture;
   /** What `draw` depends on besides. */
   inputs?: unknown[];
   describe?: (shown: Shown<Kind>, pixel: number) => string;
-  selected?: number;
-  onPoint?: (pixel: number) => void;
-  /** Makes it editable. */
-  drawing?: { press(event: CustomEvent<number>): void; sweep(event: CustomEvent<number[]>): void };
   /** Covers the board in place of the player's own message, if it has failed. */
   failure?: unknown;
 }
@@ -56,7 +56,7 @@ export class Player<Kind extends keyof Scenes> {
   readonly playback: Playback;
 
   private readonly id = newId();
-  private wanted?: { board: Scenes[Kind]["board"]; network?: Network; pixel?: number };
+  private wanted?: Wanted<Kind>;
   /** Where it is while it plays, or if it has no name. Otherwise the work has its step. */
   private ownStep?: number;
   private fetchedStep?: number;
@@ -158,21 +158,14 @@ export class Player<Kind extends keyof Scenes> {
   }
 
   /** Its board, or over that why there is none. */
-  view({ label, draw, inputs = [], describe, selected, onPoint, drawing, failure }: Look<Kind>) {
+  view({ draw, inputs = [], describe, failure, ...look }: Look<Kind>) {
     const { shown, error } = this;
     const problem = html`<p class="hint problem">${error?.message}</p>
-      <button @click=${() => this.refresh()}>Try again</button>`;
-    return html`<wirelab-board
-        ?editable=${!!drawing}
-        label=${label}
-        .picture=${guard([shown, ...inputs], () => shown && draw(shown))}
-        .describe=${guard([shown], () => shown && describe && ((pixel: number) => describe(shown, pixel)))}
-        .selected=${selected}
-        @point=${({ detail }: CustomEvent<number>) => onPoint?.(detail)}
-        @press=${(event: CustomEvent<number>) => drawing?.press(event)}
-        @sweep=${(event: CustomEvent<number[]>) => drawing?.sweep(event)}
-      ></wirelab-board>
-      ${error ? html`<div class="overlay" role="status">${failure ?? problem}</div>` : nothing}`;
+      ${button("Try again", () => this.refresh())}`;
+    const picture = guard([shown, ...inputs], () => shown && draw(shown));
+    const spoken = guard([shown], () => shown && describe?.bind(undefined, shown));
+    return html`${boardView({ ...look, picture, describe: spoken })}
+    ${error ? html`<div class="overlay" role="status">${failure ?? problem}</div>` : nothing}`;
   }
 
   /** The play button and slider. */
@@ -232,11 +225,7 @@ export class Player<Kind extends keyof Scenes> {
     this.busy = false;
   }
 
-  private async fetch({
-    network,
-    board,
-    pixel,
-  }: NonNullable<Player<Kind>["wanted"]>): Promise<void> {
+  private async fetch({ network, board, pixel }: Wanted<Kind>): Promise<void> {
     const core = this.connect(isLight(board, network) ? viewer() : fastViewer());
     let { opened } = this;
     if (opened?.board !== board || opened.network !== network) {

@@ -2,7 +2,7 @@ import type { Description } from "../../runtime/core-types";
 import type { LabRun, Snapshot } from "../../runtime/lab-run";
 import type { PanelLab } from "./panel-lab";
 import { Playback, prefersStillness } from "./playback";
-import { wiringName } from "./settings";
+import { shareTask, wiringName } from "./settings";
 
 /** Training can be faster than the eye, so its snapshots are shown no faster than this. */
 const SNAPSHOTS_A_SECOND = 13;
@@ -45,12 +45,13 @@ export class Runs {
   /** Changing a setting does not hide the chosen run, unless another run has the new settings. */
   get shown(): LabRun | undefined {
     const { now } = this.lab.settings;
-    const chosen = this.all.find(({ id }) => id === this.lab.history.text("run"));
+    const able = this.all.filter(({ experiment }) => shareTask(experiment, now.experiment));
+    const chosen = able.find(({ id }) => id === this.lab.history.text("run"));
     const own = this.all.filter((run) => isRunOf(run, now));
     const isAlike = chosen && wiringName(chosen.experiment) === wiringName(now.experiment);
     const usual =
       own.findLast(({ result }) => result) ?? own.at(-1) ?? (isAlike ? chosen : undefined);
-    return this.active ?? own.find((run) => run === chosen) ?? usual;
+    return able.findLast((run) => run.active) ?? own.find((run) => run === chosen) ?? usual;
   }
 
   /** The shown run if it has this wiring, or else the latest that has. */

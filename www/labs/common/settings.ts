@@ -2,9 +2,9 @@ import { html, nothing } from "lit";
 import type { Description, Experiment } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import { type Edits, asError } from "../../runtime/messages";
-import { type Field, type FieldValue, control, labelled } from "../../views/fields";
+import { type Choices, type Field, type FieldValue, control, labelled } from "../../views/fields";
 import { type Downloads, jsonFile } from "../../work/downloads";
-import type { Change, State } from "../../work/state";
+import { type Change, type State, dataOf } from "../../work/state";
 import type { PanelLab } from "./panel-lab";
 
 /** A row of a lab's table of controls. */
@@ -19,16 +19,33 @@ export interface Control extends Field {
   remembers?: boolean;
 }
 
+/** `more` is the control's step, its choices, or anything else about it. */
+export function setting(
+  field: string,
+  label: string,
+  hint: string,
+  more?: number | Choices | Partial<Control>,
+): Control {
+  const rest =
+    typeof more === "number" ? { step: more } : Array.isArray(more) ? { choices: more } : more;
+  return { field, label, hint, ...rest };
+}
+
 /** The side of an experiment's boards. */
 export function boardSide({ task }: Experiment): number {
   return "size" in task ? task.size : (task.data?.columns ?? 0);
 }
 
+/** Whether one's network can be put to the other's boards. */
+export const shareTask = (one: Experiment, other: Experiment) =>
+  one.task.kind === other.task.kind &&
+  (one.task.kind !== "own" || dataOf(one)?.sha256 === dataOf(other)?.sha256);
+
 /** The network's kind; for a decision network what it reads, and for a rule its task. */
 export const wiringName = ({ net, task }: Experiment): string =>
   net.decision?.reads ?? (net.rule ? task.kind : net.kind);
 
-export function valueOf(control: Control, now: Description): FieldValue {
+export function valueOf(control: Pick<Control, "field" | "read">, now: Description): FieldValue {
   const descend = (value: unknown, name: string) => (value as Edits | undefined)?.[name];
   return (
     control.read?.(now) ?? (control.field.split(".").reduce(descend, now.experiment) as FieldValue)
@@ -37,8 +54,8 @@ export function valueOf(control: Control, now: Description): FieldValue {
 
 /** The label beside a message already names its own field, so only another field is named. */
 function inPlainWords(message: string, control?: Control): string {
-  const [, field = "", reason = message] = /^([\w.]+): (.*)/.exec(message) ?? [];
-  const own = field === control?.field || !field;
+  const [, field = "", reason = message] = /^([\w.[\]]+): (.*)/.exec(message) ?? [];
+  const own = !field || `${field}.`.startsWith(`${control?.field ?? ""}.`);
   const subject = own ? "" : `${field.replace(/.*\./, "").replaceAll("_", " ")}: `;
   return subject + reason.replace(/^invalid (type|value): .*, expected/, "must be");
 }
@@ -80,8 +97,9 @@ export class Settings {
     return this.apply((now) => describe(now.experiment, edits(now)), item, more);
   }
 
-  replace(description: Description, more?: Change) {
-    return this.apply(() => Promise.resolve(description), undefined, more);
+  /** A description that is on its way keeps its place among the changes. */
+  replace(description: Description | Promise<Description>, more?: Change, item?: Control) {
+    return this.apply(() => Promise.resolve(description), item, more);
   }
 
   /** The settings once every change made so far has been applied. */

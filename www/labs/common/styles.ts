@@ -118,6 +118,17 @@ const layout = css`
   .runs > div {
     flex: 1 1 auto;
   }
+  section.inside {
+    grid-column: 1 / -1;
+    flex-flow: row wrap;
+    align-items: center;
+  }
+  button[aria-pressed="true"],
+  .inside button[aria-expanded="true"] {
+    border-color: var(--wirelab-ink);
+    box-shadow: inset 0 0 0 1px var(--wirelab-ink);
+    background: var(--wirelab-board);
+  }
   .undo {
     justify-content: end;
     margin-top: -8px;
@@ -229,6 +240,11 @@ const layout = css`
     .wiring,
     .whole {
       grid-column: 1 / -1;
+    }
+    .board.whole {
+      /* Leaves a thumb room to scroll past it. */
+      width: min(100% - 48px, 400px);
+      justify-self: center;
     }
     .answer.whole {
       width: min(100%, 280px);

@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { emit } from "../../views/define";
+import { button } from "../../views/fields";
 import type { PanelLab } from "./panel-lab";
 
 /** Training that is under way or paused. */
@@ -80,9 +81,7 @@ export class TrainButton {
     };
     // One button throughout, so that it keeps the keyboard's focus.
     return html`
-      <button class="primary train" @click=${press}>
-        ${!active ? start : active.paused ? "Resume" : "Pause"}
-      </button>
+      ${button(!active ? start : active.paused ? "Resume" : "Pause", press, { look: "primary train" })}
       ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
     `;
   }

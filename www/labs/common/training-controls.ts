@@ -1,55 +1,49 @@
 // The controls that mean the same in every lab that trains.
 import type { Description } from "../../runtime/core-types";
+import { either } from "../../views/fields";
 import { ENGINE_NAMES } from "./engines";
-import type { Control } from "./settings";
+import { type Control, setting, valueOf } from "./settings";
 
 const train = ({ experiment }: Description) => experiment.train;
 
-export const SEED: Control = {
-  field: "seed",
-  label: "Seed",
-  hint: "Decides the starting weights and the training boards.",
-  step: 1,
-};
+export const SEED = setting(
+  "seed",
+  "Seed",
+  "Decides the starting weights and the training boards.",
+  1,
+);
 
-export const RECIPE: Control = {
-  field: "recipe",
-  label: "Recipe",
-  hint: "Quick is tuned for a browser. Final answers tells a masked network no more than the paper does. The paper's needs far longer.",
-  choices: [
-    ["quick", "Quick"],
-    ["final", "Final answers"],
-    ["paper", "The paper's"],
-    ["custom", "Custom"],
-  ],
-  read: ({ recipe }) => recipe ?? "custom",
-  write: (recipe) => (recipe === "custom" ? {} : { recipe }),
-};
+export const RECIPE = setting(
+  "recipe",
+  "Recipe",
+  "Quick is tuned for a browser. Final answers tells a masked network no more than the paper does. The paper's needs far longer.",
+  {
+    choices: Object.entries({
+      quick: "Quick",
+      final: "Final answers",
+      paper: "The paper's",
+      custom: "Custom",
+    }),
+    read: ({ recipe }) => recipe ?? "custom",
+    write: (recipe) => (recipe === "custom" ? {} : { recipe }),
+  },
+);
 
-export const TEST: Control = {
-  field: "eval.test",
-  label: "Test boards",
-  hint: "Held out, for the final score.",
-  step: 1000,
-};
+export const TEST = setting("eval.test", "Test boards", "Held out, for the final score.", 1000);
 
-export const SHARED: Control = {
-  field: "net.shared",
-  label: "Weights",
-  hint: "Shared weights run on boards of any size.",
-  choices: [
-    [true, "Shared"],
-    [false, "Per pixel"],
-  ],
-  when: ({ masked }) => masked,
-};
+export const SHARED = setting(
+  "net.shared",
+  "Weights",
+  "Shared weights run on boards of any size.",
+  { choices: either("Per pixel", "Shared").reverse(), when: ({ masked }) => masked },
+);
 
-export const BOARD_SIZE: Control = {
-  field: "task.size",
-  label: "Board size",
-  hint: "The side of the training boards, in pixels.",
-  step: 1,
-};
+export const BOARD_SIZE = setting(
+  "task.size",
+  "Board size",
+  "The side of the training boards, in pixels.",
+  1,
+);
 
 export function generatorControl(
   name: string,
@@ -60,114 +54,79 @@ export function generatorControl(
   return { field: `task.generator.${name}`, label, hint, step };
 }
 
-export const ENGINE: Control = {
-  field: "engine",
-  label: "Engine",
-  hint: "Only SIMD gives the same bits everywhere. Auto takes the GPU where it is faster. Candle is a slow cross-check.",
-  choices: Object.entries(ENGINE_NAMES),
-};
+export const ENGINE = setting(
+  "engine",
+  "Engine",
+  "Only SIMD gives the same bits everywhere. Auto takes the GPU where it is faster. Candle is a slow cross-check.",
+  Object.entries(ENGINE_NAMES),
+);
 
 export const BUDGET: Control[] = [
-  {
-    field: "train.samples",
-    label: "Training boards",
-    hint: "Each is new, and is seen once.",
-    step: 1000,
-  },
-  {
-    field: "train.batch",
-    label: "Batch size",
-    hint: "Boards for each change of the weights.",
-    step: 1,
-  },
-  {
-    field: "train.loss",
-    label: "Loss",
-    hint: "What training makes small.",
-    choices: [
-      ["mse", "Squared error"],
-      ["cross-entropy", "Cross-entropy"],
-    ],
-  },
+  setting("train.samples", "Training boards", "Each is new, and is seen once.", 1000),
+  setting("train.batch", "Batch size", "Boards for each change of the weights.", 1),
+  setting(
+    "train.loss",
+    "Loss",
+    "What training makes small.",
+    Object.entries({ mse: "Squared error", "cross-entropy": "Cross-entropy" }),
+  ),
 ];
 
 export const CURRICULUM: Control[] = [
-  {
-    field: "train.target",
-    label: "Target",
-    hint: "Reachable pixels, at each depth, tell it more than the paper does.",
-    choices: [
-      ["final", "Final answer"],
-      ["reachable", "Reachable"],
-    ],
-    when: ({ experiment }) => !experiment.net.decision,
-  },
-  {
-    field: "train.grow",
-    label: "Training depth",
-    hint: "Few steps first, then more.",
-    choices: [
-      [false, "Fixed"],
-      [true, "Growing"],
-    ],
+  setting(
+    "train.target",
+    "Target",
+    "Reachable pixels, at each depth, tell it more than the paper does.",
+    {
+      choices: Object.entries({ final: "Final answer", reachable: "Reachable" }),
+      when: ({ experiment }) => !experiment.net.decision,
+    },
+  ),
+  setting("train.grow", "Training depth", "Few steps first, then more.", {
+    choices: either("Fixed", "Growing"),
     when: ({ recurrent }) => recurrent,
     read: (now) => train(now).grow !== null,
     write: (grows) => ({ "train.grow": grows ? { from: 2, to: 12 } : null }),
-  },
-  {
-    field: "train.grow.from",
-    label: "First depth",
-    hint: "Steps at the start of training.",
+  }),
+  setting("train.grow.from", "First depth", "Steps at the start of training.", {
     step: 1,
     when: (now) => !!train(now).grow,
-  },
-  {
-    field: "train.grow.to",
-    label: "Last depth",
-    hint: "Steps at its end.",
+  }),
+  setting("train.grow.to", "Last depth", "Steps at its end.", {
     step: 1,
     when: (now) => !!train(now).grow,
-  },
+  }),
 ];
 
 export const OPTIMISER: Control[] = [
-  {
-    field: "train.optimiser",
-    label: "Optimiser",
-    hint: "Muon moves dense matrices; Adam moves the rest.",
-    choices: [
-      ["adam", "Adam"],
-      ["muon", "Muon"],
-    ],
-  },
-  { field: "train.rate", label: "Learning rate", hint: "Adam's step." },
-  {
-    field: "train.muon_rate",
-    label: "Muon's rate",
-    hint: "The step on dense matrices.",
+  setting(
+    "train.optimiser",
+    "Optimiser",
+    "Muon moves dense matrices; Adam moves the rest.",
+    Object.entries({ adam: "Adam", muon: "Muon" }),
+  ),
+  setting("train.rate", "Learning rate", "Adam's step."),
+  setting("train.muon_rate", "Muon's rate", "The step on dense matrices.", {
     when: (now) => train(now).optimiser === "muon",
-  },
-  {
-    field: "train.schedule",
-    label: "Schedule",
-    hint: "How the rate falls to zero at the end.",
-    choices: [
-      ["constant", "Constant"],
-      ["linear", "Linear"],
-      ["cosine", "Cosine"],
-    ],
-  },
-  {
-    field: "train.fall",
-    label: "Falling share",
-    hint: "The last share of the run, from 0 to 1.",
+  }),
+  setting(
+    "train.schedule",
+    "Schedule",
+    "How the rate falls to zero at the end.",
+    Object.entries({ constant: "Constant", linear: "Linear", cosine: "Cosine" }),
+  ),
+  setting("train.fall", "Falling share", "The last share of the run, from 0 to 1.", {
     when: (now) => train(now).schedule !== "constant",
-  },
-  { field: "train.warmup", label: "Warm-up", hint: "Batches over which the rate rises.", step: 10 },
-  {
-    field: "train.clip",
-    label: "Gradient clip",
-    hint: "The longest gradient allowed; 0 is no limit.",
-  },
-  { field: "train.weight_decay", label: "Weight decay", hint: "Pulls every weight toward zero." },
+  }),
+  setting("train.warmup", "Warm-up", "Batches over which the rate rises.", 10),
+  setting("train.clip", "Gradient clip", "The longest gradient allowed; 0 is no limit."),
+  setting("train.weight_decay", "Weight decay", "Pulls every weight toward zero."),
 ];
+
+const orZero = (item: Control): Control => ({ ...item, read: (now) => valueOf(item, now) || 0 });
+
+export const DISTURBANCE = [
+  setting("train.noise", "Noise in training", "Added to what each unit passes on."),
+  setting("eval.noise", "Noise in the test", "Its standard deviation."),
+  setting("eval.lesion", "Silenced in the test", "A share of the units, from 0 to 1."),
+].map(orZero);

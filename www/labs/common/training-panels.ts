@@ -5,10 +5,13 @@ import { describe } from "../../runtime/describe";
 import type { LabRun } from "../../runtime/lab-run";
 import "../../views/chart";
 import type { Chart } from "../../views/chart";
+import { link } from "../../views/fields";
 import { count, plural } from "../../views/format";
+import { heading } from "../../views/heading";
 import { scrubber } from "../../views/scrubber";
 import { wiringDiagram } from "../../views/wiring-diagram";
 import { runCaption } from "./caption";
+import { type Curves } from "./run-chart";
 import { type Control, valueOf } from "./settings";
 import type { Training } from "./training";
 import { RECIPE, SEED } from "./training-controls";
@@ -50,10 +53,7 @@ export function wiringPanel(
   </div>`;
   const start = training.particulars.standIn() ? "Train it yourself" : "Train";
   return html`<section class="wiring" aria-label="Wiring and training">
-    <header class="row">
-      <h2>${title}</h2>
-      ${lab.optional("network", settings.input(choice), chosen?.[1])}
-    </header>
+    ${heading(title, "", lab.optional("network", settings.input(choice), chosen?.[1]))}
     ${wiringDiagram(wiring, experiment.net.depth)}
     <p class="hint">
       ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}
@@ -69,14 +69,14 @@ export function wiringPanel(
   </section>`;
 }
 
-/** `draw` is given how far to draw the shown run, and where the cursor is. */
 export function chartPanel(
   { lab, runs }: Training,
-  heading: unknown,
-  draw: (upTo?: number, cursor?: number) => Chart,
+  title: unknown,
+  draw: (curves: Curves) => Chart,
 ) {
   const { shown: run, earlier, playback } = runs;
   const [upTo, cursor] = playback.playing ? [earlier?.samples] : [undefined, earlier?.samples];
+  const { experiment } = run ?? lab.settings.now;
   const inputs = [lab.settings.now, runs.all, run, run?.curve, upTo, cursor];
   const snapshots = scrubber({
     name: "snapshots of training",
@@ -90,9 +90,9 @@ export function chartPanel(
     onToggle: () => runs.toggle(),
   });
   return html`<section class="chart wide" aria-label="Training curves">
-    <h2 class="wraps">${heading}</h2>
+    <h2 class="wraps">${title}</h2>
     <wirelab-chart
-      .chart=${guard(inputs, () => draw(upTo, cursor))}
+      .chart=${guard(inputs, () => ({ ...draw({ experiment, runs: runs.all, run, upTo }), cursor }))}
       .caption=${run && (() => runCaption(run.experiment))}
     ></wirelab-chart>
     ${lab.optional("snapshots", snapshots)}
@@ -108,17 +108,8 @@ export function runsPanel(training: Training) {
     const name = `${training.nameOf(run)}: ${training.particulars.name(run)[1] ?? run.state}`;
     const remove = () => lab.history.edit({ runs: runs.all.filter((other) => other !== run) });
     return html`<span class="row">
-      <button class="link" ?disabled=${!!runs.active} @click=${() => void choose(run)}>
-        ${name}
-      </button>
-      <button
-        class="link remove"
-        aria-label="Remove this run"
-        title="Remove this run"
-        @click=${remove}
-      >
-        ×
-      </button>
+      ${link(name, () => choose(run), { disabled: !!runs.active })}
+      ${link("×", remove, { look: "remove", name: "Remove this run" })}
     </span>`;
   };
   const { shown } = runs;

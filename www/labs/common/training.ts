@@ -2,11 +2,11 @@ import { html, nothing } from "lit";
 import type { Experiment, RunResult } from "../../runtime/core-types";
 import { askViewer } from "../../runtime/describe";
 import { LabRun } from "../../runtime/lab-run";
-import type { Network } from "../../runtime/messages";
+import type { Network, PackedImages } from "../../runtime/messages";
 import { count, duration, plural, short } from "../../views/format";
 import { whenSeen } from "../../views/seen";
 import { type Downloads, runFiles } from "../../work/downloads";
-import { linkedMark } from "../../work/packing";
+import { DRAWN, linkedMark } from "../../work/packing";
 import { dataOf, ownData } from "../../work/state";
 import { onEngines } from "./engines";
 import type { PanelLab } from "./panel-lab";
@@ -30,6 +30,8 @@ interface Particulars {
   standIn(): unknown;
   /** Anything else to say before there is a run, or beside one. */
   hint?(): unknown;
+  /** The data of a run, if that is not the reader's own. */
+  data?(experiment: Experiment): PackedImages | undefined;
   /** Comes before each new run, and says whether that may start. */
   prepare?(): Promise<boolean>;
 }
@@ -71,19 +73,24 @@ export class Training implements Trainee {
     if (this.isOnlyLinked && this.lacksRun() && !lab.isHidden) await this.train();
   }
 
+  dataFor(experiment: Experiment): PackedImages | undefined {
+    return ownData(this.lab.history.now, experiment) ?? this.particulars.data?.(experiment);
+  }
+
   private lacksData(experiment: Experiment): boolean {
-    return !!dataOf(experiment) && !ownData(this.lab.history.now, experiment);
+    return !!dataOf(experiment) && !this.dataFor(experiment);
   }
 
   /** With `hold`, a checkpoint is only tested, or made ready to go on. */
   resume(run: LabRun, hold = false): void {
-    const data = ownData(this.lab.history.now, run.experiment);
+    const data = this.dataFor(run.experiment);
     if (this.lacksData(run.experiment)) return;
     run.start({ data, hold, weights: "measured" }, () => this.lab.requestUpdate());
   }
 
   async train(): Promise<void> {
     const { lab, runs } = this;
+    await lab.settings.settled();
     if ((await this.particulars.prepare?.()) === false) return;
     const { experiment } = await lab.settings.settled();
     if (!lab.isConnected || runs.active || this.lacksData(experiment)) return;
@@ -161,7 +168,8 @@ export class Training implements Trainee {
           `Train repeats the link's run, in roughly ${duration(linkedSeconds)}.`,
         isWhole && linkVerdict(lab, run?.result, "the link's run"),
         this.lacksData(experiment) &&
-          !lab.history.now.examples &&
+          !lab.settings.now.on_mnist &&
+          !dataOf(experiment)?.name.includes(DRAWN) &&
           `To train or test it, open the files of ${dataOf(experiment)?.name ?? ""}.`,
         run?.engineNote,
         !isOwn && changed,
@@ -209,8 +217,12 @@ export class Training implements Trainee {
     if (samples === 0) return "Measuring the untrained network…";
     const rate = samples / seconds;
     // The first steps are slow, while the browser optimises the core.
-    const left = seconds < 1.5 ? "" : ` About ${duration((total - samples) / rate)} left.`;
-    const again = attempts > 0 ? `Attempt ${attempts + 1}, from fresh noise. ` : "";
+    const most = experiment.train.attempts ?? 1;
+    const left =
+      seconds < 1.5
+        ? ""
+        : ` About ${duration((total - samples) / rate)} left${most > 1 ? " in this attempt" : ""}.`;
+    const again = attempts > 0 ? `Attempt ${attempts + 1} of at most ${most}. ` : "";
     return `${again}${sofar}, ${short(rate)} a second${on}.${left}`;
   }
 }

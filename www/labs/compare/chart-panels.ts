@@ -2,7 +2,8 @@ import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Trial } from "../../runtime/core-types";
 import type { Chart } from "../../views/chart";
-import { type FieldValue, control } from "../../views/fields";
+import { type Choices, choicesOf, select } from "../../views/fields";
+import { heading } from "../../views/heading";
 import type { PanelLab, Panels } from "../common/panel-lab";
 import { studyCaption } from "./caption";
 import { Figures, type TagReference } from "./figures";
@@ -18,10 +19,6 @@ export class ChartPanels {
     private readonly tagsOf: () => TagReference | undefined,
     private readonly pick: (trial: Trial) => void,
   ) {}
-
-  private get tags() {
-    return this.tagsOf();
-  }
 
   private get task() {
     return this.lab.settings.now.experiment.task.kind;
@@ -56,10 +53,6 @@ export class ChartPanels {
       : this.swept("path", "Path pixels missed", "path_error");
   }
 
-  private setter(name: string) {
-    return (value: FieldValue) => this.lab.history.edit({ view: { [name]: value } });
-  }
-
   /** `inputs` are what the chart depends on, besides the study. */
   private figure(
     name: string,
@@ -67,17 +60,14 @@ export class ChartPanels {
     draw: (figures: Figures) => Chart,
     more: { inputs?: unknown[]; action?: unknown; foot?: string; key?: string } = {},
   ) {
-    const [{ shown }, tags] = [this.session, this.tags];
+    const [{ shown }, tags] = [this.session, this.tagsOf()];
     const chart = guard(
       [shown, tags, ...(more.inputs ?? [])],
       () => shown && draw(new Figures(shown, tags, this.pick)),
     );
     const caption = () => (shown ? studyCaption(shown, more.key ?? this.key(false)) : []);
     return html`<section class="${name} wide">
-      <header class="row">
-        <h2>${title}</h2>
-        ${more.action}
-      </header>
+      ${heading(title, "", more.action)}
       <wirelab-chart .chart=${chart} .caption=${caption}></wirelab-chart>
       ${more.foot ? html`<p class="hint">${more.foot}</p>` : nothing}
     </section>`;
@@ -92,7 +82,7 @@ export class ChartPanels {
       ...(entries.some(({ cell }) => cell.more_supervised)
         ? ["○ told more than the paper's networks"]
         : []),
-      ...(along === "net.depth" && this.tags ? ["◇ the paper's"] : []),
+      ...(along === "net.depth" && this.tagsOf() ? ["◇ the paper's"] : []),
     ].join(" · ");
   }
 
@@ -126,16 +116,15 @@ export class ChartPanels {
     const index = Math.min(this.lab.history.number("searchedCell") ?? 0, entries.length - 1);
     const entry = entries[index];
     if (!entry || !shown.result.experiment.study?.search) return nothing;
-    const field = {
-      label: "Searched network",
-      hint: "",
-      choices: entries.map(({ name }, at): [number, string] => [at, name]),
-    };
+    const names: Choices = entries.map(({ name }, at) => [at, name]);
     const won = entry.cell.search[entry.cell.winner ?? -1]?.values;
     return this.figure("halving", "Successive halving", (figures) => figures.halving(entry), {
       inputs: [index],
       key: `A line for each candidate of ${entry.name}, on the validation set.`,
-      action: entries.length > 1 ? control(field, index, this.setter("searchedCell")) : nothing,
+      action:
+        entries.length > 1
+          ? select("Searched network", "", names, index, this.lab.history.setter("searchedCell"))
+          : nothing,
       foot: won
         ? `The winner has ${settingsText(won, shown.result.experiment)}.`
         : "The worse half is dropped after each round.",
@@ -150,15 +139,11 @@ export class ChartPanels {
     const company = (depth: number) => all.filter((other) => other === depth).length;
     const usual = depths.reduce((best, depth) => (company(depth) >= company(best) ? depth : best));
     const depth = depths.find((depth) => depth === this.lab.history.number("lengthDepth")) ?? usual;
-    const field = {
-      label: "Depth shown",
-      hint: "",
-      choices: depths.map((at): [number, string] => [at, `Depth ${at}`]),
-    };
+    const names = choicesOf(depths, (at) => `Depth ${at}`);
     return this.figure("length", "By a board's length", (figures) => figures.byLength(depth), {
       inputs: [depth],
       key: `The best seed of each network at depth ${depth}, on the test set.`,
-      action: control(field, depth, this.setter("lengthDepth")),
+      action: select("Depth shown", "", names, depth, this.lab.history.setter("lengthDepth")),
     });
   }
 }

@@ -53,26 +53,20 @@ export class Figures {
 
   /** Against the swept field, or without one against the seed. */
   swept(metric = this.metric): Chart {
-    const {
-      study: { along, entries },
-      tags,
-      experiment,
-    } = this;
+    const [{ tags, experiment }, { along, entries }] = [this, this.study];
     if (!along) return this.bySeed(metric);
     const { lines, dots } = this.spreads(metric, ({ x }) => x);
     const label = fieldName(along, experiment);
+    const levels = this.baselines(metric);
     lines.push(...this.ownBaselines(metric));
     if (along !== "net.depth" || !tags) {
-      const x = fieldAxis(
-        label,
-        entries.map(({ x }) => x),
-      );
-      return metricChart(metric, x, { lines, dots, levels: this.baselines(metric) });
+      const places = entries.map(({ x }) => x);
+      return metricChart(metric, fieldAxis(label, places), { lines, dots, levels });
     }
     return metricChart(metric, depthAxis(label, tags.errors.test.length), {
       lines: [tagLine(tags.errors, metric), ...lines],
       dots: [...this.paperDots(metric), ...dots],
-      levels: this.baselines(metric),
+      levels,
     });
   }
 
@@ -117,7 +111,10 @@ export class Figures {
       );
     });
     const live = running.map((curve): Line => ({ tone: "ink", points: points(curve) }));
-    const budgets = study.entries.map(({ cell }) => cell.experiment.train.samples);
+    // Further attempts take a run past its budget.
+    const budgets = study.entries.flatMap(({ cell, trials }) =>
+      [cell.experiment.train, ...trials].map(({ samples }) => samples),
+    );
     return metricChart(metric, this.samplesAxis(Math.max(...budgets)), {
       lines: [...live, ...lines],
     });
@@ -139,14 +136,10 @@ export class Figures {
       points,
       label: won ? "Winner" : undefined,
     }));
-    const dots = shown.flatMap(({ won, points, values }) =>
-      points.slice(-1).map(([x, y]): Dot => ({
-        x,
-        y,
-        tone: won ? "ink" : "on",
-        title: settingsText(values, this.experiment),
-      })),
-    );
+    const dots = shown.flatMap(({ won, points, values }) => {
+      const [tone, title] = [won ? "ink" : "on", settingsText(values, this.experiment)] as const;
+      return points.slice(-1).map(([x, y]): Dot => ({ x, y, tone, title }));
+    });
     return metricChart(this.metric, this.samplesAxis(samples), { lines, dots });
   }
 

@@ -38,14 +38,8 @@ export async function openFiles(
     names.length > 0 ? await analyst().call((api) => api.readResults(names, texts)) : undefined;
   for (const { key, checkpoint } of read) await store.set(modelKey(key), checkpoint);
   // A study names its files by their hashes, which tell a reader nothing.
-  const nameOf = (
-    {
-      description: {
-        experiment: { net, seed },
-      },
-    }: Saved,
-    index: number,
-  ) => {
+  const nameOf = ({ description }: Saved, index: number) => {
+    const { net, seed } = description.experiment;
     const name = models[index]?.name ?? "";
     return /^[\da-f]{24}\b/.test(name)
       ? `${kindName(net.kind)} ${net.depth}, seed ${seed} (${name.slice(0, 4)})`

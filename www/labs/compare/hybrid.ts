@@ -8,8 +8,9 @@ import type { Hybrid, Trial } from "../../runtime/core-types";
 import { analyst } from "../../runtime/pool";
 import type { Line } from "../../views/chart";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { type Field, control } from "../../views/fields";
 import { count, percent, plural } from "../../views/format";
+import { subheading } from "../../views/heading";
 import { swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
 import { Drawing } from "../common/drawing";
@@ -37,7 +38,8 @@ function offersOf({ series, result }: Arranged): Offer[] {
   const boards = ({ task, eval: heldOut }: Trial["experiment"]) => JSON.stringify([task, heldOut]);
   return series.flatMap(({ tone, entries }) =>
     entries.flatMap(({ name, best }) => {
-      const feedforward = best && !NETWORKS[best.experiment.net.kind].recurrent;
+      const { kind = "custom" } = best?.experiment.net ?? {};
+      const feedforward = best && kind !== "custom" && !NETWORKS[kind].recurrent;
       return feedforward && boards(best.experiment) === boards(result.experiment)
         ? { name, tone, trial: best }
         : [];
@@ -144,10 +146,10 @@ export class HybridPart extends Part {
   override render() {
     const { deadline, tags, plan } = this;
     const steps = tags.errors.test.length;
-    const slider = {
+    const slider: Field = {
       label: "Deadline",
       hint: "The steps allowed for an answer.",
-      slider: [1, steps] as [number, number],
+      slider: [1, steps],
     };
     return html`<h2>The hybrid: answer early, and exactly if there is time</h2>
       <p>
@@ -161,7 +163,7 @@ export class HybridPart extends Part {
             .chart=${guard([plan.value, deadline], () => plan.value && this.chart(plan.value))}
           ></wirelab-chart>
           <div class="row">
-            <span>Deadline</span>${control(slider, deadline, this.setter("deadline", true))}
+            <span>Deadline</span>${control(slider, deadline, this.history.setter("deadline", true))}
             <span class="reading">${plural(deadline, "step")}</span>
           </div>
           <p role="status">${this.verdict}</p>
@@ -178,7 +180,7 @@ export class HybridPart extends Part {
         <input
           type="checkbox"
           .checked=${live(ticked)}
-          @change=${() => this.setter(`hybrid.${name}`)(!ticked)}
+          @change=${() => this.history.setter(`hybrid.${name}`)(!ticked)}
         />
         ${swatch(tone)}${used ? html`<b>${name}</b>` : name}
       </label>`;
@@ -189,14 +191,12 @@ export class HybridPart extends Part {
       slider: [1, this.mostNeurons / tags.neurons] as [number, number],
     };
     return html`<section class="whole" aria-label="The hybrid's networks">
-      <header class="row">
-        <h3>${this.gallery.value ? "Pretrained networks" : "Networks beside tags"}</h3>
-      </header>
+      ${subheading(this.gallery.value ? "Pretrained networks" : "Networks beside tags")}
       ${offers.length > 0 ? offers.map(row) : html`<p class="hint">Run a study with a deep or an input-augmented network to have some.</p>`}
       <label class="stacked">
         <span>Budget: ${plural(this.allowed, "neuron")}</span>
         <span class="row"
-          >${control(slider, this.allowed / tags.neurons, this.setter("budget", true))}</span
+          >${control(slider, this.allowed / tags.neurons, this.history.setter("budget", true))}</span
         >
       </label>
       ${plan.value ? html`<p class="hint">It uses ${count(plan.value.neurons)}, on tags and the networks in bold.</p>` : nothing}
@@ -209,9 +209,7 @@ export class HybridPart extends Part {
     const { drawing, player, network, verdict } = this;
     const shown = network.error ? undefined : player.shown;
     return html`<section class="board" aria-label="The hybrid's answer">
-      <header class="row">
-        <h3>Its answer <span class="hint">draw on it</span></h3>
-      </header>
+      ${subheading("Its answer", "draw on it")}
       ${player.view({ label: `${verdict} ${shown ? describeAnswer(shown) : ""}`, draw: answerPicture, describe: describePixel, drawing })}
       <div class="row sources">
         ${drawing.buttons(this.tags.experiment, ["random", "spiral", "empty"])}

@@ -11,7 +11,8 @@ import { asError } from "../../runtime/messages";
 import { checkNesting } from "../../runtime/nesting";
 import { probe } from "../../runtime/probe";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { type Choices, link, select } from "../../views/fields";
+import { heading } from "../../views/heading";
 import { tableStyles } from "../../views/table";
 import type { Downloads } from "../../work/downloads";
 import type { State } from "../../work/state";
@@ -260,21 +261,13 @@ class CompareLab extends PanelLab {
   private get shelf(): Shelved[] {
     const { shown } = this.session;
     const trained = (shown?.entries ?? []).flatMap(({ name, best }) =>
-      best && !best.experiment.net.rule ? { name, experiment: best.experiment, key: best.key } : [],
+      best ? { name, experiment: best.experiment, key: best.key } : [],
     );
     const tags = this.tagReference;
-    const byHand = tags
-      ? [
-          {
-            name: `Hand-derived tags, ${tags.experiment.net.depth} steps`,
-            experiment: tags.experiment,
-          },
-        ]
-      : [];
+    const name = `Hand-derived tags, ${tags?.experiment.net.depth ?? 0} steps`;
+    const byHand = tags ? [{ name, experiment: tags.experiment }] : [];
     const loose = this.history.now.models.flatMap(({ name, key, experiment }) =>
-      name && !experiment.net.rule && !trained.some((own) => own.key === key)
-        ? { name, key, experiment }
-        : [],
+      name && !trained.some((own) => own.key === key) ? { name, key, experiment } : [],
     );
     return shown?.result.status === "finished"
       ? [...loose, ...trained, ...byHand]
@@ -285,21 +278,21 @@ class CompareLab extends PanelLab {
     const [{ settings, session }, { run }] = [this, this.session];
     const [example = ""] =
       EXAMPLES[this.examples.value?.indexOf(JSON.stringify(settings.now.experiment)) ?? -1] ?? [];
-    const examples = {
-      label: "Example",
-      hint: "A study to start from.",
-      choices: example ? EXAMPLES : [["", "Your own"] as [string, string], ...EXAMPLES],
-    };
+    const examples: Choices = example ? EXAMPLES : [["", "Your own"], ...EXAMPLES];
     const choose = (preset: unknown) => preset && void this.replace(() => preset);
     const option = (item: typeof SEEDS) =>
       html`<label class="row">${item.label} ${settings.input(item)}</label>`;
     const begun = run.progress.done > 0 && run.state !== "finished";
+    const editor = () =>
+      advancedEditor(
+        "The study as JSON",
+        settings.now.experiment,
+        (text) => void this.replace(() => JSON.parse(text)),
+        this.editorProblem,
+      );
     return html`<section class="setup wide" aria-label="The study">
         <fieldset ?disabled=${run.active}>
-          <header class="row">
-            <h2>Study</h2>
-            ${this.optional("example", control(examples, example, choose))}
-          </header>
+          ${heading("Study", "", this.optional("example", select("Example", "A study to start from.", examples, example, choose)))}
           ${this.optional("sweep", sweepFields(this))}
           <div class="row options">
             ${this.optional("sweep", [option(SEEDS), option(SEARCH)])}<span class="seed"
@@ -312,13 +305,7 @@ class CompareLab extends PanelLab {
         ${session.status()}
       </section>
       ${run.active ? nothing : settings.morePanel(GROUPS)}
-      ${
-        settings.isUnfolded && !run.active
-          ? html`<section class="editor">
-              ${advancedEditor(settings.now, (text) => void this.replace(() => JSON.parse(text)), this.editorProblem)}
-            </section>`
-          : nothing
-      }`;
+      ${settings.isUnfolded && !run.active ? html`<section class="editor">${editor()}</section>` : nothing}`;
   }
 
   private storagePanel() {
@@ -326,10 +313,8 @@ class CompareLab extends PanelLab {
       confirm("Delete every trial that this browser has stored?") && void this.session.forget();
     return this.filesPanel(
       "Files",
-      html`<button class="link" ?disabled=${this.session.run.active} @click=${forget}>
-          Forget stored trials
-        </button>
-        ${this.shows("setup") ? nothing : html`<b role="status">${storageNotice() || nothing}</b>`}`,
+      html`${link("Forget stored trials", forget, { disabled: this.session.run.active })}
+      ${this.shows("setup") ? nothing : html`<b role="status">${storageNotice() || nothing}</b>`}`,
     );
   }
 

@@ -12,6 +12,9 @@ const TRAINING: Names = {
   "train.clip": "Gradient clip",
   "train.optimiser": "Optimiser",
   "train.muon_rate": "Muon's rate",
+  "train.noise": "Noise in training",
+  "eval.noise": "Noise in the test",
+  "eval.lesion": "Share silenced",
 };
 
 /** What the form offers to sweep. The advanced editor takes any field. */
@@ -65,13 +68,14 @@ const METRICS: Names = {
   off_error: "Off pixels wrong",
   accuracy: "Accuracy",
   solved: "Boards solved",
+  steps: "Steps to settle",
   reconstruction_mse: "Squared error",
 };
 
 export const metricName = (metric: string): string => METRICS[metric] ?? metric;
 
 export const metricFormat = (metric: string) =>
-  metric === "reconstruction_mse" ? valueText : percent;
+  ["reconstruction_mse", "steps"].includes(metric) ? valueText : percent;
 
 export const samplesName = ({ task }: Experiment) =>
   task.kind === "images" ? "Training images" : "Training boards";

@@ -4,7 +4,6 @@ import { property, state } from "lit/decorators.js";
 import { asError } from "../../runtime/messages";
 import "../../views/board";
 import "../../views/chart";
-import type { FieldValue } from "../../views/fields";
 import { whenSeen } from "../../views/seen";
 import { tableStyles } from "../../views/table";
 import type { History } from "../../work/history";
@@ -63,12 +62,6 @@ export abstract class Part extends LitElement {
 
   override firstUpdated(): void {
     void whenSeen(this).then(() => (this.seen = true));
-  }
-
-  /** Makes a control's value part of the work. A slider's changes are one step. */
-  protected setter(name: string, isSlider = false) {
-    return (value: FieldValue) =>
-      this.history.edit({ view: { [name]: value } }, isSlider ? name : undefined);
   }
 
   /** Why a task failed, without the name of the core's field. */

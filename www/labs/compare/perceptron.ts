@@ -6,8 +6,8 @@ import type { PerceptronAnswer } from "../../runtime/core-types";
 import type { BoardText } from "../../runtime/messages";
 import { analyst, withTrainer } from "../../runtime/pool";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
+import { subheading } from "../../views/heading";
 import type { Cell, Picture } from "../../views/picture";
 import { table } from "../../views/table";
 import { Drawing } from "../common/drawing";
@@ -63,11 +63,13 @@ export class PerceptronPart extends Part {
       built && this.answer.value?.firing.length === drawing.side ** 2
         ? this.answer.value
         : undefined;
-    const sizes = {
-      label: "Size of the perceptron's board",
-      hint: "Each size has a perceptron of its own.",
-      choices: SIDES.map((side): [number, string] => [side, `${side}×${side}`]),
-    };
+    const label = `The perceptron's board. ${answer ? `${plural(answer.firing.filter(Boolean).length, "pixel")} connected.` : ""}`;
+    const view = drawing.view(
+      label,
+      guard([board, answer, pointed], () => picture(board, answer, pointed)),
+      (pixel) => (answer?.firing[pixel] ? "connected" : onOrOff(board, pixel)),
+      (pixel) => history.look({ "perceptron.pixel": pixel }),
+    );
     const rows = counts.map(
       (units, index) =>
         html`<tr>
@@ -83,23 +85,21 @@ export class PerceptronPart extends Part {
       </p>
       <div class="panels">
         <section class="board" aria-label="The perceptron's answer">
-          <header class="row">
-            <h3>Its answer <span class="hint">draw on it</span></h3>
-            ${control(sizes, drawing.side, (side) => void drawing.load("edge/tags", "snake", Number(side)))}
-          </header>
-          <wirelab-board
-            editable
-            label="The perceptron's board. ${answer ? `${plural(answer.firing.filter(Boolean).length, "pixel")} connected.` : ""}"
-            .picture=${guard([board, answer, pointed], () => picture(board, answer, pointed))}
-            .describe=${(pixel: number) => (answer?.firing[pixel] ? "connected" : onOrOff(board, pixel))}
-            @point=${({ detail }: CustomEvent<number>) => history.look({ "perceptron.pixel": detail })}
-            @press=${drawing.press}
-            @sweep=${drawing.sweep}
-          ></wirelab-board>
+          ${subheading(
+            "Its answer",
+            "draw on it",
+            drawing.sizes(
+              "Size of the perceptron's board",
+              "Each size has a perceptron of its own.",
+              SIDES,
+              "snake",
+            ),
+          )}
+          ${view}
         </section>
         <section class="whole" aria-label="The perceptron's units">
-          <header class="row"><h3>Its hidden layer</h3></header>
-          ${answer ? this.firingText(answer) : nothing} ${this.fault(this.answer)}
+          ${subheading("Its hidden layer")} ${answer ? this.firingText(answer) : nothing}
+          ${this.fault(this.answer)}
         </section>
         <section class="wide" aria-label="Units against size">
           ${table("Units against size", ["Board", "Neurons for tags", "Hidden units of the perceptron"], rows)}

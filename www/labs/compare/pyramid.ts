@@ -4,8 +4,8 @@ import { state } from "lit/decorators.js";
 import type { PyramidLevel } from "../../runtime/core-types";
 import { analyst } from "../../runtime/pool";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
 import { count, plural } from "../../views/format";
+import { subheading } from "../../views/heading";
 import type { Picture } from "../../views/picture";
 import { scrubber } from "../../views/scrubber";
 import { Drawing } from "../common/drawing";
@@ -75,25 +75,14 @@ export class PyramidPart extends Part {
     const { levels = [], plain = [], steps = 0, plain_steps = 0 } = this.pyramid.value ?? {};
     const step = Math.min(Math.floor(this.step ?? steps), plain_steps);
     const [pixels, ...upper] = levels;
-    const sizes = {
-      label: "Size of the pyramid's board",
-      hint: "Each level is a third as wide as the one below.",
-      choices: SIDES.map((side): [number, string] => [side, `${side}×${side}`]),
+    const board = (name: string, needs: number, level?: PyramidLevel) => {
+      const label = `${name}, step ${step}. It needs ${plural(needs, "step")}.`;
+      return drawing.view(label, level && picture(level, step), (pixel) =>
+        onOrOff(drawing.board, pixel),
+      );
     };
-    const board = (name: string, needs: number, level?: PyramidLevel) =>
-      html`<wirelab-board
-        editable
-        label="${name}, step ${step}. It needs ${plural(needs, "step")}."
-        .picture=${level && picture(level, step)}
-        .describe=${(pixel: number) => onOrOff(drawing.board, pixel)}
-        @press=${drawing.press}
-        @sweep=${drawing.sweep}
-      ></wirelab-board>`;
     const toggle = () => {
-      if (playback.playing) {
-        this.seek(step);
-        return;
-      }
+      if (playback.playing) return this.seek(step);
       this.played = this.step === undefined || step === plain_steps ? 0 : step;
       playback.setPlaying(true);
     };
@@ -104,21 +93,14 @@ export class PyramidPart extends Part {
       </p>
       <div class="panels">
         <section aria-label="Plain tags">
-          <header class="row">
-            <h3>Plain tags <span class="hint">${plural(plain_steps, "step")}</span></h3>
-          </header>
+          ${subheading("Plain tags", plural(plain_steps, "step"))}
           ${board("Plain tags", plain_steps, pixels && { ...pixels, tagged_at: plain })}
         </section>
         <section aria-label="The pyramid's pixels">
-          <header class="row">
-            <h3>Pyramid <span class="hint">${plural(steps, "step")}</span></h3>
-          </header>
-          ${board("The pyramid", steps, pixels)}
+          ${subheading("Pyramid", plural(steps, "step"))} ${board("The pyramid", steps, pixels)}
         </section>
         <section class="wide" aria-label="The pyramid's upper levels">
-          <header class="row">
-            <h3>Its upper levels <span class="hint">grey takes part; blue is tagged</span></h3>
-          </header>
+          ${subheading("Its upper levels", "grey takes part; blue is tagged")}
           <div class="levels">
             ${upper.map(
               (level) =>
@@ -134,7 +116,7 @@ export class PyramidPart extends Part {
           ${scrubber({ name: "steps of the pyramid", position: step, last: plain_steps, caption: `step ${count(step)}/${count(plain_steps)}`, playing: playback.playing, onSeek: (to) => this.seek(to), onToggle: toggle })}
           <div class="row sources">
             ${drawing.buttons("edge/tags", ["block", "random", "spiral", "empty"])}
-            ${control(sizes, drawing.side, (side) => void drawing.load("edge/tags", undefined, Number(side)))}
+            ${drawing.sizes("Size of the pyramid's board", "Each level is a third as wide as the one below.", SIDES)}
           </div>
           ${this.pyramid.error ? this.fault(this.pyramid) : nothing}
         </section>

@@ -62,19 +62,12 @@ export class Session implements Trainee {
     this.noted = result;
     if (isFresh || result.trials.length > (study?.result.trials.length ?? 0))
       history.note({ study: { result, seconds: run.hasTrained ? run.seconds : 0 } });
+    const isLacking = (key: string) => !models.some((model) => model.key === key);
     const lacking = result.trials
-      .filter(
-        ({ key }) =>
-          result.cells.some(({ best }) => best === key) && !models.some((it) => it.key === key),
-      )
+      .filter(({ key }) => isLacking(key) && result.cells.some(({ best }) => best === key))
       .map(({ key, experiment, parameters }): Model => {
-        return {
-          key,
-          experiment,
-          bytes: 4 * parameters,
-          isStored: true,
-          load: () => store.get(modelKey(key)),
-        };
+        const load = () => store.get<Blob>(modelKey(key));
+        return { key, experiment, bytes: 4 * parameters, isStored: true, load };
       });
     if (lacking.length > 0) history.note({ models: [...models, ...lacking] });
   }

@@ -167,7 +167,7 @@ export function sweepFields({ settings, history }: PanelLab) {
       change((all, now) => {
         const name = String(chosen);
         const added = name && {
-          [name]: form.suggestValues(name, valueOf({ ...SWEEP, field: name }, now)),
+          [name]: form.suggestValues(name, valueOf({ field: name }, now)),
         };
         return form.withoutField(all, field).map((grid) => ({ ...grid, ...added }));
       });
@@ -200,7 +200,8 @@ export function sweepFields({ settings, history }: PanelLab) {
 
 /** The whole document, for what the form does not offer. */
 export function advancedEditor(
-  { experiment }: Description,
+  label: string,
+  experiment: object,
   apply: (text: string) => void,
   problem?: string,
 ) {
@@ -209,14 +210,14 @@ export function advancedEditor(
     apply((event.target as HTMLFormElement).querySelector("textarea")?.value ?? "");
   };
   return html`<form class="actions" @submit=${submit}>
-    <h3>Advanced: the study as JSON</h3>
+    <h3>Advanced: ${label.replace("The", "the")}</h3>
     <textarea
-      aria-label="The study as JSON"
+      aria-label=${label}
       spellcheck="false"
       .value=${JSON.stringify(experiment, null, 2)}
     ></textarea>
     <div class="row">
-      <button>Apply</button><span class="hint">Any field can be swept or searched here.</span>
+      <button>Apply</button><span class="hint">Any field can be changed here.</span>
     </div>
     ${problem ? html`<p class="hint problem" role="alert">${problem}</p>` : nothing}
   </form>`;

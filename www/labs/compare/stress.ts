@@ -7,9 +7,9 @@ import { loadMnist } from "../../runtime/image-sets";
 import type { Network, Probes } from "../../runtime/messages";
 import { describe } from "../../runtime/describe";
 import { probe } from "../../runtime/probe";
-import type { Line } from "../../views/chart";
+import type { Axis, Line } from "../../views/chart";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { button, choicesOf, link, select } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
 import type { Work } from "../../work/work";
@@ -59,9 +59,8 @@ export class StressPart extends Part {
         task.kind === "images" && subject.about.on_mnist ? await loadMnist(task.data) : undefined;
       const data = mnist && { info: mnist.info, packed: mnist.packed };
       for (const level of kind.levels) {
-        const stress = kind.at(level);
-        stress.set = { "eval.test": SAMPLES, ...(data && NO_CLASSIFIER), ...stress.set };
-        const scores = await probe(subject.network, { kind: "stress", stress }, signal, data);
+        const set = { "eval.test": SAMPLES, ...(data && NO_CLASSIFIER), ...kind.at(level) };
+        const scores = await probe(subject.network, { kind: "stress", set }, signal, data);
         signal.throwIfAborted();
         this.scores = [...this.scores, [level, scores]];
       }
@@ -136,11 +135,17 @@ export class StressPart extends Part {
 
   override render() {
     const { networks, kind, kinds, scores, shelved } = this;
-    const select = (label: string, names: string[], value: string, key: string) =>
+    const menu = (
+      label: string,
+      all: { name: string }[],
+      { name }: { name: string },
+      key: string,
+    ) =>
       html`<label class="stacked">
         <span>${label}</span>
-        ${control({ label, hint: "", choices: names.map((name) => [name, name]) }, value, this.setter(key))}
+        ${select(label, "", choicesOf(all.map(({ name }) => name)), name, this.history.setter(key))}
       </label>`;
+    const none = "Run the study, or open a checkpoint, to have a network to stress.";
     const measuring = this.curve.status === TaskStatus.PENDING;
     return html`<h2>Stress: what does it take to break a network?</h2>
       <p>
@@ -149,28 +154,8 @@ export class StressPart extends Part {
       </p>
       <div class="panels">
         <section class="whole" aria-label="What to stress">
-          ${
-            shelved
-              ? select(
-                  "Network",
-                  networks.map(({ name }) => name),
-                  shelved.name,
-                  "stress.network",
-                )
-              : html`<p class="hint">
-                  Run the study, or open a checkpoint, to have a network to stress.
-                </p>`
-          }
-          ${
-            kind
-              ? select(
-                  "Stress",
-                  kinds.map(({ name }) => name),
-                  kind.name,
-                  "stress.kind",
-                )
-              : nothing
-          }
+          ${shelved ? menu("Network", networks, shelved, "stress.network") : html`<p class="hint">${none}</p>`}
+          ${kind && menu("Stress", kinds, kind, "stress.kind")}
           <p class="hint">
             ${kind?.hint} ${kind ? "The upright line is where it was trained." : ""}
           </p>
@@ -202,46 +187,28 @@ export class StressPart extends Part {
   };
 
   private chart({ axis, levels, own, format = valueText }: StressKind) {
-    const line = (
-      label: string,
-      tone: Tone,
-      read: (scores: Probes["stress"]) => number | undefined,
-    ): Line => ({
-      label,
-      tone,
-      bare: true,
-      dotted: true,
-      points: this.scores.map(([level, scores]) => [level, read(scores) ?? 0]),
-    });
-    const x = {
-      label: axis,
-      format,
-      domain: [levels[0] ?? 0, levels.at(-1) ?? 1] as [number, number],
+    const line = (label: string, tone: Tone, metric: string, of?: string): Line => {
+      const points = this.scores.map(([level, [own, others]]): Line["points"][0] => [
+        level,
+        (of ? others[of] : own)?.[metric] ?? 0,
+      ]);
+      return { label, tone, points, bare: true, dotted: !of, dashed: !!of };
     };
-    const { task, net } = this.subject.value?.about.experiment ?? {};
-    if (task?.kind !== "edge") {
-      const metric =
-        net?.kind === "range" ? "error" : net?.shann ? "reconstruction_mse" : "accuracy";
-      return metricChart(metric, x, {
-        lines: [line("Network", "ink", ([own]) => own[metric])],
-        cursor: own,
-      });
-    }
+    const x: Axis = { label: axis, format, domain: [levels[0] ?? 0, levels.at(-1) ?? 1] };
+    const { experiment, metrics: [metric = ""] = [] } = this.subject.value?.about ?? {};
+    if (experiment?.task.kind !== "edge")
+      return metricChart(metric, x, { lines: [line("Network", "ink", metric)], cursor: own });
     const lines = [
-      {
-        ...line("Path, clean tags", "path", ([, { tags }]) => tags?.path_error),
-        dashed: true,
-        dotted: false,
-      },
-      line("Path", "path", ([metrics]) => metrics.path_error),
-      line("Distractor", "distractor", ([metrics]) => metrics.distractor_error),
+      line("Path, clean tags", "path", "path_error", "tags"),
+      line("Path", "path", "path_error"),
+      line("Distractor", "distractor", "distractor_error"),
     ];
     return metricChart("error", x, { lines, cursor: own });
   }
 
   private huntPanel() {
     const { hunt, players, ready, shelved } = this;
-    if (shelved?.experiment.task.kind === "images") return nothing;
+    if (ready && !["connectedness", "prey"].includes(ready.about.lab ?? "")) return nothing;
     const searching = hunt.status === TaskStatus.PENDING && this.hunts > 0;
     const found = hunt.status === TaskStatus.COMPLETE ? hunt.value : undefined;
     const edge = found?.rows && !found.chase ? players.edge.shown : undefined;
@@ -261,19 +228,9 @@ export class StressPart extends Part {
     };
     const step = { [shelved?.key ? "step.learned" : "step.tags"]: this.testedStep };
     const shown = { board: (edge ?? prey)?.board, view: edge && step };
-    const open = html`<button
-      class="link"
-      @click=${() => shelved && this.openInLab(shelved, shown)}
-    >
-      Open it in its lab
-    </button>`;
+    const open = link("Open it in its lab", () => shelved && this.openInLab(shelved, shown));
     return html`<section class="board" aria-label="A board that breaks it">
-      <button
-        ?disabled=${!ready}
-        @click=${() => this.setter(`hunts.${shelved?.name ?? ""}`)(this.hunts + 1)}
-      >
-        Find a board that breaks it
-      </button>
+      ${button("Find a board that breaks it", () => this.history.setter(`hunts.${shelved?.name ?? ""}`)(this.hunts + 1), { disabled: !ready })}
       <wirelab-board
         label="A board that breaks it. ${edge ? describeAnswer(edge) : ""}"
         .picture=${guard([edge, prey], () => (edge ? answerPicture(edge, true) : prey && rangesPicture(prey)))}

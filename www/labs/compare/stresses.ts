@@ -1,7 +1,8 @@
-// The ways in which a network can be stressed, each as a range of levels.
-import type { Description, Stress } from "../../runtime/core-types";
+// The ways in which a network can be stressed, each as a range of values of an experiment's field.
+import type { Description } from "../../runtime/core-types";
+import type { Edits } from "../../runtime/messages";
 import { percent } from "../../views/format";
-import { boardSide } from "../common/settings";
+import { boardSide, valueOf } from "../common/settings";
 
 export interface StressKind {
   name: string;
@@ -11,106 +12,89 @@ export interface StressKind {
   /** The level that it was trained at. */
   own: number;
   format?: (level: number) => string;
-  at(level: number): Partial<Stress>;
+  at(level: number): Edits;
 }
 
-const among = (own: number, levels: number[]) => ({
-  own,
-  levels: [...new Set([own, ...levels])].sort((a, b) => a - b),
-});
-
-function generatorKinds({ experiment: { task } }: Description): StressKind[] {
-  const kind = (
-    name: string,
-    axis: string,
-    fields: string[],
-    own: number,
-    levels: number[],
-  ): StressKind => ({
-    name: `Other boards: ${name}`,
-    axis,
-    hint: "The generator's other settings stay as in training.",
-    ...among(own, levels),
-    at: (level) => ({
-      set: Object.fromEntries(fields.map((field) => [`task.generator.${field}`, level])),
-    }),
-  });
-  if (task.kind === "images") return [];
-  if (task.kind === "prey") {
-    return [
-      kind("predators", "Predators", ["predators"], task.generator.predators, [1, 2, 3, 5, 8]),
-      kind(
-        "barriers",
-        "Chance that a barrier grows",
-        ["growth"],
-        task.generator.growth,
-        [0, 0.05, 0.1, 0.2, 0.25],
-      ),
-    ];
-  }
-  if (task.kind !== "edge") return [];
-  const { seed_rate, stop, left, cut } = task.generator;
-  return [
-    kind(
+const GENERATORS: Partial<
+  Record<string, [name: string, axis: string, fields: string, levels: number[]][]>
+> = {
+  prey: [
+    ["predators", "Predators", "predators", [1, 2, 3, 5, 8]],
+    ["barriers", "Chance that a barrier grows", "growth", [0, 0.05, 0.1, 0.2, 0.25]],
+  ],
+  edge: [
+    [
       "density",
       "Chance that a pixel starts a walk",
-      ["seed_rate"],
-      seed_rate,
+      "seed_rate",
       [0.01, 0.03, 0.08, 0.12, 0.16, 0.2],
-    ),
-    kind("walk length", "Chance that a walk stops", ["stop"], stop, [0.02, 0.2, 0.3, 0.4, 0.5]),
-    kind("winding", "Chance of each turn", ["left", "right"], left, [0, 0.05, 0.2, 0.3, 0.4]),
-    kind("cuts", "Chance that a link to the border is cut", ["cut"], cut, [0, 0.2, 0.4, 0.6, 1]),
-  ];
-}
+    ],
+    ["walk length", "Chance that a walk stops", "stop", [0.02, 0.2, 0.3, 0.4, 0.5]],
+    ["winding", "Chance of each turn", "left right", [0, 0.05, 0.2, 0.3, 0.4]],
+    ["cuts", "Chance that a link to the border is cut", "cut", [0, 0.2, 0.4, 0.6, 1]],
+  ],
+};
 
 /** Only those that the network's weights can take. */
 export function stressKinds(network: Description): StressKind[] {
-  const [side, { depth }] = [boardSide(network.experiment), network.experiment.net];
-  const size: StressKind = {
-    name: "Larger boards",
-    axis: "Side of the board, in pixels",
-    hint: "It gets more steps in proportion.",
-    ...among(
-      side,
-      [1.5, 2, 3, 4].map((times) => Math.min(255, Math.round(times * side))),
-    ),
-    at: (level) => ({
-      set: {
-        "task.size": level,
-        "net.depth": Math.round((depth * level) / side),
-        "eval.test": 256,
-      },
-    }),
+  const [side, { net, task }] = [boardSide(network.experiment), network.experiment];
+  const sweep = (name: string, axis: string, fields: string[], others: number[], hint: string) => {
+    const own = Number(valueOf({ field: fields[0] ?? "" }, network)) || 0;
+    const levels = [...new Set([own, ...others])].sort((a, b) => a - b);
+    const at = (level: number) => Object.fromEntries(fields.map((field) => [field, level]));
+    return { name, axis, hint, own, levels, at };
   };
-  const steps: StressKind = {
-    name: "More steps",
-    axis: "Steps",
-    hint: "A network that has found the rule keeps improving; one that has not may drift.",
-    ...among(
-      depth,
-      [0.25, 0.5, 1.5, 2, 4, 8].map((times) => Math.min(1000, Math.ceil(times * depth))),
-    ),
-    at: (level) => ({ set: { "net.depth": level } }),
-  };
+  const noise = sweep(
+    "Noise on its units",
+    "Standard deviation of the noise",
+    ["eval.noise"],
+    [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1],
+    "Added to what each unit passes on, at every step or layer.",
+  );
+  const lesion = sweep(
+    "Silenced units",
+    "Share of hidden units silenced",
+    ["eval.lesion"],
+    [0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5],
+    "Held off, and chosen afresh for each batch.",
+  );
+  const depths = [0.25, 0.5, 1.5, 2, 4, 8].map((times) =>
+    Math.min(1000, Math.ceil(times * net.depth)),
+  );
+  const steps = sweep(
+    "More steps",
+    "Steps",
+    ["net.depth"],
+    depths,
+    "A network that has found the rule keeps improving; one that has not may drift.",
+  );
+  const sides = [1.5, 2, 3, 4].map((times) => Math.min(255, Math.round(times * side)));
+  const size = sweep(
+    "Larger boards",
+    "Side of the board, in pixels",
+    ["task.size"],
+    sides,
+    "It gets more steps in proportion.",
+  );
+  const larger = (level: number) => ({
+    ...size.at(level),
+    "net.depth": Math.round((net.depth * level) / side),
+    "eval.test": 256,
+  });
+  const others = (GENERATORS[task.kind] ?? []).map(([name, axis, names, levels]) => {
+    const fields = names.split(" ").map((name) => `task.generator.${name}`);
+    return sweep(
+      `Other boards: ${name}`,
+      axis,
+      fields,
+      levels,
+      "The generator's other settings stay as in training.",
+    );
+  });
   return [
-    {
-      name: "Noise on its units",
-      axis: "Standard deviation of the noise",
-      hint: "Added to every hidden unit at every step or layer.",
-      ...among(0, [0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1]),
-      at: (noise) => ({ noise }),
-    },
-    {
-      name: "Silenced units",
-      axis: "Share of hidden units silenced",
-      hint: "Held at 0, and chosen afresh for each batch.",
-      format: percent,
-      ...among(0, [0.02, 0.05, 0.1, 0.2, 0.35, 0.5]),
-      at: (silenced) => ({ silenced }),
-    },
-    ...(network.recurrent ? [steps] : []),
-    ...(network.fits_any_board ? [size] : []),
-    ...generatorKinds(network),
+    ...[noise, { ...lesion, format: percent }],
+    ...(network.recurrent && !net.rule ? [steps] : []),
+    ...(network.fits_any_board ? [{ ...size, at: larger }] : []),
+    ...others,
   ];
 }

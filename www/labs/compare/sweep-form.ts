@@ -140,6 +140,9 @@ export function suggestValues(field: string, own: unknown): unknown[] {
     "train.clip": [0, 0.1, 1],
     "net.shann.d_in": [0, 8, 16],
     "net.radius": [1, 2],
+    "train.noise": [0, 0.1, 0.3],
+    "eval.noise": [0, 0.1, 0.3],
+    "eval.lesion": [0, 0.02, 0.1],
     "task.limit": [500, 5000, 50_000],
   };
   if (choices[field] || typeof own !== "number") return choices[field] ?? [own];

@@ -1,11 +1,12 @@
 // The Connectedness lab's table of controls.
 import { NETWORKS } from "../../runtime/core-facts";
 import type { Description, NetKind } from "../../runtime/core-types";
-import type { Control } from "../common/settings";
+import { type Control, setting } from "../common/settings";
 import {
   BOARD_SIZE,
   BUDGET,
   CURRICULUM,
+  DISTURBANCE,
   ENGINE,
   OPTIMISER,
   SHARED,
@@ -20,10 +21,7 @@ export const WIRINGS = (Object.keys(NETWORKS) as NetKind[]).filter(
 
 const net = ({ experiment }: Description) => experiment.net;
 
-export const WIRING: Control = {
-  field: "net.kind",
-  label: "Wiring",
-  hint: "Which units feed which.",
+export const WIRING = setting("net.kind", "Wiring", "Which units feed which.", {
   choices: WIRINGS.map((kind) => [kind, NETWORKS[kind].title]),
   remembers: true,
   write(kind, now) {
@@ -35,25 +33,27 @@ export const WIRING: Control = {
     const depth = masked ? 30 : recurrent ? 10 : 2;
     return { "net.kind": kind, "net.depth": depth, recipe: now.recipe ?? "quick" };
   },
-};
+});
 
-export const DEPTH: Control = {
-  field: "net.depth",
-  label: "Depth",
-  hint: "How many steps or layers the network has to answer.",
-  slider: [1, 30],
-  // The paper has its own rate and batch for each depth.
-  write: (depth, { recipe, experiment }) => ({
-    "net.depth": depth,
-    ...(recipe === "paper" && { recipe, "train.samples": experiment.train.samples }),
-  }),
-};
+export const DEPTH = setting(
+  "net.depth",
+  "Depth",
+  "How many steps or layers the network has to answer.",
+  {
+    slider: [1, 30],
+    // The paper has its own rate and batch for each depth.
+    write: (depth, { recipe, experiment }) => ({
+      "net.depth": depth,
+      ...(recipe === "paper" && { recipe, "train.samples": experiment.train.samples }),
+    }),
+  },
+);
 
 export const HAND_WEIGHTS: Control[] = [
-  { field: "net.tags.w", label: "w", hint: "The weight from each neighbour.", step: 0.05 },
-  { field: "net.tags.alpha", label: "α", hint: "The weight from the pixel's input.", step: 0.05 },
-  { field: "net.tags.b", label: "b", hint: "The bias.", step: 0.05 },
-  { field: "net.tags.beta", label: "β", hint: "The gain.", step: 1 },
+  setting("net.tags.w", "w", "The weight from each neighbour.", 0.05),
+  setting("net.tags.alpha", "α", "The weight from the pixel's input.", 0.05),
+  setting("net.tags.b", "b", "The bias.", 0.05),
+  setting("net.tags.beta", "β", "The gain.", 1),
 ];
 
 export const GROUPS: Record<string, Control[]> = {
@@ -79,10 +79,7 @@ export const GROUPS: Record<string, Control[]> = {
   Network: [
     { ...DEPTH, slider: undefined, step: 1 },
     SHARED,
-    {
-      field: "net.skips",
-      label: "Skips",
-      hint: "Every fourth layer also reads the input.",
+    setting("net.skips", "Skips", "Every fourth layer also reads the input.", {
       choices: [
         ["paper", "From 15 layers"],
         [true, "Always"],
@@ -91,15 +88,11 @@ export const GROUPS: Record<string, Control[]> = {
       when: (now) => net(now).kind === "deep",
       read: (now) => net(now).skips ?? "paper",
       write: (skips) => ({ "net.skips": skips === "paper" ? null : skips }),
-    },
-    {
-      field: "net.input_offset",
-      label: "Input offset",
-      hint: "Added to each pixel; 0.52 centres them.",
-    },
+    }),
+    setting("net.input_offset", "Input offset", "Added to each pixel; 0.52 centres them."),
     TEST,
     ENGINE,
   ],
-  Training: [...BUDGET, ...CURRICULUM],
+  Training: [...BUDGET, ...CURRICULUM, ...DISTURBANCE],
   Optimiser: OPTIMISER,
 };

@@ -5,8 +5,9 @@ import type { Description, RunResult } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import type { BoardText } from "../../runtime/messages";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { button, choicesOf, link, select } from "../../views/fields";
 import { count, percent, plural } from "../../views/format";
+import { heading } from "../../views/heading";
 import { swatch } from "../../views/shapes";
 import { unitStyles, unitView } from "../../views/unit";
 import { type Downloads, boardFiles, networkFiles } from "../../work/downloads";
@@ -23,6 +24,7 @@ import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
 import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
+import { INSIDE_ASSETS, insidePanels, type Subject } from "../inside/panels";
 import { DEPTH, GROUPS, HAND_WEIGHTS, WIRING, WIRINGS } from "./controls";
 import { errorChart } from "./curves";
 import * as pictures from "./pictures";
@@ -38,27 +40,11 @@ export async function open(given: State, work: Work) {
   const state = await besideHand(given, work, "edge/discover", "edge/tags");
   const { experiment } = state.settings;
   const main = state.boards.main ?? (await makeBoard(experiment, "random", boardSide(experiment)));
-  return new ConnectednessLab({ ...state, boards: { main } });
+  return new ConnectednessLab({ ...state, boards: { ...state.boards, main } });
 }
 
 @define("wirelab-connectedness")
 class ConnectednessLab extends PanelLab {
-  readonly panels: Panels = {
-    input: [1, () => this.inputPanel()],
-    tags: [1, () => this.answerPanel("tags", "Hand-derived tags")],
-    learned: [1, () => this.answerPanel("learned", "Learned network")],
-    wiring: [
-      1,
-      () => [
-        wiringPanel(this.training, "Wiring", [WIRING, DEPTH]),
-        this.settings.morePanel(GROUPS),
-      ],
-    ],
-    chart: [2, () => this.chartPanel()],
-    weights: [1, () => this.weightsPanel()],
-    unit: [1, () => this.unitPanel()],
-    runs: [0, () => runsPanel(this.training)],
-  };
   readonly controlNames = ["boards", "size", "steps", "rule", ...WIRING_CONTROLS];
   protected readonly asking = ["input", "wiring"];
 
@@ -81,6 +67,24 @@ class ConnectednessLab extends PanelLab {
     hint: () => this.pretrainedDepths(),
   });
   override readonly button: TrainButton = new TrainButton(this, this.training);
+
+  readonly panels: Panels = {
+    input: [1, () => this.inputPanel()],
+    tags: [1, () => this.answerPanel("tags", "Hand-derived tags")],
+    learned: [1, () => this.answerPanel("learned", "Learned network")],
+    wiring: [
+      1,
+      () => [
+        wiringPanel(this.training, "Wiring", [WIRING, DEPTH]),
+        this.settings.morePanel(GROUPS),
+      ],
+    ],
+    chart: [2, () => this.chartPanel()],
+    weights: [1, () => this.weightsPanel()],
+    unit: [1, () => this.unitPanel()],
+    ...insidePanels(this.training, () => this.subject),
+    runs: [0, () => runsPanel(this.training)],
+  };
 
   static override styles = [
     labStyles,
@@ -133,9 +137,9 @@ class ConnectednessLab extends PanelLab {
 
   override assets() {
     const kinds = this.offers("network") ? WIRINGS : [this.settings.now.experiment.net.kind];
-    return this.pretrained.assets(
-      this.shows("wiring") ? kinds.filter((kind) => !NETWORKS[kind].masked) : [],
-    );
+    const reached = this.shows("pair") ? WIRINGS : this.shows("wiring") ? kinds : [];
+    const dense = reached.filter((kind) => !NETWORKS[kind].masked);
+    return [...this.pretrained.assets(dense), ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
@@ -162,6 +166,15 @@ class ConnectednessLab extends PanelLab {
     learned[isNew && shown?.result && !playback.playing ? "present" : "seek"]();
   }
 
+  private get subject(): Omit<Subject, "training"> {
+    const own = this.pretrained.network ?? this.training.network();
+    const networks: Subject["networks"] = [
+      [own.weights ? "Learned network" : "Untrained network", own],
+      ["Hand-derived tags", { experiment: this.hand.now.experiment }],
+    ];
+    return { drawing: this.drawing, networks: own.weights ? networks : networks.reverse() };
+  }
+
   private get inspected(): Side {
     const isAlone = this.shows("tags") && !this.shows("learned");
     return isAlone || this.history.flag("unit.tags") ? "tags" : "learned";
@@ -181,23 +194,17 @@ class ConnectednessLab extends PanelLab {
   private pretrainedDepths() {
     const { experiment } = this.settings.now;
     if (this.training.runs.shown || this.pretrained.entry || !this.offers("depth")) return nothing;
-    const offer = (depth: number) =>
-      html` <button class="link" @click=${() => void this.settings.set(DEPTH, depth)}>
-        depth ${depth}
-      </button>`;
+    const offer = (depth: number) => link(`depth ${depth}`, () => this.settings.set(DEPTH, depth));
     const depths = [2, 10].filter((depth) => pretrainedAt(depth, experiment));
     return depths.length > 0 ? html`Pretrained:${depths.map(offer)}` : nothing;
   }
 
   private chartPanel() {
-    const { runs } = this.training;
     const { train, net } = this.shownNet.experiment;
     const told = [train, net.pretrain].some((stage) => stage?.target === "reachable");
-    const heading = html`Error while training
+    const title = html`Error while training
     ${told ? html`<span class="hint">with more supervision than in the paper</span>` : nothing}`;
-    return chartPanel(this.training, heading, (...span) =>
-      errorChart(this.settings.now.experiment, runs.all, runs.shown, ...span),
-    );
+    return chartPanel(this.training, title, errorChart);
   }
 
   private inputPanel() {
@@ -206,27 +213,21 @@ class ConnectednessLab extends PanelLab {
     const { rows, columns } = shapeOf(board.rows);
     const sides = [...SIDES, boardSide(experiment), columns].sort((a, b) => a - b);
     const names = new Set([...sides.map((side) => `${side}×${side}`), `${rows}×${columns}`]);
-    const sizes = {
-      label: "Size of this board",
-      hint: "A network with shared weights runs on any size without retraining.",
-      choices: [...names].map((name): [string, string] => [name, name]),
-    };
+    const hint = "A network with shared weights runs on any size without retraining.";
     const resize = (name: unknown) =>
       void drawing.load(experiment, undefined, parseInt(String(name)));
+    const sizes = select(
+      "Size of this board",
+      hint,
+      choicesOf([...names]),
+      `${rows}×${columns}`,
+      resize,
+    );
+    const picture = guard([board], () => pictures.inputPicture(board));
     const sources = drawing.buttons(experiment, ["random", "spiral", "snake", "ring", "empty"]);
     return html`<section class="input" aria-label="Input">
-      <header class="row">
-        <h2>Input <span class="hint">draw on it</span></h2>
-        ${this.optional("size", control(sizes, `${rows}×${columns}`, resize))}
-      </header>
-      <wirelab-board
-        editable
-        label="Input board, ${rows} by ${columns}."
-        .picture=${guard([board], () => pictures.inputPicture(board))}
-        .describe=${guard([board], () => (pixel: number) => pictures.onOrOff(board, pixel))}
-        @press=${drawing.press}
-        @sweep=${drawing.sweep}
-      ></wirelab-board>
+      ${heading("Input", "draw on it", this.optional("size", sizes))}
+      ${drawing.view(`Input board, ${rows} by ${columns}.`, picture, (pixel) => pictures.onOrOff(board, pixel))}
       ${this.optional("boards", html`<div class="row sources">${sources}</div>`)}
     </section>`;
   }
@@ -242,7 +243,7 @@ class ConnectednessLab extends PanelLab {
         : layer;
     const weights = shown?.network?.weights;
     const isPretrained = weights && weights === this.pretrained.network?.weights;
-    const heading = isPretrained
+    const name = isPretrained
       ? "Pretrained network"
       : side === "tags" || weights
         ? title
@@ -262,8 +263,7 @@ class ConnectednessLab extends PanelLab {
     const connected = html`<span class="row">${swatch("path")}connected</span>`;
     const alone = !this.shows("tags") || !this.shows("learned");
     return html`<section class="answer ${side} ${alone ? "whole" : ""}" aria-label=${title}>
-      <header class="row"><h2>${heading}</h2></header>
-      ${view}
+      ${heading(name)} ${view}
       ${this.optional("steps", player.scrubber(`steps of the ${title.toLowerCase()}`, caption))}
       <p class="hint row key">
         ${side === "tags" ? connected : nothing}${shown && !playing ? pictures.errorKey(shown) : nothing}
@@ -278,9 +278,7 @@ class ConnectednessLab extends PanelLab {
     return html`<p class="hint">
         Each of its weights belongs to one pixel, so it fits only ${size}×${size}.
       </p>
-      <button @click=${() => void drawing.load(experiment, undefined, size)}>
-        Use ${size}×${size}
-      </button>`;
+      ${button(`Use ${size}×${size}`, () => drawing.load(experiment, undefined, size))}`;
   }
 
   private weightsPanel() {
@@ -291,12 +289,11 @@ class ConnectednessLab extends PanelLab {
     const note = !masked ? "dense: no single w" : shared ? "" : "mean over pixels";
     const reset = async () =>
       hand.replace(await describe("edge/tags", { task: hand.now.experiment.task }));
-    const button = html`<button class="link" @click=${() => void reset()}>Reset</button>`;
     const advice = tags.playback.playing ? undefined : handAdvice(tags.shown);
     return html`<section class="weights" aria-label="What it learned">
       <h2>What it learned <span class="hint">${note}</span></h2>
       ${weightsTable(inputs, tags.shown?.overview, learned.shown?.network?.weights && learned.shown.overview)}
-      ${advice ? html`<p class="hint" role="status">${advice} ${this.optional("rule", button)}</p>` : nothing}
+      ${advice ? html`<p class="hint" role="status">${advice} ${this.optional("rule", link("Reset", reset))}</p>` : nothing}
       ${hand.problem(HAND_WEIGHTS)}
     </section>`;
   }

@@ -1,54 +1,42 @@
 // The Learn lab's table of controls.
 import type { Experiment } from "../../runtime/core-types";
-import type { Control } from "../common/settings";
-import { BOARD_SIZE, ENGINE, OPTIMISER, TEST, generatorControl } from "../common/training-controls";
-
-const ofRule = (
-  name: string,
-  label: string,
-  hint: string,
-  choices?: Control["choices"],
-): Control => ({
-  field: `net.rule.${name}`,
-  step: 1,
-  ...{ label, hint, choices },
-});
+import { type Control, setting } from "../common/settings";
+import {
+  BOARD_SIZE,
+  DISTURBANCE,
+  ENGINE,
+  OPTIMISER,
+  TEST,
+  generatorControl,
+} from "../common/training-controls";
 
 const NETWORK: Control[] = [
-  ofRule("channels", "Channels", "Numbers that each pixel holds. The first is its answer."),
-  ofRule("hidden", "Hidden units", "Between what a pixel sees and its next channels."),
-  ofRule("symmetric", "Neighbours", "Their sum makes all directions alike.", [
-    [true, "As a sum"],
-    [false, "One by one"],
-  ]),
-  ofRule("start", "Channels start", "What every pixel holds before the first step.", [
+  setting("net.rule.hidden", "Hidden units", "Between what a pixel sees and its next channels.", 1),
+  setting("net.rule.start", "Channels start", "What every pixel holds before the first step.", [
     [0, "Off"],
     [1, "On"],
   ]),
-  ofRule("memory", "Memory", "A channel leans toward the value that it has.", [
-    [false, "No"],
-    [true, "Yes"],
-  ]),
+  ...DISTURBANCE,
 ];
 
+/** Stands for the diagram in a message. */
+export const EDITOR = setting("net.rule", "Wiring", "");
+
 const TRAINING: Control[] = [
-  { field: "train.samples", label: "Training boards", hint: "In each attempt.", step: 1000 },
-  {
-    field: "net.depth",
-    label: "Steps",
-    hint: "That it gets on a training board. On any other it runs until it settles.",
-    step: 1,
-    write: (depth, { experiment }) => ({
-      "net.depth": depth,
-      ...(experiment.train.grow && { "train.grow.to": depth }),
-    }),
-  },
-  {
-    field: "train.attempts",
-    label: "Attempts",
-    hint: "The most times that it starts afresh.",
-    step: 1,
-  },
+  setting("train.samples", "Training boards", "In each attempt.", 1000),
+  setting(
+    "net.depth",
+    "Steps",
+    "That it gets on a training board. On any other it runs until it settles.",
+    {
+      step: 1,
+      write: (depth, { experiment }) => ({
+        "net.depth": depth,
+        ...(experiment.train.grow && { "train.grow.to": depth }),
+      }),
+    },
+  ),
+  setting("train.attempts", "Attempts", "The most times that it starts afresh.", 1),
   ...OPTIMISER.filter(({ field }) => field === "train.rate"),
   TEST,
   ENGINE,

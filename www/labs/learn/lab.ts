@@ -2,25 +2,36 @@ import { Task } from "@lit/task";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { QUESTIONS } from "../../runtime/core-facts";
-import type { Description, Example, Experiment, RunResult } from "../../runtime/core-types";
+import type {
+  Description,
+  Example,
+  Experiment,
+  RuleShape,
+  RunResult,
+} from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import { type BoardText, type Network, asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
-import type { Chart } from "../../views/chart";
+import type { Axis, Chart } from "../../views/chart";
 import { define, emit } from "../../views/define";
 import { control } from "../../views/fields";
-import { count, percent, plural, short } from "../../views/format";
-import { ruleDiagram } from "../../views/rule-diagram";
+import { count, percent, plural } from "../../views/format";
+import { heading } from "../../views/heading";
+import {
+  type RuleEdit,
+  channelPictures,
+  ruleEditor,
+  ruleEditorStyles,
+} from "../../views/rule-editor";
 import { type Downloads, boardFiles, jsonBlob, networkFiles } from "../../work/downloads";
 import { isCheckpoint, readDocument } from "../../work/opening";
-import { DRAWN } from "../../work/packing";
 import { type Change, type State, dataOf, ownData } from "../../work/state";
 import { Drawing, SymbolBrush, blankRows, makeBoard } from "../common/drawing";
 import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player } from "../common/player";
 import { shapeOf } from "../common/rows";
-import { runLines } from "../common/run-lines";
-import { boardSide } from "../common/settings";
+import { type Curves, runChart, runLines } from "../common/run-chart";
+import { boardSide, shareTask } from "../common/settings";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
@@ -30,8 +41,9 @@ import {
   runsPanel,
   trainingActions,
 } from "../common/training-panels";
-import { groupsFor } from "./controls";
-import { DRAWN_LEGEND, OwnTask, STARTERS, enlarged } from "./own-task";
+import { INSIDE_ASSETS, insidePanels, notingWiring } from "../inside/panels";
+import { EDITOR, groupsFor } from "./controls";
+import { DRAWN_LEGEND, OwnTask, STARTERS, enlarged, isFromFile } from "./own-task";
 import * as pictures from "./pictures";
 import { loadShipped, shippedFor } from "./shipped";
 import { learnStyles } from "./styles";
@@ -44,7 +56,6 @@ const USUAL_SIDE = 31;
 const LIGHT_PIXELS = 64 * 64;
 
 const isOwn = ({ task }: Experiment) => task.kind === "own";
-const isFromFile = (experiment: Experiment) => dataOf(experiment)?.name.includes(DRAWN) === false;
 
 /** A few boards like those that it trains on. Of the reader's own, the last is one for testing. */
 async function smallBoards(state: State, experiment: Experiment): Promise<Example[]> {
@@ -82,18 +93,7 @@ export async function open(state: State) {
 
 @define("wirelab-learn")
 class LearnLab extends PanelLab {
-  readonly panels: Panels = {
-    tasks: [0, () => this.tasksPanel()],
-    examples: [1, () => this.examplesPanel()],
-    board: [2, () => this.boardPanel()],
-    wiring: [1, () => this.wiringPanel()],
-    chart: [2, () => this.chartPanel()],
-    runs: [
-      0,
-      () => [this.settings.morePanel(groupsFor(this.experiment)), runsPanel(this.training)],
-    ],
-  };
-  readonly controlNames = ["boards", "size", "tools", "steps", ...TRAINING_CONTROLS];
+  readonly controlNames = ["boards", "size", "tools", "steps", "editor", ...TRAINING_CONTROLS];
   protected readonly asking = ["tasks", "examples", "board", "wiring"];
 
   private readonly large = new Player(this, "rule", "board");
@@ -110,8 +110,8 @@ class LearnLab extends PanelLab {
   private readonly training: Training = new Training(this, {
     trained: ["board", "examples", "wiring", "chart"],
     verdict: (result) => verdict(result),
-    name: ({ experiment: { task }, result }) => [
-      task.kind,
+    name: ({ experiment, result }) => [
+      isFromFile(experiment) ? (dataOf(experiment)?.name ?? "") : experiment.task.kind,
       result && `${percent(result.metrics.solved ?? 0)} solved`,
     ],
     standIn: () => this.shipped && this.shippedText(),
@@ -122,6 +122,19 @@ class LearnLab extends PanelLab {
     },
   });
   override readonly button: TrainButton = new TrainButton(this, this.training);
+
+  readonly panels: Panels = {
+    tasks: [0, () => this.tasksPanel()],
+    examples: [1, () => this.examplesPanel()],
+    board: [2, () => this.boardPanel()],
+    wiring: [1, () => this.wiringPanel()],
+    chart: [2, () => this.chartPanel()],
+    ...insidePanels(this.training, () => ({ drawing: this.drawing, networks: this.networks })),
+    runs: [
+      0,
+      () => [this.settings.morePanel(groupsFor(this.experiment)), runsPanel(this.training)],
+    ],
+  };
   private sizeProblem?: Example;
 
   private readonly examples = new Task(this, {
@@ -133,7 +146,7 @@ class LearnLab extends PanelLab {
     }),
   });
 
-  static override styles = [labStyles, learnStyles];
+  static override styles = [labStyles, ruleEditorStyles, learnStyles];
 
   override willUpdate(): void {
     const { large, network } = this;
@@ -144,7 +157,8 @@ class LearnLab extends PanelLab {
     };
     if (this.shows("board")) show(large, this.drawing.board);
     const boards = this.own.drawn ? [this.own.chosen] : this.smallBoards;
-    if (this.shows("examples")) this.small.forEach((player, index) => show(player, boards[index]));
+    if (this.shows("examples", "wiring"))
+      this.small.forEach((player, index) => show(player, boards[index]));
     if (!this.hasUpdated) large.open(this.autoplay);
   }
 
@@ -161,6 +175,8 @@ class LearnLab extends PanelLab {
         : experiment.task.kind,
     ) as [string, string];
     if (from === to) return undefined;
+    // Its run is kept, and can be gone on with.
+    void this.training.runs.active?.stop().then(() => this.requestUpdate());
     const { boards, ...rest } = await start(state, after);
     const main = this.history.now.boards[to] ?? boards?.main;
     return {
@@ -171,7 +187,7 @@ class LearnLab extends PanelLab {
   }
 
   override assets() {
-    return ["rules" as const];
+    return ["rules" as const, ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
@@ -241,6 +257,16 @@ class LearnLab extends PanelLab {
     return shipped ? { experiment, weights: shipped.weights } : this.training.network();
   }
 
+  private get networks(): [string, Network][] {
+    const [{ experiment, network }, shipped] = [this, shippedFor(this.experiment)];
+    const others: [string, Network][] = shipped
+      ? [["Shipped network", { experiment, weights: shipped.weights }]]
+      : [];
+    return this.shipped
+      ? others
+      : [[network.weights ? "Your network" : "Untrained network", network], ...others];
+  }
+
   private get smallBoards(): Example[] {
     const { task, boards = [] } = this.examples.value ?? {};
     return task === JSON.stringify(this.experiment.task) ? boards : [];
@@ -265,13 +291,11 @@ class LearnLab extends PanelLab {
 
   private async chooseTask(task: string, main?: Example): Promise<void> {
     const { settings } = this;
-    const { seed } = (await settings.settled()).experiment;
-    const fresh = () => describe(`rule/${task}`, { seed });
-    const left = settings.left(task);
-    await settings.replace(
-      await (left ? describe(left).catch(fresh) : fresh()),
-      main && { boards: { main } },
-    );
+    const next = settings.settled().then(({ experiment: { seed } }) => {
+      const [fresh, left] = [() => describe(`rule/${task}`, { seed }), settings.left(task)];
+      return left ? describe(left).catch(fresh) : fresh();
+    });
+    await settings.replace(next, main && { boards: { main } });
     this.large.present();
   }
 
@@ -297,13 +321,16 @@ class LearnLab extends PanelLab {
       html`<div class="framed ${pictures.isSolved(player.shown) ? "good" : ""}">
         ${player.view({
           label: `Training board ${index + 1}. ${pictures.outcome(player.shown)}`,
-          draw: ({ board, frame }) =>
-            pictures.boardPicture(legend, board, frame.marks, frame.errors),
-          inputs: [legend],
+          draw: ({ board, frame, network }) =>
+            // An untrained network's marks would only hide the board.
+            this.isHidden || !network?.weights
+              ? pictures.boardPicture(legend, board)
+              : pictures.boardPicture(legend, board, frame.marks, frame.errors),
+          inputs: [legend, this.isHidden],
         })}
       </div>`;
     const side = boardSide(experiment);
-    const heading = own.drawn
+    const title = own.drawn
       ? "Your examples"
       : `Trains on ${data?.boards?.size.join("×") ?? (legend.is_one_row ? `rows of ${side}` : `${side}×${side}`)}`;
     const redraw = () =>
@@ -311,7 +338,7 @@ class LearnLab extends PanelLab {
         view: { run: undefined },
       });
     const fromFile = html`<p class="hint understood">
-        ${ownData(this.history.now, experiment)?.summary}
+        ${ownData(this.history.now, experiment)?.summary ?? `Its boards stayed with their owner. To train, open ${data?.name ?? ""}.`}
       </p>
       <div class="row hint links">
         ${own.fileButton()}<button class="link" @click=${redraw}>Draw examples</button>
@@ -323,7 +350,7 @@ class LearnLab extends PanelLab {
         : "";
     const players = isOwn(experiment) ? this.small.slice(0, smallBoards.length) : this.small;
     return html`<section class="examples ${own.drawn ? "drawn" : ""}" aria-label="Training boards">
-      <header class="row"><h2>${heading}</h2></header>
+      ${heading(title)}
       ${
         own.drawn
           ? own.editor(said)
@@ -359,13 +386,10 @@ class LearnLab extends PanelLab {
       !playing &&
       (pictures.isAtRest(shown) || shown.rest === undefined) &&
       !this.isHidden;
-    const bare = html`<wirelab-board
-      editable
-      label=${label}
-      .picture=${guard([board], () => pictures.boardPicture(legend, board))}
-      @press=${drawing.press}
-      @sweep=${drawing.sweep}
-    ></wirelab-board>`;
+    const bare = drawing.view(
+      label,
+      guard([board], () => pictures.boardPicture(legend, board)),
+    );
     const clear = () =>
       drawing.use({
         rows: board.rows.map((row) =>
@@ -410,9 +434,7 @@ class LearnLab extends PanelLab {
           control(size, columns, (side) => void this.newBoard(Number(side))),
           columns,
         )}
-        <span class="hint grow"
-          >${rows === 1 ? "in a row, wrapped" : `× ${rows}`} · draw on it</span
-        >
+        <span class="hint grow">${rows === 1 ? "in a row" : `× ${rows}`}</span>
         ${
           inks.length > 1
             ? this.optional(
@@ -435,7 +457,9 @@ class LearnLab extends PanelLab {
         >
           ${this.boardVerdict()}
         </div>
-        <div class="hint row key">${pictures.key(legend, hasErrors && !!shown.frame.wrong)}</div>
+        <div class="hint row key">
+          Draw on it. ${pictures.key(legend, hasErrors && !!shown.frame.wrong)}
+        </div>
       </div>
     </section>`;
   }
@@ -479,59 +503,70 @@ class LearnLab extends PanelLab {
     return `A shipped network is at work, trained on ${plural(shipped?.samples ?? 0, "small board")}. Train makes your own, from random weights.${taught}`;
   }
 
+  private editor(rule: RuleShape) {
+    const [{ experiment, settings }, { shown }] = [this, this.small[0] ?? {}];
+    const [{ offsets, channels }, { activation = "relu" }] = [
+      settings.now.rule ?? rule,
+      experiment.net,
+    ];
+    const edit = ({ activation, ...change }: RuleEdit) =>
+      settings.change(
+        () =>
+          activation
+            ? { "net.activation": activation }
+            : { "net.rule": change, ...(change.offsets && { "net.radius": null }) },
+        EDITOR,
+        notingWiring(this.training, experiment),
+      );
+    const { rows = ["."] } = shown?.board ?? {};
+    const [shape, pixels] = [pictures.layout({ rows }), rows.join("").length];
+    // A run of another wiring has other channels.
+    const isLive = shown?.frame.levels.length === channels * pixels && !this.isHidden;
+    const live = channelPictures(
+      shape,
+      pixels,
+      isLive ? shown.frame.levels : new Uint8Array(channels * pixels),
+    );
+    return ruleEditor(
+      { ...rule, offsets, channels },
+      activation,
+      live,
+      this.offers("editor") ? edit : undefined,
+    );
+  }
+
   private wiringPanel() {
     const { settings, experiment, training } = this;
     const { rule } = experiment.net;
     const isKnown = !isOwn(experiment) || dataOf(experiment);
     return html`<section class="wiring" aria-label="Wiring and training">
-        <header class="row">
-          <h2>
-            Wiring
-            <span class="hint"
-              >${isKnown ? plural(settings.now.wiring.parameters, "weight") : ""}</span
-            >
-          </h2>
-          ${settings.moreButton()}
-        </header>
-        ${rule && ruleDiagram(rule)}
-        <p class="hint">
-          Every pixel runs this one small network, and sees only its neighbours. A larger board
-          takes more steps, and no more weights.
-        </p>
+        ${heading("Wiring", isKnown ? plural(settings.now.wiring.parameters, "weight") : "", settings.moreButton())}
+        ${rule && this.editor(rule)} ${settings.problem([EDITOR])}
+        <p class="hint">Every pixel runs this one small network, at every step.</p>
         ${trainingActions(training, "Train from noise", [])}
       </section>
       ${this.shows("runs") ? nothing : settings.morePanel(groupsFor(experiment))}`;
   }
 
   private chartPanel() {
-    const [{ runs }, { shipped, experiment }] = [this.training, this];
-    const draw = (upTo = Infinity, cursor?: number): Chart => {
-      const end =
-        shipped?.samples ??
-        Math.max(
-          runs.shown?.progress.total ?? 0,
-          (runs.shown?.experiment ?? experiment).train.samples,
-        );
-      const alike = runs.all.filter((run) => run.experiment.task.kind === experiment.task.kind);
-      const own = runLines(
-        [{ metric: "solved", label: " ", tone: "path" }],
-        alike,
-        runs.shown,
-        end,
-        upTo,
-      );
-      const recorded = {
-        tone: "muted" as const,
-        label: " ",
-        points: shipped?.curve as [number, number][],
+    const { shipped } = this;
+    const draw = (curves: Curves): Chart => {
+      const { experiment, run } = curves;
+      const end = shipped?.samples ?? Math.max(run?.progress.total ?? 0, experiment.train.samples);
+      const runs = curves.runs.filter((run) => shareTask(run.experiment, experiment));
+      const lines = runLines([["solved", " ", "path"]], { ...curves, runs }, end);
+      // With several attempts, the last point need not be the one that was kept.
+      if (run?.progress.attempts && run.progress.attempts > 1)
+        lines.forEach((line) => (line.bare = true));
+      if (shipped)
+        lines.push({ tone: "muted", label: " ", points: shipped.curve as [number, number][] });
+      const y: Axis = {
+        label: "Small boards solved",
+        domain: [0, 1],
+        format: percent,
+        ticks: [0, 0.5, 1],
       };
-      const lines = shipped ? [...own, recorded] : own;
-      return {
-        x: { label: "Training boards", domain: [0, end], format: short },
-        y: { label: "Small boards solved", domain: [0, 1], format: percent, ticks: [0, 0.5, 1] },
-        ...{ lines, levels: [], cursor, labelRoom: 44 },
-        summary: `Boards solved while training, now: ${percent(lines.at(-1)?.points.at(-1)?.[1] ?? 0)}.`,
-      };
+      return { ...runChart("Boards solved", end, y, lines, []), labelRoom: 44 };
     };
     return chartPanel(
       this.training,
@@ -550,7 +585,7 @@ function verdict({
   const { size = 0, boards = 0 } = experiment.eval.larger ?? {};
   const beyond =
     larger === undefined ? "" : `, and ${percent(larger)} of ${count(boards)} at size ${size}`;
-  const tries = attempts.length > 1 ? `It took ${attempts.length} attempts.` : "";
+  const tries = attempts.length > 1 ? `It kept the best of ${attempts.length} attempts.` : "";
   return html`<b class=${solved === 1 && (larger ?? 1) === 1 ? "good" : ""}
       >It solves ${percent(solved)} of the test boards${beyond}.</b
     >

@@ -7,9 +7,10 @@ import { describe } from "../../runtime/describe";
 import { packFiles } from "../../runtime/image-sets";
 import { asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
+import { button } from "../../views/fields";
 import { pickFiles } from "../../work/disk";
 import { DRAWN } from "../../work/packing";
-import type { Change } from "../../work/state";
+import { type Change, dataOf } from "../../work/state";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import type { PanelLab } from "../common/panel-lab";
 import { columnsOf } from "../common/rows";
@@ -62,6 +63,9 @@ export function enlarged({ rows }: Example, side: number, isTiled: boolean): Exa
   };
 }
 
+export const isFromFile = (experiment: Experiment) =>
+  dataOf(experiment)?.name.includes(DRAWN) === false;
+
 export class OwnTask {
   private problem?: { message: string; of: unknown };
   private readonly brushes = {
@@ -77,7 +81,8 @@ export class OwnTask {
 
   /** Undefined if the task is from a file, or is not the reader's own. */
   get drawn(): Drawn[] | undefined {
-    return this.lab.settings.now.experiment.task.kind === "own"
+    const { experiment } = this.lab.settings.now;
+    return experiment.task.kind === "own" && !isFromFile(experiment)
       ? this.lab.history.now.examples
       : undefined;
   }
@@ -101,7 +106,6 @@ export class OwnTask {
     const { experiment, data, summary } = await packFiles(blank, files);
     const refusal = await settings.replace(await describe(experiment), {
       data: [{ ...data, summary }, ...history.now.data],
-      examples: undefined,
       view: { run: undefined },
       ...more,
     });
@@ -124,7 +128,12 @@ export class OwnTask {
       return true;
     } catch (thrown) {
       this.problem = {
-        message: `Not trained: ${asError(thrown).message.replace(/\.?$/, ".")}`,
+        message: `Not trained: ${asError(thrown)
+          .message.replace(
+            /^examples: there are \d+, and it takes (\d+)/,
+            "it takes at least $1 examples",
+          )
+          .replace(/\.?$/, ".")}`,
         of: drawn,
       };
       this.lab.requestUpdate();
@@ -189,13 +198,7 @@ export class OwnTask {
       lab.history.edit({ view: { turned: !lab.history.flag("turned", true), redrawn: true } });
     return html`<div class="row tabs">
         ${drawn.map(tab)}
-        <button
-          aria-label="Add an example"
-          ?disabled=${drawn.length >= MOST_EXAMPLES}
-          @click=${() => this.change([...drawn, blank], drawn.length)}
-        >
-          +
-        </button>
+        ${button("+", () => this.change([...drawn, blank], drawn.length), { name: "Add an example", disabled: drawn.length >= MOST_EXAMPLES })}
       </div>
       <div class="small">${board("rows", "The board")} ${board("answer", "Its answer")}</div>
       <p class="hint">

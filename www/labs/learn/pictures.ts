@@ -46,7 +46,7 @@ function plainCell(legend: Legend, symbol: string): Cell | undefined {
 const hasWalls = ({ kinds }: Legend) => kinds.some(([, name]) => name.includes("wall"));
 
 /** A single row is wrapped, as text is. */
-function layout({ rows }: Example) {
+export function layout({ rows }: Example) {
   const shape = shapeOf(rows);
   const columns = shape.rows === 1 ? Math.ceil(Math.sqrt(shape.columns)) : shape.columns;
   return { rows: Math.ceil((shape.rows * shape.columns) / columns), columns };
@@ -97,13 +97,13 @@ export function describePixel(
   return `${name}${isMarked ? ", marked" : ""}`;
 }
 
-export const isAtRest = ({ frame, rest }: Shown<"rule">) => frame.step === rest;
+export const isAtRest = ({ frame, rest }: Shown<"rule" | "activity">) => frame.step === rest;
 
-export const isSolved = (shown?: Shown<"rule">) =>
+export const isSolved = (shown?: Shown<"rule" | "activity">) =>
   !!shown && isAtRest(shown) && shown.frame.wrong === 0 && !shown.frame.is_unsettled;
 
 /** How the network has done on the board, as far as it has got. */
-export function outcome(shown?: Shown<"rule">): string {
+export function outcome(shown?: Shown<"rule" | "activity">): string {
   if (!shown) return "";
   const { wrong, is_unsettled, last_step } = shown.frame;
   if (!isAtRest(shown)) return "Still working…";

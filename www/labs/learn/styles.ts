@@ -15,11 +15,6 @@ export const learnStyles = css`
   .tasks p {
     margin-left: 10px;
   }
-  button[aria-pressed="true"] {
-    border-color: var(--wirelab-ink);
-    box-shadow: inset 0 0 0 1px var(--wirelab-ink);
-    background: var(--wirelab-board);
-  }
   .small {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 124px));

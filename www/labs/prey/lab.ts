@@ -9,7 +9,9 @@ import type {
 import { describe } from "../../runtime/describe";
 import type { BoardText } from "../../runtime/messages";
 import { define } from "../../views/define";
+import { button, link } from "../../views/fields";
 import { percent, plural } from "../../views/format";
+import { heading } from "../../views/heading";
 import { swatch } from "../../views/shapes";
 import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
@@ -26,6 +28,7 @@ import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
 import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
+import { INSIDE_ASSETS, insidePanels, type Subject } from "../inside/panels";
 import { DEPTH, FORMS, GROUPS, NETWORK, rangesControl } from "./controls";
 import { trainingChart } from "./curves";
 import { ChaseBrush, withPieces, withPredator } from "./editing";
@@ -44,22 +47,14 @@ export async function open(given: State, work: Work) {
   const { experiment } = state.settings;
   const board = state.boards.main ?? (await makeBoard(experiment, "random", boardSide(experiment)));
   const usual = await describe("prey/range");
-  return new PreyLab({ ...state, boards: { main: withPieces(board) } }, usual.experiment);
+  return new PreyLab(
+    { ...state, boards: { ...state.boards, main: withPieces(board) } },
+    usual.experiment,
+  );
 }
 
 @define("wirelab-prey")
 class PreyLab extends PanelLab {
-  readonly panels: Panels = {
-    board: [1, () => this.boardPanel()],
-    territory: [1, () => this.territoryPanel()],
-    learned: [1, () => this.learnedPanel()],
-    wiring: [1, () => this.wiringPanel()],
-    circuit: [1, () => this.circuitPanel()],
-    decisions: [1, () => this.decisionsPanel()],
-    chart: [2, () => this.chartPanel()],
-    tables: [4, () => this.tablesPanel()],
-    runs: [0, () => runsPanel(this.training)],
-  };
   readonly controlNames = ["boards", "predators", "steps", "ranges", ...WIRING_CONTROLS];
   protected readonly asking = ["board", "wiring"];
 
@@ -69,12 +64,7 @@ class PreyLab extends PanelLab {
   private readonly deciders = { maps: new Player(this, "prey"), shelter: new Player(this, "prey") };
   protected override readonly playable = [this.hand, this.learned];
   private readonly brush = new ChaseBrush();
-  private readonly drawing = new Drawing<ChaseText>(
-    this,
-    (isNew) => this.present(isNew),
-    "main",
-    this.brush,
-  );
+  private readonly drawing = new Drawing(this, (isNew) => this.present(isNew), "main", this.brush);
   private readonly ranges = rangesControl(() => this.rangeNetwork.experiment);
   private readonly pretrained = new Pretrained(this);
   private readonly training: Training = new Training(this, {
@@ -89,6 +79,19 @@ class PreyLab extends PanelLab {
     standIn: () => this.ownPretrained && this.pretrained.status,
   });
   override readonly button: TrainButton = new TrainButton(this, this.training);
+
+  readonly panels: Panels = {
+    board: [1, () => this.boardPanel()],
+    territory: [1, () => this.territoryPanel()],
+    learned: [1, () => this.learnedPanel()],
+    wiring: [1, () => this.wiringPanel()],
+    circuit: [1, () => this.circuitPanel()],
+    decisions: [1, () => this.decisionsPanel()],
+    chart: [2, () => this.chartPanel()],
+    tables: [4, () => this.tablesPanel()],
+    ...insidePanels(this.training, () => this.subject, ["table", "population", "rewire"]),
+    runs: [0, () => runsPanel(this.training)],
+  };
 
   /** `usualRange` is the range network that is shown until another is set up. */
   constructor(
@@ -137,9 +140,6 @@ class PreyLab extends PanelLab {
       }
       @container (width < 660px) {
         .board {
-          /* Leaves a thumb room to scroll past it. */
-          width: min(100% - 48px, 400px);
-          justify-self: center;
           order: -3;
         }
         .circuit {
@@ -154,11 +154,8 @@ class PreyLab extends PanelLab {
   ];
 
   override willUpdate(): void {
-    const [{ training, pretrained }, { board }, { experiment }] = [
-      this,
-      this.drawing,
-      this.settings.now,
-    ];
+    const { training, pretrained } = this;
+    const [{ board }, { experiment }] = [this.drawing, this.settings.now];
     const standsIn = this.shows("decisions") && !training.runs.of("maps");
     const usual = standsIn ? pretrainedFor("decision", 15, boardSide(experiment)) : undefined;
     pretrained.want(usual ?? this.ownPretrained);
@@ -178,7 +175,8 @@ class PreyLab extends PanelLab {
   }
 
   override assets() {
-    return this.pretrained.assets(this.shows("wiring", "decisions") ? ["decision"] : []);
+    const kinds = this.shows("wiring", "decisions") ? ["decision"] : [];
+    return [...this.pretrained.assets(kinds), ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
@@ -200,6 +198,15 @@ class PreyLab extends PanelLab {
     this.learned.seek();
   }
 
+  private get subject(): Omit<Subject, "training"> {
+    const { rangeNetwork: own, drawing } = this;
+    const byHand: Subject["networks"][0] = [
+      "Hand-derived ranges",
+      { experiment: this.circuit.now.experiment },
+    ];
+    return { drawing, networks: "weights" in own ? [["Learned ranges", own], byHand] : [byHand] };
+  }
+
   private get ownPretrained() {
     const { experiment } = this.settings.now;
     return this.training.runs.shown ? undefined : pretrainedAt(experiment.net.depth, experiment);
@@ -215,19 +222,13 @@ class PreyLab extends PanelLab {
   private readonly offer: Offer = (network, depth, name) => {
     if (!this.offers("train")) return html`<span>–</span>`;
     const { active } = this.training.runs;
-    if (
-      active &&
-      wiringName(active.experiment) === network &&
-      active.experiment.net.depth === depth
-    ) {
+    if (active?.experiment.net.depth === depth && wiringName(active.experiment) === network) {
       const { samples, total } = active.progress;
       // This button takes the place of Train, and so gets the second click of a double click.
       const cancel = ({ detail }: MouseEvent) => detail < 2 && this.training.underWay()?.cancel();
       return html`<span
         >${Math.floor((100 * samples) / (total || 1))}%
-        <button class="link" aria-label="Cancel training ${name}" @click=${cancel}>
-          Cancel
-        </button></span
+        ${link("Cancel", cancel, { name: `Cancel training ${name}` })}</span
       >`;
     }
     const train = async () => {
@@ -237,14 +238,7 @@ class PreyLab extends PanelLab {
       await this.training.train();
     };
     const press = ({ detail }: MouseEvent) => detail < 2 && void train();
-    return html`<button
-      class="link"
-      aria-label="Train ${name}"
-      ?disabled=${!!active}
-      @click=${press}
-    >
-      Train
-    </button>`;
+    return link("Train", press, { name: `Train ${name}`, disabled: !!active });
   };
 
   private wiringPanel() {
@@ -256,53 +250,30 @@ class PreyLab extends PanelLab {
   }
 
   private chartPanel() {
-    const { runs } = this.training;
-    const heading = `${this.training.network().experiment.net.decision ? "Accuracy" : "Error"} while training`;
-    return chartPanel(this.training, heading, (...span) =>
-      trainingChart(this.settings.now.experiment, runs.all, runs.shown, ...span),
-    );
+    const subject = this.training.network().experiment.net.decision ? "Accuracy" : "Error";
+    return chartPanel(this.training, `${subject} while training`, trainingChart);
   }
 
   /** Every picture of the chase can be edited. */
-  private chaseBoard(
-    player: Player<"prey">,
-    label: string,
-    draw = pictures.rangesPicture,
-    describe = pictures.describePixel,
-  ) {
-    return player.view({ label, draw, describe, drawing: this.drawing });
-  }
+  private readonly look = {
+    draw: pictures.rangesPicture,
+    describe: pictures.describePixel,
+    drawing: this.drawing,
+  };
 
   private boardPanel() {
     const { hand, drawing } = this;
-    const { board } = drawing;
-    const { rows, predators } = board;
-    const button = (label: string, name: string, edited: () => ChaseText, disabled = false) =>
-      html`<button
-        aria-label=${name}
-        ?disabled=${disabled}
-        @click=${() => drawing.use(edited(), false)}
-      >
-        ${label}
-      </button>`;
-    const clear = button("Clear", "Clear", () => ({
-      ...board,
-      rows: blankRows(rows.length, drawing.side),
-    }));
+    const [{ board }, { rows, predators }] = [drawing, drawing.board];
+    const edit = (change: Partial<ChaseText>) => drawing.use({ ...board, ...change }, false);
+    const clear = button("Clear", () => edit({ rows: blankRows(rows.length, drawing.side) }));
+    const removal = { name: "Remove a predator", disabled: !predators[0] };
     const counts = [
-      button("+ Predator", "Add a predator", () => withPredator(board)),
-      button(
-        "− Predator",
-        "Remove a predator",
-        () => ({ ...board, predators: predators.slice(0, -1) }),
-        !predators[0],
-      ),
+      button("+ Predator", () => edit(withPredator(board)), { name: "Add a predator" }),
+      button("− Predator", () => edit({ predators: predators.slice(0, -1) }), removal),
     ];
     return html`<section class="board whole" aria-label="Hand-derived ranges">
-      <header class="row">
-        <h2>Ranges <span class="hint">drag pieces, paint walls</span></h2>
-      </header>
-      ${this.chaseBoard(hand, `The board, with ${plural(predators.length, "predator")}.`)}
+      ${heading("Ranges", "drag pieces, paint walls")}
+      ${hand.view({ ...this.look, label: `The board, with ${plural(predators.length, "predator")}.` })}
       <p class="hint row key ${this.shows("territory") ? "repeated" : ""}">${piecesKey()}</p>
       ${this.optional("steps", hand.scrubber("steps of the hand-derived ranges"))}
       <div class="row sources">
@@ -318,14 +289,10 @@ class PreyLab extends PanelLab {
       hand.shown?.overview.territory.filter((decision) => decision === "run").length ?? 0;
     const describe = ({ overview }: Shown<"prey">, pixel: number) =>
       overview.territory[pixel] ?? "nobody gets here";
-    return html`<section
-      class="answer territory ${this.shows("learned") ? "" : "whole"}"
-      aria-label="Territory"
-    >
-      <header class="row">
-        <h2>Territory <span class="hint">every shelter at once</span></h2>
-      </header>
-      ${this.chaseBoard(hand, `Territory: the prey should run for ${plural(safe, "pixel")}.`, pictures.territoryPicture, describe)}
+    const width = this.shows("learned") ? "" : "whole";
+    return html`<section class="answer territory ${width}" aria-label="Territory">
+      ${heading("Territory", "every shelter at once")}
+      ${hand.view({ ...this.look, label: `Territory: the prey should run for ${plural(safe, "pixel")}.`, draw: pictures.territoryPicture, describe })}
       <p class="hint row key">${piecesKey()}</p>
       <p class="hint">
         <b class="run">Run</b> if the shelter is on green, and <b class="hide">hide</b> if it is
@@ -343,14 +310,10 @@ class PreyLab extends PanelLab {
           >${isTrained && swatch(tone, undefined, mark)}${plural(wrong, "pixel")} wrong</span
         >`
       : html`<span class="good">✓ Every pixel is right</span>`;
-    return html`<section
-      class="answer learned ${this.shows("territory") ? "" : "whole"}"
-      aria-label="Learned ranges"
-    >
-      <header class="row">
-        <h2>${isTrained ? "Learned" : "Untrained"} ranges</h2>
-      </header>
-      ${this.chaseBoard(learned, `Learned ranges: ${plural(wrong ?? 0, "pixel")} wrong.`)}
+    const width = this.shows("territory") ? "" : "whole";
+    return html`<section class="answer learned ${width}" aria-label="Learned ranges">
+      ${heading(`${isTrained ? "Learned" : "Untrained"} ranges`)}
+      ${learned.view({ ...this.look, label: `Learned ranges: ${plural(wrong ?? 0, "pixel")} wrong.` })}
       ${this.optional("steps", learned.scrubber("steps of the learned ranges"))}
       <p class="hint row key">${wrong === undefined ? nothing : key}</p>
     </section>`;
@@ -379,11 +342,11 @@ class PreyLab extends PanelLab {
   private circuitPanel() {
     const { shown } = this.hand;
     const { reason, board } = this.brush.refusal ?? {};
+    const { decision, race } = shown?.overview ?? {};
     const verdict =
-      shown &&
-      html`<b class=${shown.overview.decision}
-          >${shown.overview.decision === "run" ? "Run" : "Hide"}</b
-        >: ${pictures.describeRace(shown.overview.race)}`;
+      race &&
+      html`<b class=${decision}>${decision === "run" ? "Run" : "Hide"}</b>:
+        ${pictures.describeRace(race)}`;
     return html`<section class="circuit whole" aria-label="Two-neuron circuit">
       <h2>
         Two neurons
@@ -404,9 +367,8 @@ class PreyLab extends PanelLab {
       const { shown, error } =
         this.training.runs.of(reads) || isPretrained ? this.deciders[reads] : {};
       const { decision, answer } = shown?.overview ?? {};
-      const says = html`<b class=${decision === answer ? "good" : "problem"}
-        >${decision} ${decision === answer ? "✓" : "✗ wrong"}</b
-      >`;
+      const [look, mark] = decision === answer ? ["good", "✓"] : ["problem", "✗ wrong"];
+      const says = html`<b class=${look}>${decision} ${mark}</b>`;
       if (shown && decision !== answer) excuse = pictures.whyHard(shown);
       const misfit = html`<span class="problem" title=${error?.message ?? ""}
         >does not fit this board</span

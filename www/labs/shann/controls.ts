@@ -1,22 +1,21 @@
 // The Shallow hierarchy lab's table of controls.
 import type { Description } from "../../runtime/core-types";
-import type { Control } from "../common/settings";
+import { choicesOf } from "../../views/fields";
+import { plural } from "../../views/format";
+import { type Control, setting } from "../common/settings";
 import { ENGINE, OPTIMISER, SEED } from "../common/training-controls";
 import { shapeOf } from "./family";
 
-export const SHALLOW_UNITS: Control = {
-  field: "net.shann.d_in",
-  label: "Shallow units",
-  hint: "How many units of each later layer read the image: the paper's d_in.",
-};
+export const SHALLOW_UNITS = setting(
+  "net.shann.d_in",
+  "Shallow units",
+  "How many units of each later layer read the image: the paper's d_in.",
+);
 
 export const SEEDS = {
   label: "Seeds",
   hint: "How many times each network is trained. The paper used five.",
-  choices: [1, 2, 3, 5, 10].map((count): [number, string] => [
-    count,
-    count === 1 ? "1 seed" : `${count} seeds`,
-  ]),
+  choices: choicesOf([1, 2, 3, 5, 10], (count) => plural(count, "seed")),
 };
 
 const steps = ({ experiment: { train } }: Description) => Math.ceil(train.samples / train.batch);
@@ -25,10 +24,7 @@ const times = (value: unknown, factor: number) =>
 
 export const GROUPS: Record<string, Control[]> = {
   Networks: [
-    {
-      field: "net.shann.width",
-      label: "Width",
-      hint: "Units in each hidden layer.",
+    setting("net.shann.width", "Width", "Units in each hidden layer.", {
       step: 4,
       write: (width, { experiment }) => ({
         "net.shann.width": width,
@@ -37,13 +33,8 @@ export const GROUPS: Record<string, Control[]> = {
           Math.min(Math.floor(Number(width)) || 0, shapeOf(experiment).d_in),
         ),
       }),
-    },
-    {
-      field: "net.depth",
-      label: "Layers",
-      hint: "Of the DNN and SHANN. The SNN has one.",
-      step: 1,
-    },
+    }),
+    setting("net.depth", "Layers", "Of the DNN and SHANN. The SNN has one.", 1),
     {
       ...SEED,
       label: "First seed",
@@ -52,48 +43,39 @@ export const GROUPS: Record<string, Control[]> = {
     ENGINE,
   ],
   Training: [
-    {
-      field: "train.samples",
-      label: "Steps",
-      hint: "Changes of the weights.",
+    setting("train.samples", "Steps", "Changes of the weights.", {
       step: 1000,
       read: steps,
       write: (count, { experiment }) => ({ "train.samples": times(count, experiment.train.batch) }),
-    },
-    {
-      field: "train.batch",
-      label: "Batch size",
-      hint: "Images for each step.",
+    }),
+    setting("train.batch", "Batch size", "Images for each step.", {
       step: 1,
       write: (batch, now) => ({
         "train.batch": batch,
         "train.samples": Math.floor(Math.abs(Number(batch))) * steps(now),
       }),
-    },
-    {
-      field: "task.limit",
-      label: "Training images",
-      hint: "Only the first so many are used.",
+    }),
+    setting("task.limit", "Training images", "Only the first so many are used.", {
       step: 1000,
       read: ({ experiment: { task } }) =>
         task.kind === "images" ? Math.min(task.data.train, task.limit ?? Infinity) : 0,
-    },
-    { field: "eval.points", label: "Measurements", hint: "Points on the curves.", step: 1 },
+    }),
+    setting("eval.points", "Measurements", "Points on the curves.", 1),
   ],
   Classifier: [
-    {
-      field: "eval.classifier.steps",
-      label: "Classifier steps",
-      hint: "A fresh one is trained at each measurement.",
-      step: 100,
-    },
-    { field: "eval.classifier.rate", label: "Classifier's rate", hint: "Adam's step." },
-    {
-      field: "eval.classifier.converging_steps",
-      label: "To converge",
-      hint: "Steps for the last, fully trained one; 0 is none.",
-      step: 1000,
-    },
+    setting(
+      "eval.classifier.steps",
+      "Classifier steps",
+      "A fresh one is trained at each measurement.",
+      100,
+    ),
+    setting("eval.classifier.rate", "Classifier's rate", "Adam's step."),
+    setting(
+      "eval.classifier.converging_steps",
+      "To converge",
+      "Steps for the last, fully trained one; 0 is none.",
+      1000,
+    ),
   ],
   Optimiser: OPTIMISER,
 };

@@ -2,8 +2,9 @@
 import type { Experiment } from "../../runtime/core-types";
 import type { LabRun } from "../../runtime/lab-run";
 import type { Axis, Chart, Line } from "../../views/chart";
-import { percent, short } from "../../views/format";
+import { short } from "../../views/format";
 import type { Tone } from "../../views/theme";
+import { metricChart } from "../compare/axes";
 import { type Family, LOOKS, type Role, shapeOf } from "./family";
 
 type Measured = Pick<LabRun, "curve" | "result">;
@@ -33,34 +34,6 @@ function line(label: string, tone: Tone, samples: Samples, dotted = false): Line
   };
 }
 
-const valuesIn = (lines: Line[]) =>
-  lines.flatMap(({ band = [] }) => band.flatMap(([, low, high]) => [low, high]));
-
-function accuracyAxis(values: number[]): Axis {
-  const shown = values.length > 0 ? values : [0.8, 0.89];
-  const [low, high] = [Math.floor(50 * Math.min(...shown)), Math.ceil(50 * Math.max(...shown))];
-  return { label: "Accuracy", domain: [Math.min(low, high - 1) / 50, high / 50], format: percent };
-}
-
-function chart(
-  title: string,
-  x: Axis,
-  y: Axis,
-  lines: Line[],
-  levels: Chart["levels"] = [],
-): Chart {
-  const ends = lines.flatMap(({ label = "", points }) =>
-    points.slice(-1).map(([, value]) => `${label} ${y.format(value)}`),
-  );
-  return {
-    x,
-    y,
-    lines,
-    levels,
-    summary: `${title}: ${ends.join(", ") || "nothing is trained yet"}.`,
-  };
-}
-
 export class Figures {
   constructor(
     private readonly family: Family,
@@ -68,20 +41,28 @@ export class Figures {
     private readonly runsOf: RunsOf,
   ) {}
 
-  error(): Chart {
-    const lines = this.curves("reconstruction_mse");
-    const top = Math.ceil(100 * Math.max(0.03, ...valuesIn(lines))) / 100;
-    return chart(
-      "Reconstruction error",
-      this.steps(),
-      { label: "Squared error", domain: [0, top], format: errorText },
-      lines,
-    );
-  }
-
-  accuracy(): Chart {
-    const lines = this.curves("accuracy");
-    return chart("Accuracy", this.steps(), accuracyAxis(valuesIn(lines)), lines);
+  whileTraining(metric: string): Chart {
+    const { samples: total, batch } = this.family.base.experiment.train;
+    const lines = this.lines((runs) => {
+      const longest = runs.toSorted((a, b) => b.curve.length - a.curve.length)[0]?.curve ?? [];
+      return longest.map(({ samples }, point) => [
+        samples / batch,
+        runs.flatMap(({ curve }) => curve[point]?.metrics[metric] ?? []),
+      ]);
+    });
+    const x: Axis = {
+      label: "Training steps",
+      domain: [0, Math.ceil(total / batch)],
+      format: short,
+    };
+    const chart = metricChart(metric, x, { lines });
+    if (metric === "accuracy") return chart;
+    // As in the paper, error is on a plain scale from zero.
+    const top = Math.max(0.03, ...lines.flatMap(({ band = [] }) => band.map(([, , high]) => high)));
+    return {
+      ...chart,
+      y: { label: chart.y.label, domain: [0, Math.ceil(100 * top) / 100], format: errorText },
+    };
   }
 
   byShallowUnits(): Chart {
@@ -99,60 +80,22 @@ export class Figures {
         ? { tone: LOOKS[role].tone, label: LOOKS[role].name, value: mean(values) }
         : [];
     });
-    const x: Axis = {
-      label: "Shallow units a layer",
-      domain: [0, width],
-      format: String,
-      ticks: family.sweep,
-    };
-    return chart(
-      "Accuracy by shallow units",
-      x,
-      accuracyAxis([...valuesIn(lines), ...levels.map(({ value }) => value)]),
-      lines,
-      levels,
-    );
+    const x: Axis = { label: "Shallow units a layer", domain: [0, width], format: String };
+    return metricChart("accuracy", { ...x, ticks: family.sweep }, { lines, levels });
   }
 
   byLayer(): Chart {
-    const layers = Array.from(
-      { length: this.family.members.shann.net.depth },
-      (_, index) => index + 1,
+    const { depth } = this.family.members.shann.net;
+    const layers = Array.from({ length: depth }, (_, index) => index + 1);
+    const at = (runs: Measured[], layer: number) =>
+      runs.flatMap(({ curve }) => curve.at(-1)?.metrics[`accuracy_layer_${layer}`] ?? []);
+    const lines = this.lines((runs) => layers.map((layer) => [layer, at(runs, layer)]), true);
+    const ticks = depth <= 12 ? layers : undefined;
+    return metricChart(
+      "accuracy",
+      { label: "Layer", domain: [1, depth], format: String, ticks },
+      { lines },
     );
-    const lines = this.lines(
-      (runs) =>
-        layers.map((layer) => [
-          layer,
-          runs.flatMap(({ curve }) => curve.at(-1)?.metrics[`accuracy_layer_${layer}`] ?? []),
-        ]),
-      true,
-    );
-    const x: Axis = {
-      label: "Layer",
-      domain: [1, layers.length],
-      format: String,
-      ticks: layers.length <= 12 ? layers : undefined,
-    };
-    return chart("Accuracy by layer", x, accuracyAxis(valuesIn(lines)), lines);
-  }
-
-  private steps(): Axis {
-    const { samples, batch } = this.family.base.experiment.train;
-    return { label: "Training steps", domain: [0, Math.ceil(samples / batch)], format: short };
-  }
-
-  private curves(metric: string): Line[] {
-    const { batch } = this.family.base.experiment.train;
-    return this.lines((runs) => {
-      const longest = runs.reduce(
-        (best, { curve }) => (curve.length > best.length ? curve : best),
-        runs[0]?.curve ?? [],
-      );
-      return longest.map(({ samples }, point) => [
-        samples / batch,
-        runs.flatMap(({ curve }) => curve[point]?.metrics[metric] ?? []),
-      ]);
-    });
   }
 
   private lines(samples: (runs: Measured[]) => Samples, dotted = false): Line[] {

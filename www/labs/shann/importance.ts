@@ -7,7 +7,7 @@ import { type Network, asError } from "../../runtime/messages";
 import { newId, withTrainer } from "../../runtime/pool";
 import "../../views/board";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { button, control } from "../../views/fields";
 import { count } from "../../views/format";
 import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
@@ -157,10 +157,8 @@ export class ImportanceView extends LitElement {
       <header class="row">
         <h2>Which pixels matter</h2>
         <div class="row">
-          ${control(METHOD, method, (measure) => history.edit({ view: { measure } }))}
-          <button ?disabled=${!comparable || !images} @click=${press}>
-            ${job ? "Stop" : "Compute"}
-          </button>
+          ${control(METHOD, method, history.setter("measure"))}
+          ${button(job ? "Stop" : "Compute", press, { disabled: !comparable || !images })}
         </div>
       </header>
       <div class="maps">${guard([maps, method, images], figures)}</div>

@@ -8,8 +8,9 @@ import "../../views/board";
 import "../../views/chart";
 import type { Chart } from "../../views/chart";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { control, link } from "../../views/fields";
 import { count, plural } from "../../views/format";
+import { heading } from "../../views/heading";
 import { whenSeen } from "../../views/seen";
 import { tableStyles } from "../../views/table";
 import { pickFiles } from "../../work/disk";
@@ -19,6 +20,7 @@ import type { State } from "../../work/state";
 import { PanelLab, type Panels } from "../common/panel-lab";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
+import { rewiringLink } from "../inside/rewiring-link";
 import { GROUPS, SEEDS, SHALLOW_UNITS } from "./controls";
 import { shannDiagram } from "./diagram";
 import { Family, LOOKS, type Role, shapeOf } from "./family";
@@ -60,10 +62,19 @@ class ShannLab extends PanelLab {
     pad: [1, () => this.padPanel()],
     reconstructions: [2, () => this.reconstructionsPanel()],
     wiring: [1, () => [this.wiringPanel(), this.settings.morePanel(GROUPS)]],
-    error: [2, () => this.figurePanel("error", "Reconstruction error", (it) => it.error())],
+    error: [
+      2,
+      () =>
+        this.figurePanel("error", "Reconstruction error", (it) =>
+          it.whileTraining("reconstruction_mse"),
+        ),
+    ],
     accuracy: [
       2,
-      () => this.figurePanel("accuracy", "Accuracy of a linear classifier", (it) => it.accuracy()),
+      () =>
+        this.figurePanel("accuracy", "Accuracy of a linear classifier", (it) =>
+          it.whileTraining("accuracy"),
+        ),
     ],
     sweep: [
       2,
@@ -169,22 +180,15 @@ class ShannLab extends PanelLab {
     const { training } = this;
     const train = () => void training.train(more);
     return this.offers("train")
-      ? html`<button class="link hint" ?disabled=${training.active} @click=${train}>
-          ${text}
-        </button>`
+      ? link(text, train, { look: "hint", disabled: training.active })
       : undefined;
   }
 
   private padPanel() {
     const [{ history }, { ink }, { on_mnist }] = [this, this.history.now, this.settings.now];
-    const clear = html`<button class="link hint" @click=${() => history.edit({ ink: undefined })}>
-      Clear
-    </button>`;
+    const clear = link("Clear", () => history.edit({ ink: undefined }), { look: "hint" });
     return html`<section class="pad whole" aria-label="Drawing">
-      <header class="row">
-        <h2>Draw ${on_mnist ? "a digit" : "an image"}</h2>
-        ${this.optional("clear", clear)}
-      </header>
+      ${heading(`Draw ${on_mnist ? "a digit" : "an image"}`, "", this.optional("clear", clear))}
       <wirelab-board
         editable
         isPad
@@ -204,31 +208,23 @@ class ShannLab extends PanelLab {
   private reconstructionsPanel() {
     const [{ set: imageSet }, { family, roles }] = [this.images, this.training];
     const networks = roles.map((role) => [role, this.networkOf(family.members[role])]);
+    const view = html`<wirelab-reconstructions
+      .images=${imageSet}
+      .history=${this.history}
+      .drawing=${this.history.now.ink && this.drawn.value}
+      .networks=${networks}
+    ></wirelab-reconstructions>`;
     return html`<section class="reconstructions wide" aria-label="Reconstructions">
-      ${
-        imageSet
-          ? html`<wirelab-reconstructions
-              .images=${imageSet}
-              .history=${this.history}
-              .drawing=${this.history.now.ink && this.drawn.value}
-              .networks=${networks}
-            ></wirelab-reconstructions>`
-          : html`<div class="waiting">${this.dataState()}</div>`
-      }
+      ${imageSet ? view : html`<div class="waiting">${this.dataState()}</div>`}
     </section>`;
   }
 
   /** Why the images are not here, and what to do about it. */
   private dataState() {
     const { loading, problem, set, info } = this.images;
-    if (loading) {
-      const bar =
-        loading.share === undefined
-          ? html`<progress aria-label="Loading"></progress>`
-          : html`<progress aria-label="Loading" value=${loading.share}></progress>`;
+    if (loading)
       return html`<p class="hint" role="status">Loading the images…</p>
-        ${bar}`;
-    }
+        <progress aria-label="Loading" value=${loading.share ?? nothing}></progress>`;
     const { on_mnist } = this.settings.now;
     const message =
       problem ?? (on_mnist || set ? "" : `This experiment needs the files of ${info?.name ?? ""}.`);
@@ -248,18 +244,12 @@ class ShannLab extends PanelLab {
     const { wiring, experiment } = settings.now;
     const { width, d_in } = shapeOf(experiment);
     const loadsHere = !this.images.set && !this.shows("reconstructions");
-    const seeds = control(SEEDS, training.seeds, (seeds) =>
-      this.history.edit({ seeds: Number(seeds) }),
-    );
+    const seeds = control(SEEDS, training.seeds, (to) => this.history.edit({ seeds: Number(to) }));
     return html`<section class="wiring" aria-label="Wiring and training">
-      <header class="row">
-        <h2>SHANN's wiring</h2>
-        ${settings.moreButton()}
-      </header>
-      ${shannDiagram(wiring)}
+      ${heading("SHANN's wiring", "", settings.moreButton())} ${shannDiagram(wiring)}
       <p class="hint">
         ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}<br />
-        In each later layer, d<sub>in</sub> units read the image.
+        In each later layer, d<sub>in</sub> units read the image. ${rewiringLink(this)}
       </p>
       <div class="row depth">
         <span>d<sub>in</sub> = ${d_in}</span
@@ -283,10 +273,7 @@ class ShannLab extends PanelLab {
     const { length: begun } = runsOf(family.members.shann);
     const spread = `${begun > 1 ? "mean and range over " : ""}${begun < seeds ? `${begun} of ` : ""}${seeds} seeds`;
     return html`<section class="${name} wide ${name === "error" ? "" : "lone"}" aria-label=${title}>
-      <header class="row">
-        <h2>${title} ${seeds > 1 ? html`<span class="hint">${spread}</span>` : nothing}</h2>
-        ${name === "sweep" ? this.offer("Train the whole range", "sweep") : nothing}
-      </header>
+      ${heading(title, seeds > 1 && spread, name === "sweep" ? this.offer("Train the whole range", "sweep") : nothing)}
       <wirelab-chart .chart=${chart}></wirelab-chart>
     </section>`;
   }
@@ -303,10 +290,7 @@ class ShannLab extends PanelLab {
       instead: role === "wide" ? wide : undefined,
     }));
     return html`<section class="table wide lone" aria-label="Final figures">
-      <header class="row">
-        <h2>Final figures <span class="hint">with controls that the paper lacks</span></h2>
-      </header>
-      ${resultsTable(rows)}
+      ${heading("Final figures", "with controls that the paper lacks")} ${resultsTable(rows)}
       <p class="hint">
         The paper's classifier stops early; the converged one is trained until it no longer
         improves. A dead unit is one of the top layer that no test image moves.

@@ -4,8 +4,9 @@ import type { Silence, UnitKind } from "../../runtime/core-types";
 import type { ImageSet } from "../../runtime/image-sets";
 import type { Network, Scenes } from "../../runtime/messages";
 import { define } from "../../views/define";
-import { control } from "../../views/fields";
+import { type Choices, link, select } from "../../views/fields";
 import { count, percent } from "../../views/format";
+import { heading } from "../../views/heading";
 import type { History } from "../../work/history";
 import { Player } from "../common/player";
 import { labStyles } from "../common/styles";
@@ -28,13 +29,10 @@ export class Reconstructions extends LitElement {
 
   private readonly players = new Map<string, Player<"images">>();
   /** Remade only when its inputs change, since a new board makes a player compute again. */
-  private boards?: {
-    inputs: unknown[];
-    shown: Board;
-    silenced: Board;
-    sample: Board;
-    silencedSample: Board;
-  };
+  private boards?: { inputs: unknown[] } & Record<
+    "shown" | "silenced" | "sample" | "silencedSample",
+    Board
+  >;
 
   static override styles = [
     labStyles,
@@ -66,20 +64,18 @@ export class Reconstructions extends LitElement {
   }
 
   private silences(): [string, string][] {
-    const { experiment } = this.shann ?? {};
-    if (!experiment) return [];
-    const { width, d_in } = shapeOf(experiment);
-    const layers = Array.from(
-      { length: experiment.net.depth },
-      (_, index) => experiment.net.depth - index,
+    if (!this.shann) return [];
+    const [{ width, d_in }, { depth }] = [
+      shapeOf(this.shann.experiment),
+      this.shann.experiment.net,
+    ];
+    const later = [...(d_in > 0 ? ["shallow"] : []), ...(d_in < width ? ["hierarchical"] : [])];
+    return Array.from({ length: depth }, (_, index) => depth - index).flatMap((layer) =>
+      (layer === 1 ? ["shallow"] : later).map((kind): [string, string] => [
+        `${layer} ${kind}`,
+        `Layer ${layer}, ${kind}`,
+      ]),
     );
-    return layers.flatMap((layer) => {
-      const kinds =
-        layer === 1
-          ? ["shallow"]
-          : [...(d_in > 0 ? ["shallow"] : []), ...(d_in < width ? ["hierarchical"] : [])];
-      return kinds.map((kind): [string, string] => [`${layer} ${kind}`, `Layer ${layer}, ${kind}`]);
-    });
   }
 
   private get silence(): Silence | undefined {
@@ -147,25 +143,17 @@ export class Reconstructions extends LitElement {
       ...this.networks.map(([role]) => row(role, LOOKS[role])),
       ...(silence ? [row("silenced", { name: "SHANN, silenced", tone: "ink" })] : []),
     ];
-    const choice = {
-      label: "Silence units of SHANN",
-      hint: "Holds them at zero.",
-      choices: [["", "Silence nothing"] as [string, string], ...this.silences()],
-    };
+    const choices: Choices = [["", "Silence nothing"], ...this.silences()];
     const failed = this.networks.map(([role]) => this.player(role).error).find(Boolean);
     return html`<section>
-      <header class="row">
-        <h2>Reconstructions <span class="hint">and guesses</span></h2>
-        <button
-          class="link hint"
-          @click=${() => this.history.edit({ view: { page: this.page + 1 } })}
-        >
-          Other images
-        </button>
-      </header>
+      ${heading(
+        "Reconstructions",
+        "and guesses",
+        link("Other images", () => this.history.setter("page")(this.page + 1), { look: "hint" }),
+      )}
       ${gallery(images.info, rows, !!this.drawing)}
       <div class="row silence">
-        ${control(choice, silence ? this.chosen : "", (silenced) => this.history.edit({ view: { silenced } }))}
+        ${select("Silence units of SHANN", "Holds them at zero.", choices, silence ? this.chosen : "", this.history.setter("silenced"))}
         <p class="hint" role="status">
           ${failed ? html`<span class="problem">${failed.message}</span>` : silence ? this.loss() : nothing}
         </p>

@@ -1,6 +1,6 @@
 // The Tags lab's table of controls: the paper's five choices.
 import type { Sandbox, Tag } from "../../runtime/core-types";
-import type { Field } from "../../views/fields";
+import { type Field, either } from "../../views/fields";
 
 type Choice<Of> = Field & { field: keyof Of };
 
@@ -9,30 +9,24 @@ export const RULES: Choice<Sandbox>[] = [
     field: "diagonals",
     label: "Adjacency",
     hint: "Links join any two pixels as well.",
-    choices: [
-      [false, "4-way"],
-      [true, "8-way"],
-    ],
+    choices: either("4-way", "8-way"),
   },
   {
     field: "wrap",
     label: "Edges",
     hint: "If they wrap, opposite edges touch.",
-    choices: [
-      [false, "Closed"],
-      [true, "Wrap around"],
-    ],
+    choices: either("Closed", "Wrap around"),
   },
   {
     field: "rule",
     label: "Rule",
     hint: "How one tag depends on the others.",
-    choices: [
-      ["independent", "Independent"],
-      ["first-claim", "First claim wins"],
-      ["blocked", "Blocked by a tag"],
-      ["retrace", "Retrace the first"],
-    ],
+    choices: Object.entries({
+      independent: "Independent",
+      "first-claim": "First claim wins",
+      blocked: "Blocked by a tag",
+      retrace: "Retrace the first",
+    }),
   },
   {
     field: "readout",
@@ -60,21 +54,13 @@ export const TAG_CHOICES: Choice<Tag>[] = [
     field: "seeds",
     label: "Seeds",
     hint: "Where it starts: the border, pixels that you choose, or input pixels of its colour.",
-    choices: [
-      ["border", "Border"],
-      ["painted", "Painted"],
-      ["colour", "By colour"],
-    ],
+    choices: Object.entries({ border: "Border", painted: "Painted", colour: "By colour" }),
   },
   {
     field: "through",
     label: "Spreads through",
     hint: "The pixels that it can enter.",
-    choices: [
-      ["on", "On pixels"],
-      ["off", "Off pixels"],
-      ["any", "Any pixel"],
-    ],
+    choices: Object.entries({ on: "On pixels", off: "Off pixels", any: "Any pixel" }),
   },
 ];
 

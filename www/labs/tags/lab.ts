@@ -4,8 +4,18 @@ import type { Sandbox, SandboxPreset, Tag } from "../../runtime/core-types";
 import type { BoardText } from "../../runtime/messages";
 import { viewer } from "../../runtime/pool";
 import { define } from "../../views/define";
-import { type FieldValue, control, labelled } from "../../views/fields";
+import {
+  type Choices,
+  type FieldValue,
+  button,
+  choicesOf,
+  control,
+  labelled,
+  link,
+  select,
+} from "../../views/fields";
 import { count, plural } from "../../views/format";
+import { heading } from "../../views/heading";
 import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
 import { toneColour } from "../../views/theme";
@@ -17,17 +27,8 @@ import { Player, type Shown } from "../common/player";
 import { positionOf } from "../common/rows";
 import { labStyles } from "../common/styles";
 import { RULES, RULE_HINTS, TAG_CHOICES, blockerChoice } from "./controls";
-import {
-  Brush,
-  COLOURS,
-  type Tool,
-  addTag,
-  filled,
-  onBoard,
-  putFirst,
-  removeTag,
-  withTag,
-} from "./editing";
+import * as editing from "./editing";
+import { Brush, type Tool } from "./editing";
 import * as pictures from "./pictures";
 import { LOOKS } from "./pictures";
 
@@ -126,11 +127,6 @@ class TagsLab extends PanelLab {
         grid-template-columns: 104px minmax(0, 1fr);
       }
       @container (width < 660px) {
-        .board {
-          /* Leaves a thumb room to scroll past it. */
-          width: min(100% - 48px, 400px);
-          justify-self: center;
-        }
         /* A phone's first screen has the examples and the question. */
         .panels:not(.pair) .rules {
           display: contents;
@@ -171,7 +167,7 @@ class TagsLab extends PanelLab {
   }
 
   override useBoard({ rows }: BoardText): void {
-    this.start(onBoard(this.sandbox, rows), { probe: undefined });
+    this.start(editing.onBoard(this.sandbox, rows), { probe: undefined });
   }
 
   private get tool(): Tool {
@@ -231,28 +227,18 @@ class TagsLab extends PanelLab {
   }
 
   private boardPanel() {
-    const tools = {
-      label: "What drawing does",
-      hint: "Pixels, a tag's seeds, or links.",
-      choices: this.tools(),
-    };
     const choose = (tool: FieldValue) => {
       this.history.look({ tool });
       this.brush = new Brush();
     };
     const fill = (symbol: string, name: string) =>
-      html`<button class="link hint" @click=${() => this.draw(filled(this.sandbox, symbol))}>
-        ${name}
-      </button>`;
+      link(name, () => this.draw(editing.filled(this.sandbox, symbol)), { look: "hint" });
     const linkHint =
       this.brush.linkFrom === undefined
         ? "Press one end, or an end to remove."
         : "Now press the other end.";
     return html`<section class="board whole" aria-label="Board">
-      <header class="row">
-        <h2>Tags</h2>
-        ${this.optional("tools", control(tools, this.tool, choose))}
-      </header>
+      ${heading("Tags", "", this.optional("tools", select("What drawing does", "Pixels, a tag's seeds, or links.", this.tools(), this.tool, choose)))}
       <p class="asks">${this.sandbox.question?.asks}</p>
       ${this.view("The input and its tags.", pictures.tagsPicture, true)}
       ${this.optional("steps", this.player.scrubber("steps of the tags"))}
@@ -281,10 +267,7 @@ class TagsLab extends PanelLab {
         ? board.tags.map(claimed)
         : html`<span class="row">${swatch("ink")}${tally}</span>`;
     return html`<section class="answer readout" aria-label="Readout">
-      <header class="row">
-        <h2>Readout</h2>
-      </header>
-      ${this.view(`Readout: ${tally}.`, pictures.readoutPicture)}
+      ${heading("Readout")} ${this.view(`Readout: ${tally}.`, pictures.readoutPicture)}
       <p class="hint row key">${key}</p>
       <p class="says" role="status">
         <b>${board?.question?.asks ?? "Your own rules"}</b>${answer ?? `${tally}.`}
@@ -295,25 +278,23 @@ class TagsLab extends PanelLab {
   private arrivalsPanel() {
     const { shown } = this.player;
     const tags = shown?.board.tags ?? [];
-    const index = Math.max(
-      0,
-      tags.findIndex(({ colour }) => colour === this.history.text("mapped")),
-    );
+    const mapped = tags.findIndex(({ colour }) => colour === this.history.text("mapped"));
+    const index = Math.max(0, mapped);
     const colour = tags[index]?.colour ?? "blue";
-    const choice = {
-      label: "Tag to map",
-      hint: "Whose arrivals to show.",
-      choices: tags.map(({ colour }): [string, string] => [colour, colour]),
-    };
+    const colours = choicesOf(tags.map(({ colour }) => colour));
+    const choice = select(
+      "Tag to map",
+      "Whose arrivals to show.",
+      colours,
+      colour,
+      this.history.setter("mapped"),
+    );
     const span = shown && pictures.arrivalSpan(shown, index);
     const tone = toneColour(LOOKS[colour].tone);
     const background = `linear-gradient(90deg, ${tone}, color-mix(in srgb, ${tone} ${100 * pictures.PALEST}%, var(--wirelab-board)))`;
     const label = span ? `from step ${span[0]} to ${span[1]}` : "nowhere";
     return html`<section class="answer arrivals" aria-label="Arrival times">
-      <header class="row">
-        <h2>Arrivals</h2>
-        ${tags.length > 1 && this.offers("mapped") ? control(choice, colour, (mapped) => this.history.edit({ view: { mapped } })) : nothing}
-      </header>
+      ${heading("Arrivals", "", tags.length > 1 && this.offers("mapped") ? choice : nothing)}
       ${this.view(`The ${colour} tag arrives ${label}.`, (shown) => pictures.arrivalsPicture(shown, index))}
       <p class="hint row scale">
         ${span ? html`step ${count(span[0])}<span .style=${`background: ${background}`}></span>${count(span[1])}` : "It has no seed that it can enter."}
@@ -329,28 +310,17 @@ class TagsLab extends PanelLab {
       const chosen = presets.find((preset) => preset.name === name)?.sandbox;
       if (chosen) this.start(chosen, { mapped: undefined, probe: undefined, tool: undefined });
     };
-    const choices = presets.map(({ name, title }): [string, string] => [name, title]);
-    const examples = {
-      label: "Example",
-      hint: "Sets the board and all five choices.",
-      choices: current ? choices : [["", "Your own"] as [string, string], ...choices],
+    const choices: Choices = presets.map(({ name, title }) => [name, title]);
+    if (!current) choices.unshift(["", "Your own"]);
+    const field = (item: (typeof RULES)[number]) => {
+      const now = sandbox[item.field] as FieldValue;
+      const input = control(item, now, (to) => this.changeRules({ ...sandbox, [item.field]: to }));
+      const fixed = item.choices?.find(([value]) => value === now)?.[1];
+      const hint = item.field === "rule" ? RULE_HINTS[sandbox.rule] : item.hint;
+      return labelled({ ...item, hint }, this.optional("choices", input, fixed));
     };
-    const field = (item: (typeof RULES)[number]) =>
-      labelled(
-        item.field === "rule" ? { ...item, hint: RULE_HINTS[sandbox.rule] } : item,
-        this.optional(
-          "choices",
-          control(item, sandbox[item.field] as FieldValue, (value) =>
-            this.changeRules({ ...sandbox, [item.field]: value }),
-          ),
-          item.choices?.find(([value]) => value === sandbox[item.field])?.[1],
-        ),
-      );
     return html`<section class="rules whole" aria-label="Rules">
-      <header class="row">
-        <h2>Example</h2>
-        ${this.optional("example", control(examples, current?.name ?? "", choose), current?.title)}
-      </header>
+      ${heading("Example", "", this.optional("example", select("Example", "Sets the board and all five choices.", choices, current?.name ?? "", choose), current?.title))}
       ${RULES.map(field)}
     </section>`;
   }
@@ -371,31 +341,18 @@ class TagsLab extends PanelLab {
             control(
               { ...item, label: `${item.label}, ${tag.colour} tag` },
               (tag[item.field] ?? "") as FieldValue,
-              (value) => this.changeRules(withTag(sandbox, tag, { [item.field]: value || null })),
+              (value) =>
+                this.changeRules(editing.withTag(sandbox, tag, { [item.field]: value || null })),
             ),
           )}
         </div>
         <div class="row ends">
-          <button
-            aria-label="Put ${tag.colour} first"
-            title="Put it first"
-            ?disabled=${index === 0}
-            @click=${() => this.changeRules(putFirst(sandbox, tag))}
-          >
-            ↑
-          </button>
-          <button
-            aria-label="Remove ${tag.colour}"
-            title="Remove it"
-            ?disabled=${sandbox.tags.length === 1}
-            @click=${() => this.changeRules(removeTag(sandbox, tag))}
-          >
-            ×
-          </button>
+          ${button("↑", () => this.changeRules(editing.putFirst(sandbox, tag)), { name: `Put ${tag.colour} first`, disabled: index === 0 })}
+          ${button("×", () => this.changeRules(editing.removeTag(sandbox, tag)), { name: `Remove ${tag.colour}`, disabled: sandbox.tags.length === 1 })}
         </div>
       </div>`;
     const add = () => {
-      const more = addTag(sandbox);
+      const more = editing.addTag(sandbox);
       this.changeRules(more, { tool: more.tags.at(-1)?.colour });
     };
     return html`<section class="tags wide" aria-label="Tags and their seeds">
@@ -405,17 +362,12 @@ class TagsLab extends PanelLab {
       <div class="tag hint" aria-hidden="true">
         <span></span>
         <div class="row choices">
-          ${sandbox.tags
-            .slice(0, 1)
-            .flatMap(choicesFor)
-            .map(({ label }) => html`<span>${label}</span>`)}
+          ${sandbox.tags[0] && choicesFor(sandbox.tags[0]).map(({ label }) => html`<span>${label}</span>`)}
         </div>
         <span class="ends"></span>
       </div>
       ${repeat(sandbox.tags, ({ colour }) => colour, row)}
-      <button class="add" ?disabled=${sandbox.tags.length === COLOURS.length} @click=${add}>
-        Add a tag
-      </button>
+      ${button("Add a tag", add, { look: "add", disabled: sandbox.tags.length === editing.COLOURS.length })}
     </section>`;
   }
 
@@ -427,15 +379,11 @@ class TagsLab extends PanelLab {
     const channel = ({ colour }: Tag, index: number, all: Tag[]) => {
       const arrival = shown?.overview.arrivals[index]?.[probe] ?? Infinity;
       const when = arrival === Infinity ? "never" : `step ${count(arrival)}`;
+      const values = Array.from({ length: last + 1 }, (_, step) => Number(step >= arrival));
       return html`<div class="channel">
         <p class="hint"><span class="name">${colour}</span><br />${when}</p>
         ${traceView({
-          series: [
-            {
-              tone: LOOKS[colour].tone,
-              values: Array.from({ length: last + 1 }, (_, step) => Number(step >= arrival)),
-            },
-          ],
+          series: [{ tone: LOOKS[colour].tone, values }],
           start: 0,
           steps: [0, last],
           levels: [0, 1],

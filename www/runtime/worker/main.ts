@@ -7,6 +7,7 @@ import type { BoardText, Edits } from "../messages";
 import * as files from "./files";
 import * as gpu from "./gpu";
 import * as images from "./images";
+import * as inside from "./inside";
 import * as runs from "./runs";
 import * as scenes from "./scenes";
 import * as studies from "./studies";
@@ -40,6 +41,7 @@ const api = {
   ...files,
   ...gpu,
   ...images,
+  ...inside,
   ...runs,
   ...scenes,
   ...studies,

@@ -34,12 +34,13 @@ function makeScene(kind: keyof Scenes, board: unknown, network?: Network): Scene
     };
   }
   if (kind === "tags") return new wasm_bindgen.SandboxScene(board);
-  const { ChaseScene, EdgeScene, RuleScene } = wasm_bindgen;
-  return new { prey: ChaseScene, edge: EdgeScene, rule: RuleScene }[kind](
-    experiment,
-    weights,
-    board,
-  );
+  const {
+    ActivityScene: activity,
+    ChaseScene: prey,
+    EdgeScene: edge,
+    RuleScene: rule,
+  } = wasm_bindgen;
+  return new { activity, prey, edge, rule }[kind](experiment, weights, board);
 }
 
 /** Gives the scene's overview. `network` can be left out if only the board has changed. */

@@ -71,7 +71,7 @@ export async function openProbe(
   const images = data && (await dataset(data));
   if (request.kind === "tags") probes.set(id, Probe.tags(experiment, request.steps));
   else if (request.kind === "hunt") probes.set(id, Probe.hunt(experiment, weights, request.seed));
-  else probes.set(id, Probe.stress(experiment, weights, request.stress, images));
+  else probes.set(id, Probe.stress(experiment, weights, request.set, images));
 }
 
 /** Undefined until it has the answer. */

@@ -144,7 +144,7 @@ export class EmbedPage {
       </p>
       <div class="embed">
         <form @submit=${(event: Event) => event.preventDefault()}>
-          ${this.choices(pages, left)}
+          ${element.lab ? this.choices(pages, left) : nothing}
         </form>
         <div>
           <section class="preview" aria-label="Preview" data-scheme=${scheme ?? ""}>

@@ -23,6 +23,13 @@ const TRAINING: Parts["controls"] = {
   snapshots: ["Snapshot slider", "chart"],
 };
 
+const INSIDE = {
+  table: "The rule's table",
+  population: "Recording and silencing",
+  rewire: "Comparing wirings",
+};
+const ALL_INSIDE = { inside: "Look inside", ...INSIDE, pair: "Two side by side" };
+
 export const PARTS: Record<LabName, Parts> = {
   learn: {
     panels: {
@@ -31,6 +38,7 @@ export const PARTS: Record<LabName, Parts> = {
       board: "Large board",
       wiring: "Wiring",
       chart: "While training",
+      ...ALL_INSIDE,
       runs: FILES,
     },
     controls: {
@@ -38,6 +46,7 @@ export const PARTS: Record<LabName, Parts> = {
       size: ["Board size", "board"],
       tools: ["Drawing tool", "board"],
       steps: ["Step slider", "board"],
+      editor: ["Editing the wiring", "wiring"],
       seed: ["Seed", "wiring"],
       train: ["Train", "wiring"],
       settings: ["More settings", "wiring"],
@@ -54,6 +63,7 @@ export const PARTS: Record<LabName, Parts> = {
       chart: "Error while training",
       weights: "What it learned",
       unit: "One unit",
+      ...ALL_INSIDE,
       runs: FILES,
     },
     controls: {
@@ -76,6 +86,8 @@ export const PARTS: Record<LabName, Parts> = {
       decisions: "Trained decisions",
       chart: "Training curve",
       tables: "Tables",
+      inside: ALL_INSIDE.inside,
+      ...INSIDE,
       runs: FILES,
     },
     controls: {
@@ -129,6 +141,25 @@ export const PARTS: Record<LabName, Parts> = {
       settings: ["More settings", "wiring"],
     },
     usual: ["reconstructions", "wiring"],
+  },
+  wiring: {
+    panels: {
+      layers: "Layers",
+      wiring: "Wiring",
+      answer: "Its answer",
+      chart: "While training",
+      ...ALL_INSIDE,
+      runs: FILES,
+    },
+    controls: {
+      example: ["Examples", "layers"],
+      steps: ["Step slider", "answer"],
+      seed: ["Seed", "wiring"],
+      train: ["Train", "wiring"],
+      settings: ["More settings", "wiring"],
+      snapshots: ["Snapshot slider", "chart"],
+    },
+    usual: ["layers", "wiring", "answer", "chart"],
   },
   compare: {
     panels: {

@@ -5,6 +5,7 @@ import { learn } from "./learn";
 import { prey } from "./prey";
 import { shann } from "./shann";
 import { tags } from "./tags";
+import { wiring } from "./wiring";
 
 declare module "../../assets/registry" {
   interface Assets {
@@ -13,4 +14,4 @@ declare module "../../assets/registry" {
 }
 
 /** Each is given the list of its page's setups, to place. */
-export const PROSE = { learn, connectedness, prey, tags, shann, compare };
+export const PROSE = { learn, connectedness, prey, tags, shann, wiring, compare };

@@ -3,10 +3,10 @@ import { html } from "lit";
 export const learn = (setups: unknown) => html`
   <h2>What you are watching</h2>
   <p>
-    Each pixel holds a number between 0 and 1. At every step it looks at its own square and at its
-    four neighbours' numbers, and one small network, the same for all pixels, gives it a new number.
-    The pixels whose numbers end above a half are the <b class="path">answer</b>. Nothing ever sees
-    the whole maze.
+    On the maze task, each pixel holds one number between 0 and 1, its channel; other tasks have a
+    few. At every step it looks at its own square and at its four neighbours' numbers, and one small
+    network, the same for all pixels, gives it a new number. The pixels whose numbers end above a
+    half are the <b class="path">answer</b>. Nothing ever sees the whole maze.
   </p>
   <p>
     Train starts that network from random weights, and shows it only small mazes with their
@@ -16,8 +16,13 @@ export const learn = (setups: unknown) => html`
   </p>
   <h2>Try this</h2>
   <p>
-    Drag the start or the goal. Then knock out a wall, to make a loop. A loop has no dead end to
-    drain from, so the rule fails, and the lab leads you to a task that can cope.
+    In a maze, drag the start or the goal. Then knock out a wall, to make a loop. A loop has no dead
+    end to drain from, so the rule fails, and the lab leads you to a task that can cope.
+  </p>
+  <p>
+    Open Read its rule, and change one case of the table. Or click more neighbours in the wiring,
+    and train again. A symmetric rule sees only how many of them are on, and one with memory leans
+    toward the value that it has.
   </p>
   ${setups}
   <h2>Where it comes from</h2>

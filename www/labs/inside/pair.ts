@@ -1,0 +1,118 @@
+import { Task, initialState } from "@lit/task";
+import { css, html } from "lit";
+import { NETWORKS } from "../../runtime/core-facts";
+import type { NetKind } from "../../runtime/core-types";
+import { GALLERY, galleryCheckpoint } from "../../runtime/gallery";
+import type { Network } from "../../runtime/messages";
+import { analyst } from "../../runtime/pool";
+import { define } from "../../views/define";
+import { choicesOf, select } from "../../views/fields";
+import { plural } from "../../views/format";
+import { Player } from "../common/player";
+import { boardPicture, describePixel, isAtRest, key, outcome } from "../learn/pictures";
+import { InsidePart } from "./inside-part";
+
+const SIDES = ["left", "right"] as const;
+type Side = (typeof SIDES)[number];
+
+/** The gallery's connectedness networks, by name. */
+const PRETRAINED = new Map(
+  GALLERY.flatMap((entry) => {
+    const [, kind = "", depth] = /^(.*)-(\d+)$/.exec(entry.name) ?? [];
+    const { title, lab, recurrent, masked } = NETWORKS[kind as NetKind];
+    const name = `${title}, ${plural(Number(depth), recurrent ? "step" : "layer")}, pretrained`;
+    return lab === "connectedness" && !masked ? [[name, entry] as const] : [];
+  }),
+);
+
+/** Two networks on the lab's board. Drawing on either draws for both. */
+@define("wirelab-pair")
+export class PairPart extends InsidePart {
+  private readonly sides = SIDES.map((side) => ({
+    side,
+    player: new Player(this, "rule", side),
+    pretrained: new Task(this, {
+      args: () => [this.seen && PRETRAINED.get(this.chosen(side))] as const,
+      task: async ([entry]) => {
+        if (!entry) return initialState;
+        const checkpoint = await galleryCheckpoint(entry);
+        return { entry, network: await analyst().call((api) => api.readNetwork(checkpoint)) };
+      },
+    }),
+  }));
+
+  static override styles = [
+    InsidePart.styles,
+    css`
+      .two {
+        display: grid;
+        grid-template-columns: repeat(2, minmax(0, 340px));
+        justify-content: center;
+        gap: 12px var(--wirelab-gap);
+      }
+      .two > .key {
+        grid-column: 1 / -1;
+      }
+    `,
+  ];
+
+  private get names(): string[] {
+    const pretrained = this.settings.experiment.task.kind === "edge" ? PRETRAINED.keys() : [];
+    return [...this.networks.map(([name]) => name), ...pretrained];
+  }
+
+  /** At first a feedforward network, if there is one, beside a recurrent one that works. */
+  private chosen(side: Side): string {
+    const { names, networks } = this;
+    const works = networks.find(
+      ([, { weights, experiment }]) => weights ?? NETWORKS[experiment.net.kind].by_hand,
+    )?.[0];
+    const usual =
+      side === "right"
+        ? works
+        : (names.find((name) => PRETRAINED.has(name)) ?? names.find((name) => name !== works));
+    return (
+      names.find((name) => name === this.history.text(`pair.${side}`)) ?? usual ?? names[0] ?? ""
+    );
+  }
+
+  override willUpdate(): void {
+    for (const { side, player, pretrained } of this.seen ? this.sides : []) {
+      const [name, loaded] = [this.chosen(side), pretrained.value];
+      const network: Network | undefined =
+        loaded && loaded.entry === PRETRAINED.get(name)
+          ? loaded.network
+          : this.networks.find(([own]) => own === name)?.[1];
+      if (network) player.show(this.subject.drawing.board, { ...network, isLight: false });
+    }
+  }
+
+  override render() {
+    const { legend, history, names } = this;
+    const panel = ({ side, player, pretrained }: (typeof this.sides)[number]) => {
+      const [name, { shown, error, playback }] = [this.chosen(side), player];
+      const isAtEnd = shown && isAtRest(shown) && !playback.playing;
+      const view = player.view({
+        label: `${name}. ${outcome(shown)}`,
+        draw: ({ board, frame }) =>
+          boardPicture(legend, board, frame.marks, isAtEnd ? frame.errors : undefined),
+        describe: ({ board, frame }, pixel) =>
+          describePixel(legend, board, pixel, frame.marks[pixel]),
+        ...{ inputs: [isAtEnd], drawing: this.subject.drawing },
+        failure: error?.message.startsWith("rows")
+          ? html`<p class="hint">Its weights fit only boards of the size that it trained on.</p>`
+          : undefined,
+      });
+      return html`<section aria-label="The ${side} network">
+        ${select(`Network on the ${side}`, "", choicesOf(names), name, history.setter(`pair.${side}`))}
+        ${view} ${player.scrubber(`steps of the ${side} network`)}
+        <p role="status">${outcome(shown)}</p>
+        ${this.fault(pretrained)}
+      </section>`;
+    };
+    return html`<div class="two">
+      ${this.sides.map(panel)}
+      <p class="hint row key">Draw on either. ${key(legend, true)}</p>
+    </div>`;
+  }
+}
