@@ -234,7 +234,7 @@ pageTest(
     await choose(page, "Network", "Decision, shelter's pixel");
     await choose(page, "Ranges", "Trained");
     await slide(page, "Steps", 5);
-    await see(page, ".depth", "5 steps");
+    await see(page, ".depth", /\b5 steps/);
     const { experiment } = await workOf(page);
     await choose(page, "Network", "Range");
     await see(page, ".depth", "4 steps");

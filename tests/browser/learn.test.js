@@ -20,7 +20,7 @@ pageTest(
   async (page) => {
     await see(page, ".verdict", "Still working");
     await see(page, ".status", "A shipped network");
-    const { y, height } = await button(page, "Export").boundingBox();
+    const { y, height } = await button(page, "Read its rule").boundingBox();
     assert.ok(y + height <= 720, `it ends at ${y + height} px`);
     const verdicts = await page.locator(".verdict").evaluateHandle((verdict) => {
       const seen = new Set();

@@ -18,7 +18,11 @@ pageTest(
     for (const key of ["ArrowRight", "ArrowDown", " "]) await page.keyboard.press(key);
     assert.equal(await slide(page), 1);
     const expected = Array(15).fill(".".repeat(15));
-    [expected[1], expected[12]] = [".#...........#.", "###............"];
+    [expected[1], expected[2], expected[12]] = [
+      ".............#.",
+      "..............#",
+      "###............",
+    ];
     assert.deepEqual(await rowsOf(element), expected);
 
     assert.equal(await element.locator(".tags canvas").isVisible(), false);

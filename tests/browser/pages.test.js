@@ -9,6 +9,7 @@ const READY = {
   prey: ".learned wirelab-board",
   tags: ".readout wirelab-board",
   shann: ".reconstructions canvas",
+  wiring: ".answer wirelab-board",
   compare: "section.error svg",
   results: "wirelab-chart svg",
   embed: "wire-lab wirelab-board",

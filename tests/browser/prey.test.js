@@ -57,6 +57,7 @@ pageTest(
     await arrange(page);
     await page.locator(".board canvas").focus();
     const keys = [
+      ...Array(20).fill(["ArrowUp", "ArrowLeft"]).flat(),
       ...Array(10).fill("ArrowDown"),
       ...Array(4).fill("ArrowRight"),
       "Space",

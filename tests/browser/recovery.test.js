@@ -44,6 +44,7 @@ for (const how of CRASHES) {
       const run = await page.evaluateHandle(
         "document.querySelector('wire-lab').lab.element.training.runs.shown",
       );
+      const remote = await run.getProperty("remote");
       await run.evaluate((run) => run.checkpoint());
       const before = await run.evaluate(({ progress }) => progress.samples);
       await crashAll(page, how);
@@ -57,7 +58,7 @@ for (const how of CRASHES) {
       await button(page, "Resume").click();
       const native = wirelab("run", "edge/discover", ...asFlags({ ...LONG, seed: 4 }));
       assert.equal((await result).weights_sha256, native.weights_sha256);
-      assert.equal(await run.evaluate(({ remote }) => remote.crashes), 2);
+      assert.equal(await remote.evaluate(({ crashes }) => crashes), 2);
       const points = await run.evaluate(({ curve }) => curve.map(({ samples }) => samples));
       assert.deepEqual(
         points,

@@ -187,10 +187,5 @@ pageTest(
       own.weights_sha256,
       wirelab("run", "rule/own", "--data", path, ...asFlags(set)).weights_sha256,
     );
-
-    await page.evaluate(() =>
-      document.querySelector("wire-lab").setAttribute("experiment", '{"preset": "rule/maze"}'),
-    );
-    await page.getByText("no lab shows this task or network").waitFor();
   },
 );

@@ -82,6 +82,7 @@ export const BRIEF_LABS = {
     "eval.classifier.steps": 20,
     "eval.classifier.converging_steps": 0,
   },
+  wiring: { preset: "edge/discover", ...FEW, "train.samples": 8000, "net.activation": "sigmoid" },
   compare: { preset: "study/seeds", ...FEW, "train.samples": 2000, "study.seeds": 3 },
 };
 

@@ -33,7 +33,9 @@ function drawnTwice() {
       ...(it.shadowRoot ? within(it.shadowRoot) : []),
     ]);
   const players = (it) =>
-    [...Object.values(it), ...Object.values(it.players ?? {})].filter((part) => part?.wanted);
+    [...Object.values(it), ...Object.values(it.players ?? {})].filter(
+      (part) => part?.playback && part.wanted,
+    );
   const behind = within(document)
     .flatMap(players)
     .filter(

@@ -61,7 +61,9 @@ const BUSY =
 async function atRest(page) {
   let [before, same] = ["", 0];
   for (const end = Date.now() + 90_000; same < 3; await page.waitForTimeout(250)) {
-    const pause = page.getByRole("button", { name: /^Pause/ }).first();
+    // A study's pause does not travel. Stopped, it keeps as much, and so goes on in the same way.
+    const stop = page.locator(".setup").getByRole("button", { name: "Cancel" });
+    const pause = stop.or(page.getByRole("button", { name: /^(Pause|Stop comparing)/ })).last();
     if (await pause.count()) await pause.click({ timeout: 1000 }).catch(() => {});
     const now = JSON.stringify(await page.evaluate(readScreen));
     same = now === before && now.length > 200 && !BUSY.test(now) ? same + 1 : 0;

@@ -24,6 +24,6 @@ export async function describe(source: unknown, edits?: Edits): Promise<Descript
   const description = await describeAny(source, edits);
   if (description.lab) return description;
   throw invalid(
-    "experiment: no lab shows this task or network; Wirelab.run and the command line run it",
+    "experiment: no lab shows a study of your own task; Wirelab.run and the command line run it",
   );
 }

@@ -54,7 +54,8 @@ export class Workbench {
     this.element.addEventListener("wirelab-update", () => void this.sync());
     addEventListener("pagehide", () => {
       const [{ piece }, { lab, isConnected }] = [this, this.element];
-      if (!piece?.state || !lab || !this.isInAddress(piece)) return keepPlaces();
+      keepPlaces();
+      if (!piece?.state || !lab || !this.isInAddress(piece)) return;
       const latest = this.isWritten(piece) ? undefined : this.element.atOnce;
       notePlace(lab.name, {
         state: piece.state,

@@ -131,7 +131,7 @@ export const link: typeof button = (text, press, more) =>
   button(text, press, { ...more, look: `link ${more?.look ?? ""}` });
 
 export const tick = (
-  label: string,
+  label: unknown,
   checked: boolean,
   onChange: (checked: boolean) => unknown,
   disabled = false,

@@ -29,6 +29,7 @@ export const ruleEditorStyles = css`
     gap: 2px 10px;
     max-width: 320px;
     text-align: center;
+    white-space: nowrap;
   }
   .stage {
     position: relative;

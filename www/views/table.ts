@@ -1,5 +1,5 @@
 // A table of figures, which scrolls sideways by itself where it must.
-import { css, html } from "lit";
+import { css, html, nothing } from "lit";
 
 export const tableStyles = css`
   .scrolls {
@@ -34,7 +34,7 @@ export const tableStyles = css`
 export function headAndBody(headings: string[], rows: unknown[]) {
   return html`<thead>
       <tr>
-        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+        ${headings.map((heading) => (heading ? html`<th scope="col">${heading}</th>` : html`<td></td>`))}
       </tr>
     </thead>
     <tbody>
@@ -49,3 +49,14 @@ export function table(name: string, headings: string[], rows: unknown[]) {
     </table>
   </div>`;
 }
+
+export const cell = (content: unknown, look?: string, columns?: number) =>
+  html`<td class=${look ?? nothing} colspan=${columns ?? nothing}>${content}</td>`;
+
+export const cells = (contents: unknown[]) => contents.map((content) => cell(content));
+
+export const tableRow = (name: unknown, ...cells: unknown[]) =>
+  html`<tr>
+    <th scope="row">${name}</th>
+    ${cells}
+  </tr>`;

@@ -1,6 +1,6 @@
 import type { Experiment, Pattern } from "../../runtime/core-types";
+import { askViewer } from "../../runtime/describe";
 import type { BoardText } from "../../runtime/messages";
-import { viewer } from "../../runtime/pool";
 import { boardView } from "../../views/board";
 import { type FieldValue, button, choicesOf, select } from "../../views/fields";
 import type { History } from "../../work/history";
@@ -28,7 +28,7 @@ export async function makeBoard(
   seed = 0,
 ) {
   if (source === "empty") return { rows: blankRows(side) };
-  return viewer().call((api) =>
+  return askViewer((api) =>
     source === "random" ? api.exampleBoard(experiment, side, seed) : api.patternBoard(source, side),
   );
 }

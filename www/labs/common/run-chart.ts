@@ -16,11 +16,8 @@ export interface Curves {
 }
 
 /** The shown run's curves, over the other runs' as far as `end`. */
-export function runLines(
-  series: Series[],
-  { experiment, runs, run: shown, upTo = Infinity }: Curves,
-  end = experiment.train.samples,
-): Line[] {
+export function runLines(series: Series[], curves: Curves, end = curves.experiment.train.samples) {
+  const { runs, run: shown, upTo = Infinity } = curves;
   return [...runs.filter((run) => run !== shown), ...(shown ? [shown] : [])].flatMap((run) => {
     const curve = run.curve.filter(({ samples }) => samples <= (run === shown ? upTo : end));
     return series.map(([metric, label, tone]): Line => {
@@ -33,22 +30,11 @@ export function runLines(
 export const level = (label: string, tone: Tone, value?: number): Level[] =>
   value === undefined ? [] : [{ tone, value, label, fromPaper: label === "paper" }];
 
-export function runChart(
-  subject: string,
-  end: number,
-  y: Axis,
-  lines: Line[],
-  levels: Level[],
-): Chart {
+export function runChart(name: string, end: number, y: Axis, lines: Line[], levels: Level[]) {
   const ends = lines.flatMap(({ label, points }) =>
     label ? `${label} ${percent(points.at(-1)?.[1] ?? 0)}`.trim() : [],
   );
-  const summary = `${subject} while training${ends[0] ? `, now: ${ends.join(", ")}` : ". Nothing is trained yet"}.`;
-  return {
-    x: { label: "Training boards", domain: [0, end], format: short },
-    y,
-    lines,
-    levels,
-    summary,
-  };
+  const summary = `${name} while training${ends[0] ? `, now: ${ends.join(", ")}` : ". Nothing is trained yet"}.`;
+  const x: Axis = { label: "Training boards", domain: [0, end], format: short };
+  return { x, y, lines, levels, summary } satisfies Chart;
 }

@@ -45,14 +45,8 @@ export const BOARD_SIZE = setting(
   1,
 );
 
-export function generatorControl(
-  name: string,
-  label: string,
-  hint: string,
-  step?: number,
-): Control {
-  return { field: `task.generator.${name}`, label, hint, step };
-}
+export const generatorControl: typeof setting = (name, ...rest) =>
+  setting(`task.generator.${name}`, ...rest);
 
 export const ENGINE = setting(
   "engine",

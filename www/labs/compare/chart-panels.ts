@@ -31,11 +31,8 @@ export class ChartPanels {
       2,
       () => this.swept("distractor", "Distractors called connected", "distractor_error"),
     ],
-    neurons: [2, () => this.figure("neurons", "By neurons", (it) => it.bySize("neurons"))],
-    parameters: [
-      2,
-      () => this.figure("parameters", "By parameters", (it) => it.bySize("parameters")),
-    ],
+    neurons: [2, () => this.bySize("neurons")],
+    parameters: [2, () => this.bySize("parameters")],
     curves: [2, () => this.curvesPanel()],
     halving: [2, () => this.session.shown && this.halvingPanel(this.session.shown)],
     length: [2, () => this.session.shown && this.lengthPanel(this.session.shown)],
@@ -43,6 +40,10 @@ export class ChartPanels {
 
   private swept(name: string, title: string, metric: string, task = "edge") {
     return this.task === task ? this.figure(name, title, (it) => it.swept(metric)) : nothing;
+  }
+
+  private bySize(size: "neurons" | "parameters") {
+    return this.figure(size, `By ${size}`, (it) => it.bySize(size));
   }
 
   private pathPanel() {

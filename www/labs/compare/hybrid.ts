@@ -2,13 +2,12 @@ import { Task, initialState } from "@lit/task";
 import { html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
-import { live } from "lit/directives/live.js";
 import { NETWORKS } from "../../runtime/core-facts";
 import type { Hybrid, Trial } from "../../runtime/core-types";
 import { analyst } from "../../runtime/pool";
 import type { Line } from "../../views/chart";
 import { define } from "../../views/define";
-import { type Field, control } from "../../views/fields";
+import { type Field, control, tick } from "../../views/fields";
 import { count, percent, plural } from "../../views/format";
 import { subheading } from "../../views/heading";
 import { swatch } from "../../views/shapes";
@@ -176,14 +175,8 @@ export class HybridPart extends Part {
     const row = ({ name, tone, trial }: Offer) => {
       const ticked = chosen.some((offer) => offer.name === name);
       const used = plan.value?.members.includes(trial.key);
-      return html`<label class="row">
-        <input
-          type="checkbox"
-          .checked=${live(ticked)}
-          @change=${() => this.history.setter(`hybrid.${name}`)(!ticked)}
-        />
-        ${swatch(tone)}${used ? html`<b>${name}</b>` : name}
-      </label>`;
+      const label = [swatch(tone), used ? html`<b>${name}</b>` : name];
+      return tick(label, ticked, this.history.setter(`hybrid.${name}`));
     };
     const slider = {
       label: "Neuron budget",

@@ -236,23 +236,20 @@ class CompareLab extends PanelLab {
   }
 
   private hybridPanel() {
-    const [{ shown }, tags] = [this.session, this.tagReference];
+    const [{ shown }, { tagReference: tags, history }] = [this.session, this];
     if (!shown || !tags) return nothing;
     return html`<wirelab-hybrid
-      .history=${this.history}
+      .history=${history}
       .own=${shown}
       .ownTags=${tags}
     ></wirelab-hybrid>`;
   }
 
   private stressPanel() {
-    const networks = guard(
-      [this.session.shown, this.tagReference, this.history.now.models],
-      () => this.shelf,
-    );
+    const inputs = [this.session.shown, this.tagReference, this.history.now.models];
     return html`<wirelab-stress
       .history=${this.history}
-      .networks=${networks}
+      .networks=${guard(inputs, () => this.shelf)}
       .openInLab=${this.openInLab}
     ></wirelab-stress>`;
   }

@@ -9,7 +9,7 @@ import { define } from "../../views/define";
 import { count, plural } from "../../views/format";
 import { subheading } from "../../views/heading";
 import type { Cell, Picture } from "../../views/picture";
-import { table } from "../../views/table";
+import { cells, table, tableRow } from "../../views/table";
 import { Drawing } from "../common/drawing";
 import { shapeOf } from "../common/rows";
 import { onOrOff } from "../connectedness/pictures";
@@ -70,13 +70,8 @@ export class PerceptronPart extends Part {
       (pixel) => (answer?.firing[pixel] ? "connected" : onOrOff(board, pixel)),
       (pixel) => history.look({ "perceptron.pixel": pixel }),
     );
-    const rows = counts.map(
-      (units, index) =>
-        html`<tr>
-          <th scope="row">${index + 3}×${index + 3}</th>
-          <td>${count((index + 3) ** 2)}</td>
-          <td>${units.toLocaleString("en")}</td>
-        </tr>`,
+    const rows = counts.map((units, at) =>
+      tableRow(`${at + 3}×${at + 3}`, cells([count((at + 3) ** 2), units.toLocaleString("en")])),
     );
     return html`<h2>The perceptron: one unit for every path</h2>
       <p>

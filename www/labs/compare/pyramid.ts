@@ -75,16 +75,20 @@ export class PyramidPart extends Part {
     const { levels = [], plain = [], steps = 0, plain_steps = 0 } = this.pyramid.value ?? {};
     const step = Math.min(Math.floor(this.step ?? steps), plain_steps);
     const [pixels, ...upper] = levels;
-    const board = (name: string, needs: number, level?: PyramidLevel) => {
-      const label = `${name}, step ${step}. It needs ${plural(needs, "step")}.`;
-      return drawing.view(label, level && picture(level, step), (pixel) =>
+    const board = (name: string, label: string, needs: number, level?: PyramidLevel) => {
+      const spoken = `${label}, step ${step}. It needs ${plural(needs, "step")}.`;
+      const view = drawing.view(spoken, level && picture(level, step), (pixel) =>
         onOrOff(drawing.board, pixel),
       );
+      return html`<section aria-label=${label}>
+        ${subheading(name, plural(needs, "step"))} ${view}
+      </section>`;
     };
     const toggle = () => {
-      if (playback.playing) return this.seek(step);
-      this.played = this.step === undefined || step === plain_steps ? 0 : step;
-      playback.setPlaying(true);
+      const plays = !playback.playing;
+      if (plays) this.played = this.step === undefined || step === plain_steps ? 0 : step;
+      else this.seek(step);
+      playback.setPlaying(plays);
     };
     return html`<h2>The pyramid: short cuts across easy ground</h2>
       <p>
@@ -92,13 +96,8 @@ export class PyramidPart extends Part {
         one piece, so a tag can climb, cross a solid region in one move, and come down.
       </p>
       <div class="panels">
-        <section aria-label="Plain tags">
-          ${subheading("Plain tags", plural(plain_steps, "step"))}
-          ${board("Plain tags", plain_steps, pixels && { ...pixels, tagged_at: plain })}
-        </section>
-        <section aria-label="The pyramid's pixels">
-          ${subheading("Pyramid", plural(steps, "step"))} ${board("The pyramid", steps, pixels)}
-        </section>
+        ${board("Plain tags", "Plain tags", plain_steps, pixels && { ...pixels, tagged_at: plain })}
+        ${board("Pyramid", "The pyramid", steps, pixels)}
         <section class="wide" aria-label="The pyramid's upper levels">
           ${subheading("Its upper levels", "grey takes part; blue is tagged")}
           <div class="levels">

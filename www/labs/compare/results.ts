@@ -2,7 +2,7 @@
 import { html, nothing } from "lit";
 import type { Trial } from "../../runtime/core-types";
 import { count, short } from "../../views/format";
-import { table } from "../../views/table";
+import { cells, table, tableRow } from "../../views/table";
 import { metricFormat } from "./names";
 import type { Arranged, Entry } from "./series";
 
@@ -11,36 +11,17 @@ export function resultsTable({ entries, result }: Arranged, onPick: (trial: Tria
   const row = ({ name, cell, trials, best }: Entry) => {
     const spread = cell.metrics[result.metric];
     const diverged = trials.filter(({ status }) => status === "diverged").length;
-    const figures = spread
-      ? [
-          format(spread.best),
-          format(spread.median),
-          [...new Set([spread.min, spread.max].map(format))].join(" – "),
-        ]
-      : ["–", "–", "–"];
-    return html`<tr>
-      <th scope="row">
-        ${best ? html`<button class="link" title="Open the best in its lab" @click=${() => onPick(best)}>${name}</button>` : name}
-        ${cell.more_supervised ? html`<span title="More supervision than the paper's">○</span>` : nothing}
-      </th>
-      ${figures.map((figure) => html`<td>${figure}</td>`)}
-      <td>
-        ${trials.length}/${result.experiment.study?.seeds}${diverged ? html`, <span class="problem">${diverged} diverged</span>` : nothing}
-      </td>
-      <td>${short(cell.experiment.train.samples)}</td>
-      <td>${trials[0] ? count(trials[0].neurons) : "–"}</td>
-      <td>${trials[0] ? count(trials[0].parameters) : "–"}</td>
-    </tr>`;
+    const range = spread && [...new Set([spread.min, spread.max].map(format))].join(" – ");
+    const figures = spread ? [format(spread.best), format(spread.median), range] : ["–", "–", "–"];
+    const label = html`${best ? html`<button class="link" title="Open the best in its lab" @click=${() => onPick(best)}>${name}</button>` : name}
+    ${cell.more_supervised ? html`<span title="More supervision than the paper's">○</span>` : nothing}`;
+    const seeds = html`${trials.length}/${result.experiment.study?.seeds}${diverged ? html`, <span class="problem">${diverged} diverged</span>` : nothing}`;
+    const sizes = [trials[0]?.neurons, trials[0]?.parameters].map((it) => (it ? count(it) : "–"));
+    return tableRow(
+      label,
+      cells([...figures, seeds, short(cell.experiment.train.samples), ...sizes]),
+    );
   };
-  const headings = [
-    "Network",
-    "Best",
-    "Median",
-    "Range",
-    "Seeds",
-    "Samples",
-    "Neurons",
-    "Parameters",
-  ];
+  const headings = "Network Best Median Range Seeds Samples Neurons Parameters".split(" ");
   return table("Each network's figures", headings, entries.map(row));
 }

@@ -1,8 +1,7 @@
 // The form that sets a study up.
 import { css, html, nothing } from "lit";
-import { live } from "lit/directives/live.js";
 import type { Description } from "../../runtime/core-types";
-import { control } from "../../views/fields";
+import { type Choices, choicesOf, control, tick } from "../../views/fields";
 import { swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
 import type { View } from "../../work/state";
@@ -69,12 +68,7 @@ export const setupStyles = css`
   }
 `;
 
-function list(
-  label: string,
-  values: unknown[],
-  onChange: (values: unknown[]) => void,
-  wide = false,
-) {
+function list(label: string, values: unknown[], onChange: (values: unknown[]) => void, look = "") {
   const text = values.map(String).join(", ");
   // A refused list springs back, and an accepted one comes with the next render.
   const changed = ({ target }: Event) => {
@@ -84,7 +78,7 @@ function list(
   };
   return html`<input
     type="text"
-    class=${wide ? "rest" : ""}
+    class=${look}
     aria-label=${label}
     .value=${text}
     @change=${changed}
@@ -118,13 +112,13 @@ export function sweepFields({ settings, history }: PanelLab) {
         ),
       );
     // An unticked row is kept as it was, for when it is ticked again.
-    const untick = async () => {
+    const remove = async () => {
       const kept = form.gridsOf((await settings.settled()).experiment).filter(isOwn);
       change((all) => all.filter((grid) => !isOwn(grid)), {
         [`row.${name}`]: JSON.stringify(kept),
       });
     };
-    const tick = () =>
+    const add = () =>
       change(
         (all, now) => [...all, ...(left.length > 0 || !kind ? left : [form.newRow(kind, now)])],
         { [`row.${name}`]: undefined },
@@ -143,26 +137,16 @@ export function sweepFields({ settings, history }: PanelLab) {
         setSamples,
       ),
     ];
-    return html`<label class="row">
-        <input
-          type="checkbox"
-          .checked=${live(own.length > 0)}
-          ?disabled=${own.length === grids.length}
-          @change=${own.length > 0 ? untick : tick}
-        />
-        ${swatch((kind ?? "ink") as Tone)}${name}
-      </label>
-      ${own[0] ? fields(own[0]) : html`<span class="rest"></span>`}`;
+    const [label, isOnly] = [[swatch((kind ?? "ink") as Tone), name], own.length === grids.length];
+    return html`${tick(label, own.length > 0, own.length > 0 ? remove : add, isOnly)}
+    ${own[0] ? fields(own[0]) : html`<span class="rest"></span>`}`;
   };
 
   const axes = form.axesOf(experiment);
   const axisRow = (field: string, index: number) => {
     const free = Object.keys(sweepable(experiment)).filter((name) => !axes.includes(name));
-    const names = [...(field ? [field] : []), ...free].map((name): [string, string] => [
-      name,
-      fieldName(name, experiment),
-    ]);
-    const choices: [string, string][] = [["", field ? "Remove" : "Also sweep…"], ...names];
+    const names = choicesOf(field ? [field, ...free] : free, (name) => fieldName(name, experiment));
+    const choices: Choices = [["", field ? "Remove" : "Also sweep…"], ...names];
     const choose = (chosen: unknown) =>
       change((all, now) => {
         const name = String(chosen);
@@ -173,7 +157,7 @@ export function sweepFields({ settings, history }: PanelLab) {
       });
     const setValues = (values: unknown[]) => change((all) => form.withValues(all, field, values));
     return html`${control({ label: `Swept field ${index + 1}`, hint: "Each value is tried with each of the others'.", choices }, field, choose)}
-    ${field ? list(`${fieldName(field, experiment)}: values`, form.valuesOf(grids, field), setValues, true) : html`<span class="rest"></span>`}`;
+    ${field ? list(`${fieldName(field, experiment)}: values`, form.valuesOf(grids, field), setValues, "rest") : html`<span class="rest"></span>`}`;
   };
 
   const unticked = Object.entries(history.now.view).flatMap(

@@ -95,11 +95,12 @@ export class StressPart extends Part {
     for (const task of this.interrupted.splice(0)) void task.run();
   }
 
+  private chosen<T extends { name: string }>(all: T[], key: string): T | undefined {
+    return all.find(({ name }) => name === this.history.text(key)) ?? all[0];
+  }
+
   private get shelved(): Shelved | undefined {
-    return (
-      this.networks.find(({ name }) => name === this.history.text("stress.network")) ??
-      this.networks[0]
-    );
+    return this.chosen(this.networks, "stress.network");
   }
 
   /** How often a board has been asked for, for this network. */
@@ -121,9 +122,7 @@ export class StressPart extends Part {
   }
 
   private get kind(): StressKind | undefined {
-    return (
-      this.kinds.find(({ name }) => name === this.history.text("stress.kind")) ?? this.kinds[0]
-    );
+    return this.chosen(this.kinds, "stress.kind");
   }
 
   private show({ rows, chase }: Counterexample, network: Network): void {

@@ -2,6 +2,7 @@
 import { css, html } from "lit";
 import type { Inequality, TagReading } from "../../runtime/core-types";
 import { decimal, percent } from "../../views/format";
+import { cells, headAndBody, tableRow } from "../../views/table";
 import type { Shown } from "../common/player";
 
 const INEQUALITIES = [
@@ -69,44 +70,20 @@ export function weightsTable(
   learned?: TagReading | null,
 ) {
   const { w, alpha, b, beta } = learned?.mean ?? {};
-  return html`
-    <table class="values">
-      <thead>
-        <tr>
-          <td></td>
-          ${["w", "α", "b", "β"].map((name) => html`<th scope="col">${name}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        <tr>
-          <th scope="row">By hand</th>
-          ${inputs.map((input) => html`<td>${input}</td>`)}
-        </tr>
-        <tr>
-          <th scope="row">Learned</th>
-          ${[w, alpha, b, beta].map((value) => html`<td>${value === undefined ? "–" : decimal(value)}</td>`)}
-        </tr>
-      </tbody>
+  const found = [w, alpha, b, beta].map((value) => (value === undefined ? "–" : decimal(value)));
+  const values = [tableRow("By hand", cells(inputs)), tableRow("Learned", cells(found))];
+  const checks = INEQUALITIES.map(([meaning, formula], index) =>
+    tableRow(
+      html`${meaning}<i>${formula}</i>`,
+      [hand, learned].map((it) => check(it?.inequalities[index])),
+    ),
+  );
+  return html`<table class="values">
+      ${headAndBody(["", "w", "α", "b", "β"], values)}
     </table>
     <table class="checks">
-      <thead>
-        <tr>
-          <td></td>
-          <th scope="col">By hand</th>
-          <th scope="col">Learned</th>
-        </tr>
-      </thead>
-      <tbody>
-        ${INEQUALITIES.map(
-          ([meaning, formula], index) =>
-            html`<tr>
-              <th scope="row">${meaning}<i>${formula}</i></th>
-              ${check(hand?.inequalities[index])} ${check(learned?.inequalities[index])}
-            </tr>`,
-        )}
-      </tbody>
-    </table>
-  `;
+      ${headAndBody(["", "By hand", "Learned"], checks)}
+    </table>`;
 }
 
 function check(inequality?: Inequality) {

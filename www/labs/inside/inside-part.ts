@@ -31,6 +31,10 @@ export abstract class InsidePart extends Part {
         margin-top: 0;
         padding-top: 8px;
       }
+      h3 {
+        line-height: 1.1;
+        white-space: normal;
+      }
       header select {
         min-width: 0;
       }

@@ -15,7 +15,7 @@ import { download } from "../../work/disk";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import { Player, type Shown } from "../common/player";
 import { shapeOf } from "../common/rows";
-import { boardPicture, describePixel, isAtRest, outcome } from "../learn/pictures";
+import { boardPicture, describePixel, hasWalls, isAtRest, outcome } from "../learn/pictures";
 import { InsidePart } from "./inside-part";
 
 const SILENCED: Cell = { tone: "ink", mark: "cross" };
@@ -160,10 +160,10 @@ export class PopulationPart extends InsidePart {
     const [plain, pixels] = [boardPicture(this.legend, board), board.rows.join("").length];
     const latest = latencies.slice(0, pixels).reduce((a, b) => Math.max(a, b), 0);
     const cell = (pixel: number): Cell | undefined => {
-      const latency = pixel < pixels && latencies[pixel];
-      return latency && plain.cell(pixel)?.tone !== (this.hasWalls ? "on" : "")
-        ? { tone: "path", strength: 1 - (0.85 * (latency - 1)) / latest }
-        : plain.cell(pixel);
+      const [latency, own] = [pixel < pixels && latencies[pixel], plain.cell(pixel)];
+      // Grey walls could be taken for late units.
+      if (own?.tone === "on" && hasWalls(this.legend)) return { tone: "paper" };
+      return latency ? { tone: "path", strength: 1 - (0.85 * (latency - 1)) / latest } : own;
     };
     const changing = plural(latencies.filter(Boolean).length, "unit");
     return html`<section class="board" aria-label="Latency">
@@ -194,10 +194,6 @@ export class PopulationPart extends InsidePart {
           The patterns of activity that vary most, each with its share of the variance.
         </p>
       </section>`;
-  }
-
-  private get hasWalls(): boolean {
-    return this.legend.kinds.some(([, name]) => name.includes("wall"));
   }
 }
 

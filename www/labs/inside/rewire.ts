@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { loadAsset } from "../../assets/load";
 import type { CellResult, Experiment, StudyResult } from "../../runtime/core-types";
-import { describe } from "../../runtime/describe";
+import { describeAny } from "../../runtime/describe";
 import { asError } from "../../runtime/messages";
 import { StudyRun } from "../../runtime/study-run";
 import { TrialStore } from "../../runtime/trial-store";
@@ -116,9 +116,9 @@ export class RewirePart extends InsidePart {
       if ((await training.particulars.prepare?.()) === false) return;
       const { experiment } = this.settings;
       for (const one of [{ ...experiment, ...this.last }, experiment]) {
-        const settle = (await describe(one)).can_settle && one.task.kind !== "prey";
+        const settle = (await describeAny(one)).can_settle && one.task.kind !== "prey";
         const set = { study: { seeds: SEEDS }, ...(settle && { "eval.settle": true }) };
-        const { experiment: seeded } = await describe(one, set);
+        const { experiment: seeded } = await describeAny(one, set);
         if (this.studies !== studies) return;
         const study = new StudyRun(seeded, new TrialStore(), () => this.requestUpdate(), {
           data: training.dataFor(one),

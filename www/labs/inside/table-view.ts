@@ -2,7 +2,7 @@
 import { css, html } from "lit";
 import type { Explanation, TableRow } from "../../runtime/core-types";
 import { plural } from "../../views/format";
-import { table } from "../../views/table";
+import { table, tableRow } from "../../views/table";
 
 /** With more patterns of neighbours than this, the table is a list. */
 const MOST_COLUMNS = 13;
@@ -16,6 +16,7 @@ export const ruleTableStyles = css`
     text-align: center;
   }
   td button {
+    border-color: var(--wirelab-muted);
     width: 38px;
     height: 24px;
     padding: 0;
@@ -26,8 +27,10 @@ export const ruleTableStyles = css`
     box-shadow: none;
     background: color-mix(in srgb, var(--wirelab-path) 22%, var(--wirelab-paper));
   }
-  td button.unseen-case {
-    border-style: dashed;
+  td button.unseen-case:not(.edited) {
+    border: 1px dashed var(--wirelab-on);
+    background: none;
+    color: var(--wirelab-muted);
     font-style: italic;
   }
   td button.edited {
@@ -86,11 +89,11 @@ export function ruleTable(
       fires: index === firing,
     };
     const look = Object.entries(looks).flatMap(([name, holds]) => (holds ? name : []));
-    const name = `${caseText(row, offsets)}${row.next.length > 1 ? `: channel ${channel + 1}` : ""}${own.seen ? "" : ", never seen"}`;
+    const name = `${caseText(row, offsets)}${row.next.length > 1 ? `, channel ${channel + 1}` : ""}${own.seen ? "" : ", never seen"}`;
     return html`<td>
       <button
         class=${look.join(" ")}
-        aria-label=${name}
+        aria-label="${name}: ${stateText([isOn])}"
         aria-pressed=${isOn}
         @click=${() => flip(index, channel)}
       >
@@ -103,16 +106,11 @@ export function ruleTable(
     rows.map((row) => neighboursText(row, offsets)),
   ];
   const columns = [...new Set(patterns)].sort((a, b) => Number(a) - Number(b) || 0);
-  const line = (name: string, cells: unknown) =>
-    html`<tr>
-      <th scope="row">${name}</th>
-      ${cells}
-    </tr>`;
   if (rows[0]?.own.length === 1 && columns.length <= MOST_COLUMNS) {
     const at = (subject: string, pattern: string) =>
       subjects.findIndex((it, index) => it === subject && patterns[index] === pattern);
     const lines = [...new Set(subjects)].map((subject) =>
-      line(
+      tableRow(
         subject,
         columns.map((pattern) => cell(at(subject, pattern))),
       ),
@@ -120,7 +118,7 @@ export function ruleTable(
     return table("The rule's table", ["Neighbours on:", ...columns], lines);
   }
   const lines = rows.map((row, index) =>
-    line(
+    tableRow(
       caseText(row, offsets),
       row.next.map((_, channel) => cell(index, channel)),
     ),

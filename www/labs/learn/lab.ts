@@ -2,85 +2,40 @@ import { Task } from "@lit/task";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { QUESTIONS } from "../../runtime/core-facts";
-import type {
-  Description,
-  Example,
-  Experiment,
-  RuleShape,
-  RunResult,
-} from "../../runtime/core-types";
+import type { Description, Example, Experiment } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import { type BoardText, type Network, asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
-import type { Axis, Chart } from "../../views/chart";
 import { define, emit } from "../../views/define";
 import { control } from "../../views/fields";
-import { count, percent, plural } from "../../views/format";
+import { percent, plural } from "../../views/format";
 import { heading } from "../../views/heading";
-import {
-  type RuleEdit,
-  channelPictures,
-  ruleEditor,
-  ruleEditorStyles,
-} from "../../views/rule-editor";
+import { ruleEditorStyles } from "../../views/rule-editor";
 import { type Downloads, boardFiles, jsonBlob, networkFiles } from "../../work/downloads";
 import { isCheckpoint, readDocument } from "../../work/opening";
 import { type Change, type State, dataOf, ownData } from "../../work/state";
-import { Drawing, SymbolBrush, blankRows, makeBoard } from "../common/drawing";
+import { Drawing, SymbolBrush } from "../common/drawing";
 import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player } from "../common/player";
 import { shapeOf } from "../common/rows";
-import { type Curves, runChart, runLines } from "../common/run-chart";
-import { boardSide, shareTask } from "../common/settings";
+import { boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
-import {
-  TRAINING_CONTROLS,
-  chartPanel,
-  runsPanel,
-  trainingActions,
-} from "../common/training-panels";
-import { INSIDE_ASSETS, insidePanels, notingWiring } from "../inside/panels";
+import { TRAINING_CONTROLS, runsPanel, trainingActions } from "../common/training-panels";
+import { INSIDE_ASSETS, insidePanels } from "../inside/panels";
+import { SMALL_BOARDS, isOwn, smallBoards, start } from "./boards";
 import { EDITOR, groupsFor } from "./controls";
-import { DRAWN_LEGEND, OwnTask, STARTERS, enlarged, isFromFile } from "./own-task";
+import { wiringEditor } from "./editor";
+import { solvedChart, verdict } from "./outcome";
+import { DRAWN_LEGEND, OwnTask, enlarged, isFromFile } from "./own-task";
 import * as pictures from "./pictures";
-import { loadShipped, shippedFor } from "./shipped";
+import { shippedFor } from "./shipped";
 import { learnStyles } from "./styles";
 
-const SMALL_BOARDS = 4;
 const [LEAST_SIDE, MOST_SIDE] = [3, 255];
-/** The large board's side, where the experiment has no larger boards of its own. */
-const USUAL_SIDE = 31;
 /** A shipped network settles soon, so up to this the viewer is enough for it. */
 const LIGHT_PIXELS = 64 * 64;
-
-const isOwn = ({ task }: Experiment) => task.kind === "own";
-
-/** A few boards like those that it trains on. Of the reader's own, the last is one for testing. */
-async function smallBoards(state: State, experiment: Experiment): Promise<Example[]> {
-  const data = ownData(state, experiment);
-  if (isOwn(experiment))
-    return data ? analyst().call((api) => api.ownExamples(experiment, data, SMALL_BOARDS)) : [];
-  const board = (_: unknown, seed: number) =>
-    makeBoard(experiment, "random", boardSide(experiment), seed);
-  return Promise.all(Array.from({ length: SMALL_BOARDS }, board));
-}
-
-/** What a task starts with: its large board, and for the reader's own some examples to redraw. */
-async function start(state: State, { experiment, legend }: Description): Promise<Change> {
-  const side = experiment.eval.larger?.size ?? USUAL_SIDE;
-  await loadShipped(experiment);
-  if (!isOwn(experiment)) return { boards: { main: await makeBoard(experiment, "random", side) } };
-  if (!isFromFile(experiment)) {
-    const examples = state.examples ?? STARTERS;
-    return { examples, boards: { main: enlarged(examples[0] as Example, side, false) } };
-  }
-  const blank = {
-    rows: blankRows(side).map((row) => row.replaceAll(".", legend?.kinds[0]?.[0] ?? ".")),
-  };
-  return { boards: { main: (await smallBoards(state, experiment)).at(-1) ?? blank } };
-}
 
 export async function open(state: State) {
   const { boards, ...rest } = await start(state, state.settings as Description);
@@ -128,7 +83,7 @@ class LearnLab extends PanelLab {
     examples: [1, () => this.examplesPanel()],
     board: [2, () => this.boardPanel()],
     wiring: [1, () => this.wiringPanel()],
-    chart: [2, () => this.chartPanel()],
+    chart: [2, () => solvedChart(this.training, this.shipped)],
     ...insidePanels(this.training, () => ({ drawing: this.drawing, networks: this.networks })),
     runs: [
       0,
@@ -503,91 +458,17 @@ class LearnLab extends PanelLab {
     return `A shipped network is at work, trained on ${plural(shipped?.samples ?? 0, "small board")}. Train makes your own, from random weights.${taught}`;
   }
 
-  private editor(rule: RuleShape) {
-    const [{ experiment, settings }, { shown }] = [this, this.small[0] ?? {}];
-    const [{ offsets, channels }, { activation = "relu" }] = [
-      settings.now.rule ?? rule,
-      experiment.net,
-    ];
-    const edit = ({ activation, ...change }: RuleEdit) =>
-      settings.change(
-        () =>
-          activation
-            ? { "net.activation": activation }
-            : { "net.rule": change, ...(change.offsets && { "net.radius": null }) },
-        EDITOR,
-        notingWiring(this.training, experiment),
-      );
-    const { rows = ["."] } = shown?.board ?? {};
-    const [shape, pixels] = [pictures.layout({ rows }), rows.join("").length];
-    // A run of another wiring has other channels.
-    const isLive = shown?.frame.levels.length === channels * pixels && !this.isHidden;
-    const live = channelPictures(
-      shape,
-      pixels,
-      isLive ? shown.frame.levels : new Uint8Array(channels * pixels),
-    );
-    return ruleEditor(
-      { ...rule, offsets, channels },
-      activation,
-      live,
-      this.offers("editor") ? edit : undefined,
-    );
-  }
-
   private wiringPanel() {
     const { settings, experiment, training } = this;
     const { rule } = experiment.net;
     const isKnown = !isOwn(experiment) || dataOf(experiment);
     return html`<section class="wiring" aria-label="Wiring and training">
         ${heading("Wiring", isKnown ? plural(settings.now.wiring.parameters, "weight") : "", settings.moreButton())}
-        ${rule && this.editor(rule)} ${settings.problem([EDITOR])}
+        ${rule && wiringEditor(this.training, rule, this.small[0]?.shown)}
+        ${settings.problem([EDITOR])}
         <p class="hint">Every pixel runs this one small network, at every step.</p>
         ${trainingActions(training, "Train from noise", [])}
       </section>
       ${this.shows("runs") ? nothing : settings.morePanel(groupsFor(experiment))}`;
   }
-
-  private chartPanel() {
-    const { shipped } = this;
-    const draw = (curves: Curves): Chart => {
-      const { experiment, run } = curves;
-      const end = shipped?.samples ?? Math.max(run?.progress.total ?? 0, experiment.train.samples);
-      const runs = curves.runs.filter((run) => shareTask(run.experiment, experiment));
-      const lines = runLines([["solved", " ", "path"]], { ...curves, runs }, end);
-      // With several attempts, the last point need not be the one that was kept.
-      if (run?.progress.attempts && run.progress.attempts > 1)
-        lines.forEach((line) => (line.bare = true));
-      if (shipped)
-        lines.push({ tone: "muted", label: " ", points: shipped.curve as [number, number][] });
-      const y: Axis = {
-        label: "Small boards solved",
-        domain: [0, 1],
-        format: percent,
-        ticks: [0, 0.5, 1],
-      };
-      return { ...runChart("Boards solved", end, y, lines, []), labelRoom: 44 };
-    };
-    return chartPanel(
-      this.training,
-      html`While training ${shipped ? html`<span class="hint">as recorded</span>` : nothing}`,
-      draw,
-    );
-  }
-}
-
-function verdict({
-  metrics: { solved = 0, solved_larger: larger },
-  experiment,
-  notes,
-  attempts = [],
-}: RunResult) {
-  const { size = 0, boards = 0 } = experiment.eval.larger ?? {};
-  const beyond =
-    larger === undefined ? "" : `, and ${percent(larger)} of ${count(boards)} at size ${size}`;
-  const tries = attempts.length > 1 ? `It kept the best of ${attempts.length} attempts.` : "";
-  return html`<b class=${solved === 1 && (larger ?? 1) === 1 ? "good" : ""}
-      >It solves ${percent(solved)} of the test boards${beyond}.</b
-    >
-    ${tries} ${notes.join(" ")}`;
 }

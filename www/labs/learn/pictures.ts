@@ -43,7 +43,7 @@ function plainCell(legend: Legend, symbol: string): Cell | undefined {
   return index < 0 ? undefined : { tone: KINDS[index % KINDS.length] ?? "muted", strength: 0.6 };
 }
 
-const hasWalls = ({ kinds }: Legend) => kinds.some(([, name]) => name.includes("wall"));
+export const hasWalls = ({ kinds }: Legend) => kinds.some(([, name]) => name.includes("wall"));
 
 /** A single row is wrapped, as text is. */
 export function layout({ rows }: Example) {

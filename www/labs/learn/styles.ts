@@ -15,6 +15,9 @@ export const learnStyles = css`
   .tasks p {
     margin-left: 10px;
   }
+  .actions .row {
+    flex-wrap: wrap;
+  }
   .small {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 124px));

@@ -69,13 +69,8 @@ export function rangesControl(range: () => Experiment): Control {
   );
 }
 
-const ofDecision = (name: string, label: string, hint: string, step?: number): Control => ({
-  field: `net.decision.${name}`,
-  label,
-  hint,
-  step,
-  when: decides,
-});
+const ofDecision = (name: string, label: string, hint: string, step?: number) =>
+  setting(`net.decision.${name}`, label, hint, { step, when: decides });
 
 export const GROUPS: Record<string, Control[]> = {
   Boards: [

@@ -2,7 +2,7 @@
 import { html } from "lit";
 import type { Reads } from "../../runtime/core-types";
 import { count, duration, percent, short } from "../../views/format";
-import { table } from "../../views/table";
+import { cell, cells, table, tableRow } from "../../views/table";
 import type { LabRun } from "../../runtime/lab-run";
 import { FORMS, PAPER_DEPTHS } from "./controls";
 import { PAPER_ACCURACY, PAPER_RANGE_ERRORS } from "./curves";
@@ -25,51 +25,34 @@ export function rangeTable(runs: LabRun[], offer: Offer) {
   ]);
   const columns = ascending([...PAPER_DEPTHS, ...tested]);
   const rows = ascending([...PAPER_DEPTHS, ...results.map(trainedAt)]).flatMap((depth) => {
-    const paper = html`<td class="paper">${shown(PAPER_RANGE_ERRORS[depth])}</td>`;
+    const paper = cell(shown(PAPER_RANGE_ERRORS[depth]), "paper");
     const here = results.filter((result) => trainedAt(result) === depth);
-    if (here.length === 0) {
-      const button = offer("range", depth, `a range network at ${depth} steps`);
-      return html`<tr>
-        <th scope="row">${depth} steps</th>
-        <td colspan=${columns.length}>${button}</td>
-        ${paper}
-      </tr>`;
-    }
+    const button = offer("range", depth, `a range network at ${depth} steps`);
+    if (!here[0]) return tableRow(`${depth} steps`, cell(button, "", columns.length), paper);
     return here.map(({ experiment: { net, seed }, metrics }) => {
       const at = (steps: number) => metrics[steps === net.depth ? "error" : `error_at_${steps}`];
       const kind = `${net.shared ? "shared" : "per pixel"}${here.length > 1 ? `, seed ${seed}` : ""}`;
-      return html`<tr>
-        <th scope="row">${depth} steps <span class="hint">${kind}</span></th>
-        ${columns.map((steps) => html`<td class=${steps === depth ? "own" : ""}>${shown(at(steps))}</td>`)}
-        ${paper}
-      </tr>`;
+      const errors = columns.map((steps) => cell(shown(at(steps)), steps === depth ? "own" : ""));
+      return tableRow(html`${depth} steps <span class="hint">${kind}</span>`, errors, paper);
     });
   });
-  return table(
-    "Range errors",
-    ["Trained at", ...columns.map((steps) => `Tested at ${steps}`), "Paper, 20×20"],
-    rows,
-  );
+  const headings = columns.map((steps) => `Tested at ${steps}`);
+  return table("Range errors", ["Trained at", ...headings, "Paper, 20×20"], rows);
 }
 
 export function decisionTable(latest: (reads: Reads) => LabRun | undefined, offer: Offer) {
   const rows = (Object.keys(FORMS) as Reads[]).map((reads) => {
-    const result = latest(reads)?.result;
-    const cells = result
-      ? html`<td>${count(result.parameters)}</td>
-          <td>${short(result.samples)}</td>
-          <td>${duration(result.seconds)}</td>
-          <td class="own">${shown(result.metrics.accuracy)}</td>`
-      : html`<td colspan="4">${offer(reads, 15, `on the ${FORMS[reads]}`)}</td>`;
-    return html`<tr>
-      <th scope="row">The ${FORMS[reads]}</th>
-      ${cells}
-      <td class="paper">${shown(reads === "maps" ? PAPER_ACCURACY : undefined)}</td>
-    </tr>`;
+    const [{ result } = {}, name] = [latest(reads), `The ${FORMS[reads]}`];
+    const paper = cell(shown(reads === "maps" ? PAPER_ACCURACY : undefined), "paper");
+    if (!result)
+      return tableRow(name, cell(offer(reads, 15, `on the ${FORMS[reads]}`), "", 4), paper);
+    const costs = cells([
+      count(result.parameters),
+      short(result.samples),
+      duration(result.seconds),
+    ]);
+    return tableRow(name, costs, cell(shown(result.metrics.accuracy), "own"), paper);
   });
-  return table(
-    "Decision accuracies",
-    ["Reads", "Weights", "Boards", "Time", "Right", "Paper, 20×20"],
-    rows,
-  );
+  const headings = ["Reads", "Weights", "Boards", "Time", "Right", "Paper, 20×20"];
+  return table("Decision accuracies", headings, rows);
 }

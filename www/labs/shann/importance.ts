@@ -1,4 +1,4 @@
-import { LitElement, css, html, nothing } from "lit";
+import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import type { ImportanceMaps, LayerImportance } from "../../runtime/core-types";
@@ -9,12 +9,12 @@ import "../../views/board";
 import { define } from "../../views/define";
 import { button, control } from "../../views/fields";
 import { count } from "../../views/format";
+import { heading } from "../../views/heading";
 import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
-import { whenSeen } from "../../views/seen";
-import type { History } from "../../work/history";
 import { onRemoval } from "../common/removal";
 import { labStyles } from "../common/styles";
+import { Part } from "../compare/part";
 import { shapeOf } from "./family";
 import { differencePicture, greyPicture } from "./pictures";
 
@@ -32,14 +32,10 @@ const METHOD = {
 
 /** The paper's Figure 3, computed on request and shown as it sharpens. */
 @define("wirelab-importance")
-export class ImportanceView extends LitElement {
+export class ImportanceView extends Part {
   /** A network that is not training. */
   @property({ attribute: false }) network?: Network;
   @property({ attribute: false }) images?: ImageSet;
-  /** It is drawn anew whenever the lab is, since its choices are in the work. */
-  @property({ attribute: false, hasChanged: () => true }) history!: History;
-
-  @state() private seen = false;
   @state() private maps?: ImportanceMaps;
   @state() private job?: AbortController;
   @state() private problem?: string;
@@ -63,17 +59,14 @@ export class ImportanceView extends LitElement {
   constructor() {
     super();
     onRemoval(this, () => this.stop());
-    void whenSeen(this).then(() => (this.seen = true));
   }
 
   override willUpdate(): void {
     const { network, images } = this;
     // The work has only how many images its maps were over, from which they are made again.
     const wanted = this.history.number("importance") ?? 0;
-    if (
-      network?.weights !== this.mapped ||
-      (!this.job && wanted !== (this.maps?.images ?? wanted))
-    ) {
+    const isOther = !this.job && wanted !== (this.maps?.images ?? wanted);
+    if (network?.weights !== this.mapped || isOther) {
       this.stop();
       this.mapped = network?.weights;
       this.maps = this.problem = undefined;
@@ -87,25 +80,17 @@ export class ImportanceView extends LitElement {
     this.job = undefined;
   }
 
-  private async compute(
-    network: Network,
-    { info, test }: ImageSet,
-    most = Infinity,
-  ): Promise<void> {
+  private async compute(network: Network, { info, test }: ImageSet, most = Infinity) {
     const { signal } = (this.job = new AbortController());
     const [id, stride] = [newId(), BATCH * info.rows * info.columns];
     const stopped = () => signal.aborted;
     this.problem = undefined;
     await withTrainer("candle", async (worker) => {
       await worker.call((api) => api.openImportance(id, network));
-      for (
-        let start = 0;
-        start < Math.min(test.images.length, (most * stride) / BATCH) && !stopped();
-        start += stride
-      ) {
-        const maps = await worker.call((api) =>
-          api.addImportance(id, test.images.slice(start, start + stride)),
-        );
+      const end = Math.min(test.images.length, (most * stride) / BATCH);
+      for (let start = 0; start < end && !stopped(); start += stride) {
+        const batch = test.images.slice(start, start + stride);
+        const maps = await worker.call((api) => api.addImportance(id, batch));
         if (!stopped()) this.maps = maps;
       }
       await worker.call((api) => api.closeImportance(id));
@@ -153,14 +138,12 @@ export class ImportanceView extends LitElement {
         : comparable
           ? job && "Starting…"
           : "It needs both kinds of unit.";
+    const controls = [
+      control(METHOD, method, history.setter("measure")),
+      button(job ? "Stop" : "Compute", press, { disabled: !comparable || !images }),
+    ];
     return html`<section aria-label="Importance maps">
-      <header class="row">
-        <h2>Which pixels matter</h2>
-        <div class="row">
-          ${control(METHOD, method, history.setter("measure"))}
-          ${button(job ? "Stop" : "Compute", press, { disabled: !comparable || !images })}
-        </div>
-      </header>
+      ${heading("Which pixels matter", "", html`<div class="row">${controls}</div>`)}
       <div class="maps">${guard([maps, method, images], figures)}</div>
       <p class="hint row key">
         <span class="row">${swatch("shallow")}more to shallow units</span>

@@ -99,10 +99,9 @@ export class Reconstructions extends LitElement {
     const inputs = [images, drawing, firstShown, silence && this.chosen];
     if (inputs.some((input, index) => input !== this.boards?.inputs[index])) {
       const size = images.info.rows * images.info.columns;
-      const tests = images.test.images.subarray(
-        firstShown * size,
-        (firstShown + COLUMNS - 1) * size,
-      );
+      const tests = images.test.images
+        .subarray(firstShown * size)
+        .subarray(0, (COLUMNS - 1) * size);
       const shown = new Uint8Array(size + tests.length);
       shown.set(drawing?.length === size ? drawing : []);
       shown.set(tests, size);

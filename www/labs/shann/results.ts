@@ -2,7 +2,7 @@
 import { html } from "lit";
 import type { LabRun } from "../../runtime/lab-run";
 import { count, percent } from "../../views/format";
-import { table } from "../../views/table";
+import { cell, cells, table, tableRow } from "../../views/table";
 import { errorText, finalValues, mean } from "./figures";
 
 const COLUMNS: [heading: string, metric: string, format: (value: number) => string][] = [
@@ -29,16 +29,10 @@ function figure(values: number[], format: (value: number) => string) {
 export function resultsTable(rows: { name: string; runs: LabRun[]; instead?: unknown }[]) {
   const row = ({ name, runs, instead }: (typeof rows)[number]) => {
     const weights = runs[0]?.result?.parameters;
-    const cells = html`<td>${weights ? count(weights) : "–"}</td>
-      ${COLUMNS.map(([, metric, format]) => html`<td>${figure(finalValues(runs, metric), format)}</td>`)}`;
-    return html`<tr>
-      <th scope="row">${name}</th>
-      ${instead && runs.length === 0 ? html`<td colspan="5">${instead}</td>` : cells}
-    </tr>`;
+    if (instead && runs.length === 0) return tableRow(name, cell(instead, "", 5));
+    const figures = COLUMNS.map(([, metric, format]) => figure(finalValues(runs, metric), format));
+    return tableRow(name, cells([weights ? count(weights) : "–", ...figures]));
   };
-  return table(
-    "Final figures",
-    ["Network", "Weights", ...COLUMNS.map(([heading]) => heading)],
-    rows.map(row),
-  );
+  const headings = COLUMNS.map(([heading]) => heading);
+  return table("Final figures", ["Network", "Weights", ...headings], rows.map(row));
 }

@@ -1,6 +1,6 @@
 import type { Experiment } from "../../runtime/core-types";
 import { LabRun } from "../../runtime/lab-run";
-import { StudyRun } from "../../runtime/study-run";
+import { type StudyOptions, StudyRun } from "../../runtime/study-run";
 import { TrialStore } from "../../runtime/trial-store";
 import { duration, plural } from "../../views/format";
 import { dataOf } from "../../work/state";
@@ -122,22 +122,22 @@ export class FamilyTraining implements Trainee {
     const view = { family: find(family.members.shann)?.id, matched, asked: more, took: undefined };
     history.edit({ runs: [...new Set([...this.all, ...given])], view });
     this.given = given;
-    const sweep = networks.map(({ net }) => ({ with: { net } }));
-    const experiment = {
-      ...family.base.experiment,
-      study: { seeds, sweep, search: null, metric: null },
+    const data = { info: images.info, packed: images.packed };
+    const options: StudyOptions = {
+      data,
+      weights: "live",
+      abreast: ABREAST,
+      runOf: (job) => find(job.experiment),
     };
-    const study = (this.study = new StudyRun(
-      experiment,
+    const sweep = networks.map(({ net }) => ({ with: { net } }));
+    const seeded = { seeds, sweep, search: null, metric: null };
+    const study = new StudyRun(
+      { ...family.base.experiment, study: seeded },
       new TrialStore(),
       () => lab.requestUpdate(),
-      {
-        data: { info: images.info, packed: images.packed },
-        weights: "live",
-        abreast: ABREAST,
-        runOf: (job) => find(job.experiment),
-      },
-    ));
+      options,
+    );
+    this.study = study;
     const count = given.filter(({ result }) => !result).length;
     await study.start();
     const took = `Trained ${plural(count, "network")} in ${duration(study.seconds)}.`;
@@ -195,15 +195,10 @@ export class FamilyTraining implements Trainee {
       return (isLast ? lab.history.text("took") : undefined) ?? "Showing saved networks.";
     };
     const isChanged = keyOf(family.base.experiment) !== keyOf(lab.settings.now.experiment);
+    const begun = wanted.some(Boolean) ? "ready" : undefined;
     const diverged = wanted.find((run) => run?.result?.status === "diverged");
     return statusView({
-      state: active
-        ? study?.state
-        : done === wanted.length
-          ? "finished"
-          : wanted.some(Boolean)
-            ? "ready"
-            : undefined,
+      state: active ? study?.state : done === wanted.length ? "finished" : begun,
       share: active ? (study?.share ?? 0) : done / wanted.length,
       isBusy: active && !study?.paused,
       text: text(),

@@ -331,21 +331,16 @@ class TagsLab extends PanelLab {
       ...TAG_CHOICES,
       ...(sandbox.rule === "blocked" ? [blockerChoice(sandbox, tag)] : []),
     ];
+    const input = (tag: Tag, { field, label, hint, choices = [] }: (typeof TAG_CHOICES)[number]) =>
+      select(`${label}, ${tag.colour} tag`, hint, choices, (tag[field] ?? "") as FieldValue, (to) =>
+        this.changeRules(editing.withTag(sandbox, tag, { [field]: to || null })),
+      );
     const row = (tag: Tag, index: number) =>
       html`<div class="tag">
         <span class="row name"
           >${swatch(LOOKS[tag.colour].tone, LOOKS[tag.colour].shape)}${tag.colour}</span
         >
-        <div class="row choices">
-          ${choicesFor(tag).map((item) =>
-            control(
-              { ...item, label: `${item.label}, ${tag.colour} tag` },
-              (tag[item.field] ?? "") as FieldValue,
-              (value) =>
-                this.changeRules(editing.withTag(sandbox, tag, { [item.field]: value || null })),
-            ),
-          )}
-        </div>
+        <div class="row choices">${choicesFor(tag).map((item) => input(tag, item))}</div>
         <div class="row ends">
           ${button("↑", () => this.changeRules(editing.putFirst(sandbox, tag)), { name: `Put ${tag.colour} first`, disabled: index === 0 })}
           ${button("×", () => this.changeRules(editing.removeTag(sandbox, tag)), { name: `Remove ${tag.colour}`, disabled: sandbox.tags.length === 1 })}

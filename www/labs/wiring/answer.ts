@@ -104,7 +104,9 @@ export class Answer {
     return html`<section class="answer whole" aria-label="Its answer">
       ${heading(title, "draw on it", experiment.task.kind === "own" ? nothing : another)} ${view}
       ${lab.optional("steps", player.scrubber("steps of the network"))}
-      <p class="hint" role="status">${outcome(player.shown)}</p>
+      <p class="hint" role="status">
+        ${player.shown?.network?.weights ? outcome(player.shown) : "Train it, and its answer shows here."}
+      </p>
     </section>`;
   }
 

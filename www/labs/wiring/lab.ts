@@ -133,6 +133,9 @@ class WiringLab extends PanelLab {
       .editor {
         grid-column: 1 / -1;
       }
+      .actions {
+        order: 0;
+      }
       .answer .gallery {
         grid-template-columns: 52px repeat(3, minmax(0, 1fr));
       }
@@ -267,8 +270,7 @@ class WiringLab extends PanelLab {
       });
     };
     return html`<section class="layers" aria-label="Layers">
-      ${heading("Layers", "from the input to the answer", this.optional("example", starts))}
-      ${editor()}
+      ${heading("Layers", "", this.optional("example", starts))} ${editor()}
     </section>`;
   }
 

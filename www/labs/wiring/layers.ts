@@ -13,7 +13,7 @@ const MOST_CARDS = 12;
 export const layerStyles = css`
   .cards {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(min(100%, 156px), 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(min(100%, 178px), 1fr));
     align-items: start;
     gap: 10px;
   }
@@ -34,7 +34,7 @@ export const layerStyles = css`
   }
   .card label.named {
     display: grid;
-    grid-template-columns: 52px minmax(0, 1fr);
+    grid-template-columns: 58px minmax(0, 1fr);
     align-items: center;
   }
   .card :is(select, input[type="number"]) {
@@ -87,7 +87,7 @@ export function layerCards({ blocks, input, startsFromInput, edit, problem }: La
         ? startsFromInput
           ? "The input"
           : "The start"
-        : "Layer below";
+        : "Below";
     const sources: Choices = Object.entries({
       ...(!reads && { "": "As written" }),
       below,
@@ -131,7 +131,7 @@ export function layerCards({ blocks, input, startsFromInput, edit, problem }: La
   );
   return html`<div class="cards">
     ${shown}
-    <div class="actions">
+    <div>
       ${button("Add a layer", () => edit(edits.withLayer(blocks, input), -1))} ${problem(-1)}
     </div>
   </div>`;
