@@ -10,6 +10,7 @@ import {
   timeResponses,
   timeRun,
 } from "./page.js";
+import { timeLearn } from "./learn.js";
 import { RULES, timeHugeMazes, timeRuleSteps } from "./rules.js";
 import { openPyTorch, openWorker } from "./sides.js";
 import { WORKLOADS, timeSteps } from "./steps.js";
@@ -64,6 +65,12 @@ const PARTS = {
         const [fastest] = BROWSER_PEERS.toSorted((a, b) => median(rates[b]) - median(rates[a]));
         row(name, ...[fastest, "PyTorch"].map((peer) => compared(rates.simd, rates[peer])));
       }
+    }),
+
+  learn: (browser, url) =>
+    inNewPage(browser, url, async (page) => {
+      heading("in the Learn lab", "measured");
+      for (const [name, figures] of await timeLearn(page, url)) row(name, spread(figures));
     }),
 
   rules: (browser, url) =>

@@ -212,3 +212,35 @@ pageTest(
   },
   { route: lab.linkTo(lab.BRIEF_LABS.learn) },
 );
+
+pageTest(
+  "drawn examples outlast a file and a reload",
+  async (page) => {
+    await see(page, ".examples", "Your examples");
+    await drag(page, ".examples", (await workOf(page)).examples[0].rows.length, [[0, 0]]);
+    const { examples } = await workOf(page);
+    const boards = execFileSync("target/release/wirelab", ["generate", "trace", "--count", "60"]);
+    await lab.openFiles(page, lab.fileOf("trace.jsonl", boards));
+    await see(page, ".examples", "Trains on 9×9");
+    await page.reload();
+    await button(page, "Draw examples").click();
+    await see(page, ".examples", "Your examples");
+    assert.deepEqual((await workOf(page)).examples, examples);
+  },
+  { route: "#/learn/your-own" },
+);
+
+pageTest(
+  "another task, chosen during a run, has its own network, and the run can be gone on with",
+  async (page) => {
+    await lab.startAndPause(page, "samples");
+    await button(page, "territory").click();
+    await see(page, ".verdict", /Shipped network:\s+✓ Solved/);
+    await button(page, "Train from noise").waitFor();
+    assert.equal(await page.locator(".overlay").count(), 0);
+    await button(page, "maze").click();
+    await button(page, "Go on with it").click();
+    await see(page, ".status", "It solves 100%");
+  },
+  { route },
+);

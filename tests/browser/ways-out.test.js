@@ -16,7 +16,7 @@ const CONTROLS = ["button", "select", "input", "canvas[tabindex]"]
   .map((tag) => `wire-lab section ${tag}:visible:not(:disabled)`)
   .join(", ");
 /** These leave the lab, delete what is stored, or compute for a minute. */
-const AVOIDED = /^(Open|Export|Use |Forget|Compute|Engine)/;
+const AVOIDED = /^(Edit it layer by layer|Open|Export|Use |Forget|Compute|Engine)/;
 
 /** Runs in the page: every board, chart, field and sentence of the lab. */
 function readScreen() {
