@@ -13,7 +13,7 @@ pub fn explain(model: &Path, against: Option<&Path>, files: &[PathBuf]) -> Outco
     let mut printed = serde_json::json!(ours);
     if let Some(theirs) = against.map(|other| explanation(other, files)).transpose()? {
         let are_read = ours.verdict == Verdict::Simple && theirs.verdict == Verdict::Simple;
-        let count = differences(&ours.table, &theirs.table).filter(|_| are_read);
+        let count = differences(&ours, &theirs).filter(|_| are_read);
         printed["same_rule"] = count.map(|count| count == 0).into();
         printed["differences"] = count.into();
     }

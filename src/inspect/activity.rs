@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 /// Every step is gone through at each edit, which these keep quick.
 const MAX_PIXELS: usize = 128 * 128;
-const MAX_STEPS: usize = 4000;
+const MAX_RULE_STEPS: usize = 4000;
 const MAX_EXPORTED_VALUES: usize = 1 << 25;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -89,7 +89,11 @@ impl ActivityScene {
                 }
                 None => own,
             };
-            watch.seek(MAX_STEPS, Deadline::NEVER);
+            // Any other network's own budget is small enough.
+            watch.seek(
+                if wiring.rule.is_some() { MAX_RULE_STEPS } else { usize::MAX },
+                Deadline::NEVER,
+            );
             Ok(watch)
         };
         let mut run = watch(experiment.stop(), 0.0)?;

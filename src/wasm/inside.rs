@@ -23,7 +23,7 @@ pub fn table_in_words(source: JsValue, table: JsValue) -> Result<Vec<String>> {
 
 #[wasm_bindgen(js_name = tableDifferences)]
 pub fn table_differences(tables: JsValue) -> Result<Option<usize>> {
-    let [ours, theirs]: [Vec<TableRow>; 2] = parsed("table", tables)?;
+    let [ours, theirs]: [inspect::Explanation; 2] = parsed("table", tables)?;
     Ok(inspect::differences(&ours, &theirs))
 }
 

@@ -472,7 +472,7 @@ pageTest(
       }
       const list = page.locator(".sweep input[type=text]").first();
       if ((await list.count()) === 0) continue;
-      await list.fill(`${await list.inputValue()}, 6`);
+      await list.fill(`${await list.inputValue()}, 9`);
       await list.press("Enter");
       await page.waitForFunction(() =>
         document.querySelector("wire-lab").lab.element.history.can("undo"),

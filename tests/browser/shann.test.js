@@ -34,7 +34,7 @@ pageTest(
     assert.ok(
       [snn, dnn, shann].every(([, , accuracy, converged]) => accuracy > 70 && converged > accuracy),
     );
-    await hear(page, ".layers", /Accuracy by layer: SNN .*, DNN .*, SHANN /);
+    await hear(page, ".layers", /Accuracy by layer: SNN .*; DNN .*; SHANN /);
     await hear(page, ".reconstructions", /^SHANN, test image 1: 7$/);
 
     // At one side, so that it must be centred.

@@ -136,7 +136,7 @@ pageTest(
     const { rows, predators } = (await workOf(page)).board;
     const wall = rows.join("").indexOf("#");
     await drag(page, ".board", 20, [predators[0], [Math.floor(wall / 20), wall % 20]]);
-    await see(page, ".verdict", /^\s*(Run|Hide): .*cannot stand on a barrier/s);
+    await see(page, ".verdict", /^\s*(Run|Hide):\s.*cannot stand on a barrier/s);
     const wrong = page.locator(".decisions b.problem");
     for (let boards = 0; boards < 40 && (await wrong.count()) === 0; boards++) {
       await button(page, "New").click();

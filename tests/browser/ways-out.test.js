@@ -47,6 +47,8 @@ function readScreen() {
     const said = text
       .join("")
       .replace(/lit\$\d+\$|\?/g, "")
+      // Only a whole lab leads to another.
+      .replace("Edit it layer by layer", "")
       .replace(/\s+/g, " ")
       .replace(/It needs about.*/, "")
       .trim();
@@ -55,7 +57,7 @@ function readScreen() {
 }
 
 const BUSY =
-  /(Loading|Starting|Stopping|Working out|Measuring|Searching|Running|Testing|Replaying).*…|a second|left\./;
+  /(Loading|Reading|runs done|Starting|Stopping|Working out|Measuring|Searching|Running|Testing|Replaying).*…|a second|left\./;
 
 /** Pauses any training, and waits until the screen has stopped changing. */
 async function atRest(page) {
@@ -140,7 +142,12 @@ async function checkWaysOut(page, trail) {
     await button(tab, "Embed").click();
     const panels = tab.getByRole("group", { name: "Panels" }).getByRole("checkbox");
     await panels.first().waitFor();
+    // Look inside opens these as the lab did, and ticking them would open them all.
+    const opened = tab.getByRole("checkbox", {
+      name: /rule's table|silencing|Comparing wirings|side by side/,
+    });
     for (const box of await panels.all()) await box.check();
+    for (const box of await opened.all()) await box.uncheck();
     file = await downloaded(tab, button(tab, "Download HTML"));
   });
   // Only the browser that ran a study has what it needs to go on.

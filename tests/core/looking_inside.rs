@@ -4,9 +4,13 @@ use crate::cli::{stdout, values, wirelab};
 use crate::support::{any_board, brief, experiment, seeded, start};
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use wirelab::engine::watch::{Until, Watch};
+use wirelab::engine::{Batch, Engine, Job, Read, SimdEngine, State};
 use wirelab::files::Array;
-use wirelab::grid::{UNREACHED, distances};
-use wirelab::inspect::{ActivityScene, Network, Verdict, differences, table_in_words};
+use wirelab::grid::{Board, UNREACHED, distances};
+use wirelab::inspect::{ActivityScene, Explanation, Network, Verdict, differences, table_in_words};
+use wirelab::net::Layout;
+use wirelab::tasks::edge::input_planes;
 
 fn trained(preset: &str, edits: Value) -> Network {
     let mut experiment = brief(preset, edits);
@@ -45,7 +49,8 @@ fn the_table_agrees_with_the_network_and_its_sentences_give_the_known_rule() {
 #[test]
 fn a_changed_row_changes_the_sentences_and_the_board() {
     let network = tags();
-    let read = network.explain(None).unwrap().table;
+    let own = network.explain(None).unwrap();
+    let read = own.table.clone();
     let mut table = read.clone();
     let is_changed = |row: &&mut wirelab::inspect::TableRow| {
         row.pixel == "a filled pixel" && row.own == [false] && row.neighbours == [1]
@@ -53,7 +58,12 @@ fn a_changed_row_changes_the_sentences_and_the_board() {
     table.iter_mut().find(is_changed).unwrap().next = vec![false];
     let sentences = table_in_words(&network.experiment, &table).unwrap().join(" ");
     assert!(sentences.contains("turns on when at least two neighbours are on"), "{sentences}");
-    assert_eq!([differences(&read, &read), differences(&read, &table)], [Some(0), Some(1)]);
+    let changed = Explanation { table: table.clone(), ..own.clone() };
+    let diagonal = Explanation { offsets: vec![(-1, -1), (-1, 1), (1, -1), (1, 1)], ..own.clone() };
+    assert_eq!(
+        [&own, &changed, &diagonal].map(|other| differences(&own, other)),
+        [Some(0), Some(1), None]
+    );
     let run = |table| {
         marks(
             &network,
@@ -173,4 +183,31 @@ fn noisy_activity_is_the_same_in_any_order_and_in_both_files() {
             .map(|it| it.parse::<f32>().unwrap())
             .eq(activity[6..].iter().step_by(12).copied())
     );
+}
+
+#[test]
+fn a_silenced_start_spreads_nothing() {
+    let ranges = Network::new(experiment("prey/tags", json!({})), None).unwrap();
+    let board = json!({ "rows": ["...", "...", "..."], "prey": [0, 0], "shelter": [0, 1], "predators": [[2, 2]] });
+    let run = |silenced: &[usize]| marks(&ranges, json!({ "board": board, "silenced": silenced }));
+    assert_eq!([run(&[]), run(&[8])], ["111111111", "000000000"]);
+}
+
+#[test]
+fn a_tied_layer_among_others_is_watched_to_the_engines_answer() {
+    let layer = |kind| json!({ "kind": kind, "parts": [{ "paths": [{ "offsets": [[0, 0], [0, 1]], "bias": true }] }] });
+    let blocks = ["layer", "tied", "layer", "readout"].map(layer);
+    let edits = json!({ "net.kind": "custom", "net.wiring": { "start": "image", "blocks": blocks }, "net.depth": 3, "train.optimiser": "adam" });
+    let wired = experiment("edge/deep", edits);
+    let board = Board::from_rows(&["##..", ".#.#", "...#"]).unwrap();
+    let (wiring, weights) =
+        (wired.wiring_at(board.size), Layout::of(&wired.wiring()).initial_weights(1));
+    let (mut engine, mut batch) =
+        (SimdEngine::new(&wiring, None, &State::fresh(weights.clone())), Batch::new(&wiring, 1, 3));
+    batch.set_input(0, 0, input_planes(&board));
+    batch.count = 1;
+    engine.run(Job::Forward { depth: 3, read: Read::Output }, &batch).unwrap();
+    let mut watch =
+        Watch::of_planes(&wiring, &weights, &input_planes(&board), Until::Step(3)).unwrap();
+    assert_eq!(watch.finish(), batch.lane(engine.output(), 0).collect::<Vec<_>>());
 }

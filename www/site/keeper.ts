@@ -1,5 +1,7 @@
 import type { Lab } from "../labs";
+import { plural } from "../views/format";
 import type { Part } from "../work/packing";
+import { dataOf } from "../work/state";
 import { type StoredWork, findWork, storePart, storeWork } from "./storage";
 
 /** Keeps one piece of work in the browser's storage, as it changes. */
@@ -15,14 +17,21 @@ export class Keeper {
 
   /** Writes what has changed. Calls must not overlap. It rejects if storage is full or blocked. */
   async keep({ name: lab, element }: Lab, state: string, parts: Part[]): Promise<void> {
-    const { title, runs, study } = element.history.now;
+    const { title, runs, study, settings } = element.history.now;
     const ids = [...new Set([...(this.stored?.parts ?? []), ...parts.map(({ id }) => id)])];
     if (state !== this.stored?.state) {
       // If another tab has gone on with this work, the two part ways here.
       const isOurs = this.stored && (await findWork(this.stored.id))?.state === this.stored.state;
       const id = (isOurs && this.stored?.id) || Math.random().toString(36).slice(2);
       const trained = study?.result.trials.length ?? runs.length;
-      const about = trained === 0 ? "" : trained === 1 ? "1 run" : `${trained} runs`;
+      const { experiment } = settings ?? {};
+      const subject = experiment && [
+        dataOf(experiment)?.name ?? experiment.task.kind,
+        `seed ${experiment.seed}`,
+      ];
+      const about = [...(subject ?? []), ...(trained > 0 ? [plural(trained, "run")] : [])].join(
+        ", ",
+      );
       const work = { id, state, lab, title, about, time: Date.now(), parts: ids };
       await storeWork(work);
       this.stored = work;

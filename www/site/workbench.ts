@@ -41,6 +41,8 @@ export class Workbench {
   private timer?: number;
   private addressedAt = -Infinity;
   private navigations = 0;
+  /** The address that the page was reloaded at, if it was. */
+  private readonly reloadHash = isReload() ? location.hash : undefined;
   opening?: Promise<void>;
   private syncing = Promise.resolve();
   private storing = Promise.resolve();
@@ -54,6 +56,8 @@ export class Workbench {
     this.element.addEventListener("wirelab-update", () => void this.sync());
     addEventListener("pagehide", () => {
       const [{ piece }, { lab, isConnected }] = [this, this.element];
+      // A second reload can come before the first has opened anything.
+      if (!piece && lastPlace && this.reloadHash === location.hash) lastPlace.isLast = true;
       keepPlaces();
       if (!piece?.state || !lab || !this.isInAddress(piece)) return;
       const latest = this.isWritten(piece) ? undefined : this.element.atOnce;
@@ -153,9 +157,7 @@ export class Workbench {
 
   /** A reload can come before the address has caught up with the work. */
   private reloadedPlace() {
-    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    const isReload = this.navigations === 0 && load?.type === "reload";
-    return isReload ? lastPlace : undefined;
+    return this.navigations === 0 && this.reloadHash !== undefined ? lastPlace : undefined;
   }
 
   /** Goes to another route with the same work, and any run that is under way. */
@@ -273,3 +275,8 @@ export class Workbench {
 }
 
 const stateIn = (hash: string) => new URLSearchParams(hash.split("?")[1]).get("state");
+
+function isReload(): boolean {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return load?.type === "reload";
+}

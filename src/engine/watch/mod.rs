@@ -7,6 +7,7 @@ mod masked;
 pub(crate) mod rule;
 mod timeline;
 
+use super::disturbance::silence;
 use super::{Batch, Disturbance, Engine, Job, Read, SimdEngine, State};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
@@ -61,8 +62,10 @@ enum Source {
 struct Recording {
     /// Each step's units.
     states: Vec<Vec<f32>>,
-    /// Each step's output, for a recurrent network with a readout. Else empty.
+    /// For a recurrent network, its output had the tied block stopped at each of its steps. Else empty.
     outputs: Vec<Vec<f32>>,
+    /// How many layers come before the tied block.
+    lead: usize,
     step: usize,
 }
 
@@ -141,7 +144,12 @@ impl Watch {
         disturbance: &Disturbance,
     ) -> Self {
         if disturbance.silences() {
-            board.silence(disturbance.injury(wiring.output().parts[0].shape, 0));
+            let (lost, mut start) =
+                (disturbance.injury(wiring.output().parts[0].shape, 0), board.state().to_vec());
+            let units = start.iter_mut().zip(lost.iter().cycle()).filter(|&(_, &is_lost)| is_lost);
+            units.for_each(|(unit, _)| *unit = silence(wiring.output_activation()));
+            board.restore(&start);
+            board.silence(lost);
         }
         let noise = (disturbance.noise > 0.0).then(|| disturbance.clone());
         Self(Source::Stepped(Box::new(Timeline::new(board, until, noise))))
@@ -213,8 +221,8 @@ impl Watch {
     /// The network's answer at this step. A hidden layer of a feedforward network has none.
     pub fn output(&self) -> Option<&[f32]> {
         match &self.0 {
-            Source::Recorded(Recording { outputs, step, .. }) if !outputs.is_empty() => {
-                outputs.get(step.checked_sub(1)?).map(Vec::as_slice)
+            Source::Recorded(Recording { outputs, step, lead, .. }) if !outputs.is_empty() => {
+                Some(&outputs[step.checked_sub(1 + lead)?.min(outputs.len() - 1)])
             }
             Source::Recorded(_) if Some(self.step()) != self.last_step() => None,
             _ => Some(self.state()),
@@ -256,7 +264,8 @@ impl Recording {
                 states.pop();
             }
         }
-        Ok(Self { states, outputs, step: 0 })
+        let lead = wiring.blocks.iter().take_while(|block| block.kind != BlockKind::Tied).count();
+        Ok(Self { states, outputs, lead, step: 0 })
     }
 }
 

@@ -21,7 +21,7 @@ use crate::net::{Activation, Wiring};
 use crate::random::Purpose;
 use crate::tasks::Sample;
 use crate::tasks::images::Dataset;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -31,10 +31,10 @@ const LEAST_SOLVED: f64 = 0.9;
 const LEAST_AGREEMENT: f64 = 0.99;
 /// These bound the work, so that an answer comes within seconds whatever the boards.
 const MOST_BOARDS: u64 = 1000;
-const MOST_PIXELS: usize = 250_000;
+const MOST_PIXEL_STEPS: usize = 20_000_000;
 const MOST_STEPS: usize = 2000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -43,7 +43,7 @@ pub enum Verdict {
     NotLearned,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Explanation {
     pub verdict: Verdict,
@@ -106,8 +106,11 @@ pub fn table_in_words(experiment: &Experiment, rows: &[TableRow]) -> Result<Vec<
     Ok(sentences::sentences(&Table::from_rows(&experiment.wiring(), &kinds, rows)?, &kinds))
 }
 
-/// In how many of the cases that came up for both two tables differ. `None` if they share none.
-pub fn differences(ours: &[TableRow], theirs: &[TableRow]) -> Option<usize> {
+/// In how many of the cases that came up for both two tables differ. `None` if they share none,
+/// as when they read other neighbours.
+pub fn differences(ours: &Explanation, theirs: &Explanation) -> Option<usize> {
+    let (ours, theirs) =
+        (ours.offsets == theirs.offsets).then_some((&ours.table, &theirs.table))?;
     let counterpart = |row: &TableRow| {
         let is_same_case = |other: &&TableRow| {
             (&other.pixel, &other.own, &other.neighbours) == (&row.pixel, &row.own, &row.neighbours)
@@ -200,14 +203,16 @@ impl Reader<'_> {
         let count =
             if purpose == Purpose::Test { experiment.held_out(purpose) } else { MOST_BOARDS };
         let mut samples = experiment.samples(None, purpose, self.data);
-        let (mut boards, mut pixels, mut wrong) = (Vec::new(), 0, 0.0);
+        let (mut boards, mut work, mut wrong) = (Vec::new(), 0, 0.0);
         while let Some(sample) = samples.poll(boards.len() as u64, Deadline::NEVER) {
-            let answer = self.answer(self.watch(&sample)?.1, &sample);
+            let mut watch = self.watch(&sample)?.1;
+            let answer = self.answer(&mut watch, &sample);
             let is_right = differing(&sample, &answer, &sample.targets) == 0;
-            (pixels, wrong) = (pixels + sample.size.pixels(), wrong + f64::from(!is_right));
+            work += sample.size.pixels() * watch.step();
+            wrong += f64::from(!is_right);
             boards.push(Solved { sample, answer, is_right });
             if boards.len() as u64 >= count
-                || pixels >= MOST_PIXELS
+                || work >= MOST_PIXEL_STEPS
                 || wrong > (1.0 - LEAST_SOLVED) * count as f64
             {
                 break;
@@ -216,7 +221,7 @@ impl Reader<'_> {
         Ok(boards)
     }
 
-    fn answer(&self, mut watch: Watch, sample: &Sample) -> Vec<bool> {
+    fn answer(&self, watch: &mut Watch, sample: &Sample) -> Vec<bool> {
         watch.seek(MOST_STEPS, Deadline::NEVER);
         let answers = watch.state()[..sample.targets.len()].iter();
         answers.map(|&value| value > self.activation.threshold()).collect()
@@ -233,9 +238,9 @@ impl Reader<'_> {
                 self.activation,
                 start.state(),
             );
-            let watch =
+            let mut watch =
                 Watch::stepping(&wiring, Box::new(automaton), self.until, &Disturbance::default());
-            let wrong = differing(sample, &self.answer(watch, sample), answer);
+            let wrong = differing(sample, &self.answer(&mut watch, sample), answer);
             (all.boards, all.pixels) = (all.boards + wrong.min(1), all.pixels + wrong);
         }
         Ok(all)

@@ -82,12 +82,13 @@ impl Table {
             if let Link::Local(local) = &path.link { Some(&local.offsets) } else { None }
         });
         let offsets = wiring.rule.as_ref().map(|rule| &rule.shape.offsets).or(lateral.next());
-        let table = Self {
+        let mut table = Self {
             channels: wiring.output().parts[0].shape.channels(),
             offsets: offsets.into_iter().flatten().copied().filter(|&at| at != (0, 0)).collect(),
             counts,
             entries: BTreeMap::new(),
         };
+        table.offsets.sort_unstable();
         (table.channels <= MAX_CHANNELS && table.readings() <= MAX_READINGS).then_some(table)
     }
 

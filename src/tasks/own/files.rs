@@ -345,7 +345,7 @@ fn describe(info: &DataInfo, has_test_set: bool) -> String {
         Coding::Kinds(kinds) => {
             format!("({})", kinds.iter().map(value).collect::<Vec<_>>().join(" "))
         }
-        Coding::Range([low, high]) => format!("({low} to {high})"),
+        Coding::Range([low, high]) => format!("({} to {})", *low as f32, *high as f32),
     };
     let [inputs, answers] = [&boards.inputs, &boards.answers]
         .map(|planes| some_of(&planes.iter().map(plane).collect::<Vec<_>>()));

@@ -5,6 +5,7 @@ import type { NetKind } from "../../runtime/core-types";
 import { GALLERY, galleryCheckpoint } from "../../runtime/gallery";
 import type { Network } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
+import { boardView } from "../../views/board";
 import { define } from "../../views/define";
 import { choicesOf, select } from "../../views/fields";
 import { plural } from "../../views/format";
@@ -76,20 +77,28 @@ export class PairPart extends InsidePart {
     );
   }
 
+  /** Undefined while a pretrained one loads. */
+  private networkOf({
+    side,
+    pretrained: { value: loaded },
+  }: (typeof this.sides)[number]): Network | undefined {
+    const name = this.chosen(side);
+    if (loaded && loaded.entry === PRETRAINED.get(name)) return loaded.network;
+    return this.networks.find(([own]) => own === name)?.[1];
+  }
+
   override willUpdate(): void {
-    for (const { side, player, pretrained } of this.seen ? this.sides : []) {
-      const [name, loaded] = [this.chosen(side), pretrained.value];
-      const network: Network | undefined =
-        loaded && loaded.entry === PRETRAINED.get(name)
-          ? loaded.network
-          : this.networks.find(([own]) => own === name)?.[1];
-      if (network) player.show(this.subject.drawing.board, { ...network, isLight: false });
+    for (const side of this.seen && this.settings.legend ? this.sides : []) {
+      const network = this.networkOf(side);
+      if (network) side.player.show(this.subject.drawing.board, { ...network, isLight: false });
     }
   }
 
   override render() {
     const { legend, history, names } = this;
-    const panel = ({ side, player, pretrained }: (typeof this.sides)[number]) => {
+    if (!this.settings.legend) return html`<p>This task's boards cannot be drawn here.</p>`;
+    const panel = (own: (typeof this.sides)[number]) => {
+      const { side, player, pretrained } = own;
       const [name, { shown, error, playback }] = [this.chosen(side), player];
       const isAtEnd = shown && isAtRest(shown) && !playback.playing;
       const view = player.view({
@@ -103,10 +112,11 @@ export class PairPart extends InsidePart {
           ? html`<p class="hint">Its weights fit only boards of the size that it trained on.</p>`
           : undefined,
       });
+      const blank = boardView({ label: `${name}, not loaded yet.`, picture: undefined });
       return html`<section aria-label="The ${side} network">
         ${select(`Network on the ${side}`, "", choicesOf(names), name, history.setter(`pair.${side}`))}
-        ${view} ${player.scrubber(`steps of the ${side} network`)}
-        <p role="status">${outcome(shown)}</p>
+        ${this.networkOf(own) ? [view, player.scrubber(`steps of the ${side} network`)] : blank}
+        <p role="status">${this.networkOf(own) && outcome(shown)}</p>
         ${this.fault(pretrained)}
       </section>`;
     };

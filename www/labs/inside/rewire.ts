@@ -77,19 +77,25 @@ function findings(study: StudyResult): string[] {
   });
 }
 
+/** A comparison belongs to its lab, and goes on while this panel is closed. */
+const underWay = new WeakMap<object, StudyRun[] | undefined>();
+
 @define("wirelab-rewire")
 export class RewirePart extends InsidePart {
   @state() private problem?: string;
-  @state() private studies?: StudyRun[];
 
   private readonly recorded = new Task(this, {
     args: () => [this.seen],
     task: ([seen]) => (seen ? loadAsset("run-reach") : initialState),
   });
 
-  constructor() {
-    super();
-    onRemoval(this, () => this.cancel());
+  private get studies(): StudyRun[] | undefined {
+    return underWay.get(this.history);
+  }
+
+  private set studies(studies: StudyRun[] | undefined) {
+    underWay.set(this.history, studies);
+    this.subject.training.lab.requestUpdate();
   }
 
   /** That of the latest run with another, or else the one from before the first edit. */
@@ -111,16 +117,26 @@ export class RewirePart extends InsidePart {
 
   private async compare(): Promise<void> {
     const [{ training }, studies] = [this.subject, (this.studies = [] as StudyRun[])];
+    onRemoval(training.lab, () => this.cancel());
     try {
       this.problem = undefined;
       if ((await training.particulars.prepare?.()) === false) return;
       const { experiment } = this.settings;
-      for (const one of [{ ...experiment, ...this.last }, experiment]) {
+      // Two wirings of one kind are trained alike, where they can be.
+      const [usual, alike] = [
+        { ...experiment, ...this.last },
+        { ...experiment, net: this.last?.net ?? experiment.net },
+      ];
+      const isAlike =
+        alike.net.kind === experiment.net.kind && (await describeAny(alike).catch(() => undefined));
+      const before = isAlike ? alike : usual;
+      const differs = JSON.stringify(before.train) !== JSON.stringify(experiment.train);
+      for (const one of [before, experiment]) {
         const settle = (await describeAny(one)).can_settle && one.task.kind !== "prey";
         const set = { study: { seeds: SEEDS }, ...(settle && { "eval.settle": true }) };
         const { experiment: seeded } = await describeAny(one, set);
         if (this.studies !== studies) return;
-        const study = new StudyRun(seeded, new TrialStore(), () => this.requestUpdate(), {
+        const study = new StudyRun(seeded, new TrialStore(), () => training.lab.requestUpdate(), {
           data: training.dataFor(one),
         });
         studies.push(study);
@@ -132,7 +148,7 @@ export class RewirePart extends InsidePart {
         ({ result }) => result?.cells[0] && outcomeOf(result, result.cells[0]),
       );
       this.history.edit({
-        view: { compared: JSON.stringify({ of: this.mark(experiment), last, own }) },
+        view: { compared: JSON.stringify({ of: this.mark(experiment), last, own, differs }) },
       });
     } catch (thrown) {
       this.problem = `Not compared: ${asError(thrown).message}`;
@@ -151,7 +167,7 @@ export class RewirePart extends InsidePart {
 
   override render() {
     const { studies, last, recorded, settings } = this;
-    const compared: { of?: unknown; last?: Outcome; own?: Outcome } = {
+    const compared: { of?: unknown; differs?: unknown; last?: Outcome; own?: Outcome } = {
       ...this.history.object("compared"),
     };
     const done = studies?.reduce((sum, { progress }) => sum + progress.done, 0) ?? 0;
@@ -178,6 +194,7 @@ export class RewirePart extends InsidePart {
         </div>
         <p class="hint" role="status">${status} <span class="problem">${this.problem}</span></p>
         ${compared.own ? outcomesTable("Two wirings", "Wiring", rows) : nothing}
+        ${compared.differs ? html`<p class="hint">Each had training settings of its own, so not only the wiring differs.</p>` : nothing}
         ${compared.own && isStale ? html`<p class="hint">The settings have changed since.</p>` : nothing}
       </section>
       <section class="wide" aria-label="Longer connections">

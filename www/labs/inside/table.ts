@@ -16,15 +16,24 @@ import { caseKey, caseText, ruleTable, ruleTableStyles, stateText } from "./tabl
 /** How many of the lab's other networks are read, to be compared. */
 const MOST_OTHERS = 4;
 
-const explained = new WeakMap<object, Promise<Explanation>>();
+/** By weights, with the experiment that they were read under. */
+const explained = new WeakMap<object, [string, Promise<Explanation>]>();
 
 @define("wirelab-rule-table")
 export class RuleTablePart extends InsidePart {
   private readonly player = new Player(this, "activity", "table");
 
+  private underWay?: Promise<Explanation>;
+
   private readonly reading = new Task(this, {
     args: () => [this.isResting, this.network.weights, JSON.stringify(this.network.experiment)],
-    task: ([isResting]) => (isResting ? this.explain(this.network) : initialState),
+    task: async ([isResting], { signal }) => {
+      // One is read at a time, so that scrubbing through a run builds no queue.
+      await this.underWay?.catch(() => undefined);
+      return isResting && !signal.aborted
+        ? (this.underWay = this.explain(this.network))
+        : initialState;
+    },
   });
 
   private readonly words = new Task(this, {
@@ -103,8 +112,10 @@ export class RuleTablePart extends InsidePart {
       network.weights ?? network.experiment,
       this.subject.training.dataFor(network.experiment),
     ];
-    const explanation = explained.get(key) ?? analyst().call((api) => api.explain(network, data));
-    explained.set(key, explanation);
+    const [[before, kept] = [], text] = [explained.get(key), JSON.stringify(network.experiment)];
+    const explanation =
+      (before === text && kept) || analyst().call((api) => api.explain(network, data));
+    explained.set(key, [text, explanation]);
     explanation.catch(() => explained.delete(key));
     return explanation;
   }
@@ -112,7 +123,7 @@ export class RuleTablePart extends InsidePart {
   private async likeness(ours: Explanation, name: string, network: Network): Promise<string> {
     const theirs = await this.explain(network).catch(() => undefined);
     if (theirs?.verdict !== "simple") return `${name}: no simple rule.`;
-    const count = await analyst().call((api) => api.tableDifferences(ours.table, theirs.table));
+    const count = await analyst().call((api) => api.tableDifferences(ours, theirs));
     if (count === undefined) return `${name}: a table of another form.`;
     return `${name}: ${count > 0 ? `differs in ${plural(count, "case")}` : "the same rule"}.`;
   }

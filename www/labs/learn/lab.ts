@@ -183,7 +183,12 @@ class LearnLab extends PanelLab {
         api.readBoard(files[0] as File, this.experiment),
       );
       this.useBoard(board);
-      emit(this, "told", summary);
+      const isHalf = isOwn(this.experiment) && /\.npy$/i.test(files[0]?.name ?? "");
+      emit(
+        this,
+        "told",
+        isHalf ? `${summary} To learn from it, open it together with its answers.` : summary,
+      );
     };
     const isTask =
       isOwn(this.experiment) || files.length > 1 || /\.npz$/i.test(files[0]?.name ?? "");

@@ -1,7 +1,7 @@
 // How a task's boards and a rule's answers look.
 import { html, nothing } from "lit";
 import type { Example, Legend } from "../../runtime/core-types";
-import { plural } from "../../views/format";
+import { count, plural } from "../../views/format";
 import type { Cell, Picture } from "../../views/picture";
 import { type Token, swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
@@ -107,6 +107,8 @@ export function outcome(shown?: Shown<"rule" | "activity">): string {
   if (!shown) return "";
   const { wrong, is_unsettled, last_step } = shown.frame;
   if (!isAtRest(shown)) return "Still working…";
+  if (is_unsettled && shown.frame.step > 999)
+    return `It has not settled by step ${count(shown.frame.step)}, so this is no answer.`;
   if (is_unsettled || last_step === null) return "It does not settle, so this is no answer.";
   if (wrong === null) return "It has settled.";
   return wrong === 0 ? "✓ Solved: every pixel is right." : `✗ ${plural(wrong, "pixel")} wrong.`;

@@ -133,6 +133,9 @@ export const learnStyles = css`
     .examples {
       grid-column: 1 / -1;
     }
+    .examples.drawn {
+      order: -3;
+    }
     .examples .small {
       grid-template-columns: repeat(4, minmax(0, 1fr));
     }

@@ -68,13 +68,8 @@ export function resized(block: Block, size: number): Block {
     given += own;
     return { ...part, [field]: own };
   });
-  return {
-    ...block,
-    parts:
-      size === before || !Number.isInteger(size)
-        ? block.parts.map((part) => ({ ...part, [field]: size }))
-        : parts,
-  };
+  // The core says what is wrong with a size that is no whole number.
+  return Number.isInteger(size) ? { ...block, parts } : withParts(block, () => ({ [field]: size }));
 }
 
 /** In a split layer, half of the units read the input and the rest the layer below, as in SHANN. */

@@ -9,7 +9,7 @@ export const explain = async ({ experiment, weights }: Network, data?: PackedIma
 export const tableInWords = (experiment: Experiment, table: TableRow[]) =>
   wasm_bindgen.tableInWords(experiment, table);
 
-export const tableDifferences = (ours: TableRow[], theirs: TableRow[]) =>
+export const tableDifferences = (ours: Explanation, theirs: Explanation) =>
   wasm_bindgen.tableDifferences([ours, theirs]);
 
 export const spelledOut = (source: Experiment | string) =>
