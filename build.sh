@@ -95,7 +95,7 @@ case ${1:-build} in
     site build_command
     need_chromium || fail "$CHROMIUM_ADVICE"
     need_peers
-    cargo build --locked --release --example products
+    cargo build --locked --release --example native
     cargo build --locked --release --example candle_peer --target "$WASM" \
       --no-default-features --features candle
     bindgen "target/$WASM/release/examples/candle_peer.wasm" .build/candle_peer

@@ -83,7 +83,7 @@ need_peers() {
   local peers=scripts/bench/peers
   [[ $peers/node_modules/.package-lock.json -nt $peers/package-lock.json ]] || npm ci --prefix $peers
   need_pip_pytorch || fail "Python 3 is needed, for PyTorch."
-  .tools/torch/bin/python -c "import jax" 2>/dev/null || .tools/torch/bin/pip install --quiet jax
+  .tools/torch/bin/python -c "import jax, scipy" 2>/dev/null || .tools/torch/bin/pip install --quiet jax scipy
 }
 
 # Without a GPU, the tests run the webgpu engine on lavapipe, Mesa's Vulkan for CPUs.

@@ -1,5 +1,4 @@
 // How near the kernels come to the machine's peak, and how their cost grows.
-import { execFileSync } from "node:child_process";
 import { interleaved } from "./sides.js";
 
 const timers = (ask, amounts) =>
@@ -12,9 +11,10 @@ const timers = (ask, amounts) =>
 
 /** Multiply-and-adds a second, in a dense layer's three products and at the peak. */
 export async function timeProducts(ask) {
-  const inBrowser = await interleaved(timers(ask, await ask("addProducts", 225, 128)), 41, 40);
-  const natively = JSON.parse(execFileSync("target/release/examples/products"));
-  return { "in the browser": inBrowser, natively };
+  await ask("addProducts", 225, 128);
+  const amounts = {};
+  for (const name of ["f32", "int16", "peak"]) [amounts[name]] = await ask("losses", name, 1);
+  return interleaved(timers(ask, amounts), 41, 40);
 }
 
 /** Steps a second on one network, fresh and after it has learned its task. */

@@ -11,10 +11,11 @@ import {
   timeRun,
 } from "./page.js";
 import { timeLearn } from "./learn.js";
-import { RULES, timeHugeMazes, timeRuleSteps } from "./rules.js";
-import { openPyTorch, openWorker } from "./sides.js";
+import { timeCommands, timeThreads } from "./commands.js";
+import { timeFirstPictures, timePageFeatures } from "./pages.js";
+import { openNative, openPython, openWorker } from "./sides.js";
 import { WORKLOADS, timeSteps } from "./steps.js";
-import { CANDIDATES, SEEDS, measureSearches, timeDefaultStudy, timeWorkers } from "./studies.js";
+import { CANDIDATES, SEEDS, measureSearches, timeEstimates, timeWorkers } from "./studies.js";
 import { launch, serve } from "../chromium.js";
 
 const sorted = (values) => [...values].sort((a, b) => a - b);
@@ -35,6 +36,7 @@ function heading(...cells) {
 const ratios = (above, below) => above.map((value, round) => value / below[round]);
 
 const BROWSER_PEERS = ["candle", "TensorFlow.js", "jax-js"];
+const NATIVE_PEERS = ["PyTorch", "JAX"];
 /** For the first three workloads. */
 const LAB_SAMPLES = [500_000, 200_000, 100_000];
 
@@ -47,25 +49,77 @@ function compared(above, below) {
 const PARTS = {
   steps: (browser, url) =>
     inNewPage(browser, url, async (page) => {
-      const [ask, pytorch] = [await openWorker(page), openPyTorch()];
-      const found = [];
-      heading("samples a second", "simd", ...BROWSER_PEERS, "PyTorch");
+      const [native, python] = [openNative(), openPython("native.py")];
+      const [places, found] = [{ browser: await openWorker(page), native, python }, []];
+      const peers = [...BROWSER_PEERS, ...NATIVE_PEERS];
+      heading("samples a second", ...peers);
       try {
         for (const { name, ...workload } of WORKLOADS) {
-          const { rates, formulations } = await timeSteps(ask, pytorch, workload);
-          const peer = (side) => `${spread(rates[side])}; ${formulations[side]}`;
-          row(name, spread(rates.simd), ...[...BROWSER_PEERS, "PyTorch"].map(peer));
+          const { rates, formulations } = await timeSteps(places, workload);
+          row(
+            name,
+            ...peers.map((peer) => `${figure(median(rates[peer]))}, ${formulations[peer]}`),
+          );
           found.push({ name, rates });
         }
       } finally {
-        pytorch.close();
+        native.close();
+        python.close();
       }
-      heading("simd's ratio", "to the fastest browser peer", "to native PyTorch");
+      heading(
+        "wirelab",
+        "in the browser",
+        "natively",
+        "browser ÷ browser peer",
+        "browser ÷ native peer",
+        "native ÷ native peer",
+      );
       for (const { name, rates } of found) {
-        const [fastest] = BROWSER_PEERS.toSorted((a, b) => median(rates[b]) - median(rates[a]));
-        row(name, ...[fastest, "PyTorch"].map((peer) => compared(rates.simd, rates[peer])));
+        const fastest = (peers) =>
+          peers.map((peer) => rates[peer]).sort((a, b) => median(b) - median(a))[0];
+        const [web, desk] = [BROWSER_PEERS, NATIVE_PEERS].map(fastest);
+        for (const precision of ["f32", "int16"].filter(
+          (precision) => rates[`native ${precision}`],
+        )) {
+          const [tab, own] = ["browser", "native"].map((place) => rates[`${place} ${precision}`]);
+          const each = [ratios(tab, web), ratios(tab, desk), ratios(own, desk)];
+          row(
+            `${name}, ${precision}`,
+            figure(median(tab)),
+            figure(median(own)),
+            ...each.map(spread),
+          );
+        }
       }
     }),
+
+  async commands() {
+    heading("command", "ms", "peak MB", "baseline", "its ms", "ratio");
+    for await (const { name, own, megabytes, baseline, base } of timeCommands())
+      row(
+        name,
+        figure(median(own)),
+        figure(megabytes),
+        baseline,
+        figure(median(base)),
+        spread(ratios(own, base)),
+      );
+  },
+
+  async threads() {
+    heading("wirelab run", "one thread, s", "--workers 2, s", "ratio");
+    for await (const { name, one, two } of timeThreads())
+      row(name, figure(median(one)), figure(median(two)), spread(ratios(one, two)));
+  },
+
+  async pages(browser, url) {
+    heading("first picture", "ms", "÷ a page of plain text");
+    for await (const { name, own, base } of timeFirstPictures(browser, url))
+      row(name, spread(own), figure(median(own) / median(base)));
+    heading("in the page", "ms", "the command's ms", "ratio");
+    for await (const { name, own, base } of timePageFeatures(browser, url))
+      row(name, figure(median(own)), figure(median(base)), spread(ratios(own, base)));
+  },
 
   learn: (browser, url) =>
     inNewPage(browser, url, async (page) => {
@@ -75,34 +129,21 @@ const PARTS = {
 
   rules: (browser, url) =>
     inNewPage(browser, url, async (page) => {
-      const [ask, python] = [await openWorker(page), openPyTorch()];
-      const peers = ["JAX", "PyTorch", "PyTorch, compiled"];
-      heading("samples a second", "simd", ...peers, "simd's ratio to the fastest");
-      try {
-        for (const [name, set] of Object.entries(RULES)) {
-          const rates = await timeRuleSteps(ask, python, set);
-          const [fastest] = peers.toSorted((a, b) => median(rates[b]) - median(rates[a]));
-          const each = ["simd", ...peers].map((side) => spread(rates[side]));
-          row(name, ...each, compared(rates.simd, rates[fastest]));
-        }
-      } finally {
-        python.close();
-      }
       heading("whole run, with its attempts and tests", "seconds");
       for (const task of ["maze", "edge", "trace", "parity", "territory", "loops"])
         row(`rule/${task}`, spread(await timeRun(page, `rule/${task}`, 5)));
-      heading("wirelab predict", "seconds");
-      row("a maze of 201×201", spread(timeHugeMazes(201)));
     }),
 
   kernels: (browser, url) =>
     inNewPage(browser, url, async (page) => {
       const ask = await openWorker(page);
-      const billions = (rates) => spread(rates.map((rate) => rate / 1e9));
-      heading("billion multiply-and-adds a second", "matrix product", "peak", "share");
-      for (const [place, { product, peak }] of Object.entries(await timeProducts(ask))) {
-        row(place, billions(product), billions(peak), compared(product, peak));
+      const [native, billions] = [openNative(), (rates) => figure(median(rates) / 1e9)];
+      heading("billion multiply-and-adds a second", "f32 peak", "f32", "int16", "int16 ÷ f32");
+      for (const [place, side] of Object.entries({ "in the browser": ask, natively: native })) {
+        const { peak, f32, int16 } = await timeProducts(side);
+        row(place, ...[peak, f32, int16].map(billions), spread(ratios(int16, f32)));
       }
+      native.close();
 
       const { error, rates } = await timeSaturated(ask);
       heading("a trained network", "its error", "its speed over a fresh one's");
@@ -170,10 +211,12 @@ const PARTS = {
     heading("peak memory of a search", ...CANDIDATES.map((count) => `${count} candidates, MB`));
     for (const [place, peaks] of await measureSearches(browser, url))
       row(place, ...peaks.map(figure));
+  },
 
-    heading("in the Compare page", "estimate", "seconds");
-    const { estimate, taken } = await timeDefaultStudy(browser, url);
-    row("study/trade-off", estimate, figure(taken));
+  async estimates(browser, url) {
+    heading("study", "estimate, s", "taken, s", "ratio");
+    for await (const { name, estimate, taken } of timeEstimates(browser, url))
+      row(name, figure(estimate), figure(taken), figure(estimate / taken));
   },
 };
 

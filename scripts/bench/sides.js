@@ -1,4 +1,4 @@
-// Starts the two places where steps are timed: a worker in the browser, and PyTorch.
+// Starts the places where steps are timed: a worker in the browser, and native programs.
 import { spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
@@ -8,6 +8,8 @@ import { build } from "vite";
 const FILES = {
   "core.js": ".build/simd/wirelab.js",
   "core.wasm": ".build/simd/module.wasm",
+  "engine.js": ".build/candle/wirelab.js",
+  "engine.wasm": ".build/candle/module.wasm",
   "candle.js": ".build/candle_peer/candle_peer.js",
   "candle.wasm": ".build/candle_peer/candle_peer_bg.wasm",
   "tfjs.wasm":
@@ -50,22 +52,26 @@ export async function openWorker(page) {
   return ask;
 }
 
-export function openPyTorch() {
-  const python = spawn(".tools/torch/bin/python", ["-B", "scripts/bench/peers/pytorch.py"], {
+/** Gives an `ask` as above, with a `close`. */
+function openProgram(command, ...given) {
+  const program = spawn(command, given, {
     stdio: ["pipe", "pipe", "inherit"],
     env: { ...process.env, OMP_NUM_THREADS: "1", TORCHINDUCTOR_COMPILE_THREADS: "1" },
   });
-  const lines = createInterface(python.stdout)[Symbol.asyncIterator]();
-  return {
-    async ask(request) {
-      python.stdin.write(`${JSON.stringify(request)}\n`);
-      const { value, done } = await lines.next();
-      if (done) throw new Error("PyTorch stopped; its message is above.");
-      return JSON.parse(value);
-    },
-    close: () => python.kill(),
+  const lines = createInterface(program.stdout)[Symbol.asyncIterator]();
+  const ask = async (...request) => {
+    program.stdin.write(`${JSON.stringify(request)}\n`);
+    const { value, done } = await lines.next();
+    if (done) throw new Error(`${command} stopped; its message is above.`);
+    return JSON.parse(value);
   };
+  return Object.assign(ask, { close: () => program.kill() });
 }
+
+export const openNative = () => openProgram("target/release/examples/native");
+
+export const openPython = (script) =>
+  openProgram(".tools/torch/bin/python", "-B", `scripts/bench/peers/${script}`);
 
 /**
  * Times each side in turn, again and again. A side is a function from milliseconds to its rate.

@@ -34,12 +34,12 @@ const runInPage = (page, experiment) =>
   page.evaluate(async (given) => void (await Wirelab.run(given)), experiment);
 
 /** `use` gets the running command. */
-async function runNatively(study, workers, use = (running) => running) {
+async function runNatively(study, workers, use = (running) => running, ...more) {
   const folder = await mkdtemp(join(tmpdir(), "wirelab-"));
   try {
     const file = join(folder, "study.json");
     await writeFile(file, JSON.stringify(study));
-    const options = ["--workers", String(workers), "--out", join(folder, "out")];
+    const options = ["--workers", String(workers), "--out", join(folder, "out"), ...more];
     return await use(promisify(execFile)("target/release/wirelab", ["run", file, ...options]));
   } finally {
     await rm(folder, { recursive: true });
@@ -84,14 +84,35 @@ export async function measureSearches(browser, url) {
   return Object.entries({ "the page": page, native });
 }
 
-/** Presses Run in the Compare page, and waits for the end. */
-export function timeDefaultStudy(browser, url) {
-  return inNewPage(browser, `${url}#/compare`, async (page) => {
-    const promised = await page.getByText("It needs about").textContent();
+const ESTIMATED = {
+  "study/trade-off": { preset: "study/trade-off" },
+  "study/search": { preset: "study/search" },
+  "study/ranges": { preset: "study/ranges" },
+  "eight seeds of edge/tied": {
+    preset: "edge/tied",
+    "train.samples": 100_000,
+    study: { seeds: 8 },
+  },
+  "eight seeds of rule/trace": { preset: "rule/trace", study: { seeds: 8 } },
+};
+
+/** What each study's estimate said beforehand, and the seconds that it then took. */
+export async function* timeEstimates(browser, url) {
+  for (const [name, study] of Object.entries(ESTIMATED)) {
+    const { stdout } = await runNatively(study, 2, undefined, "--estimate");
+    const taken = await seconds(() => runNatively(study, 2));
+    yield { name: `${name}, natively`, estimate: JSON.parse(stdout).seconds, taken };
+  }
+  yield inNewPage(browser, `${url}#/compare`, async (page) => {
+    await page.getByText("It needs about").waitFor();
+    await page.waitForTimeout(3000);
+    const estimate = await page
+      .locator("wirelab-compare")
+      .evaluate((lab) => lab.session.study.estimate.seconds);
     const taken = await seconds(async () => {
       await page.getByRole("button", { name: "Run", exact: true }).click();
       await page.getByText("Finished in").waitFor({ timeout: 0 });
     });
-    return { estimate: promised.match(/about (.*?) on/)[1], taken };
+    return { name: "study/trade-off, in the Compare page", estimate, taken };
   });
 }

@@ -4,7 +4,7 @@ import { formulations } from "./peers/model.js";
 import { plainProblem } from "./peers/problem.js";
 import * as tfjs from "./peers/tfjs.js";
 
-let core, candle, mnist;
+let core, candle, coreOnCandle, mnist;
 /** Each gives a number when it is called: a loss, or a count of what it did. */
 const work = new Map();
 
@@ -25,6 +25,7 @@ function stepBench(preset, set) {
 const api = {
   async start() {
     [core, candle] = [await module("core"), await module("candle")];
+    coreOnCandle = await module("engine");
     await Promise.all([jax.start(), tfjs.start(await fetched("tfjs.wasm"))]);
     const { data } = core.describe("shann/shann", []).experiment.task;
     mnist = new core.Dataset(data, new Uint8Array(await fetched("mnist")));
@@ -47,8 +48,8 @@ const api = {
 
   addProducts(units, lanes) {
     const bench = new core.ProductBench(units, lanes);
-    work.set("product", () => bench.multiply()).set("peak", () => core.ProductBench.peak());
-    return { product: bench.multiply(), peak: core.ProductBench.peak() };
+    work.set("f32", () => bench.multiply(false)).set("int16", () => bench.multiply(true));
+    work.set("peak", () => core.ProductBench.peak());
   },
 
   /** Keeps each formulation of each peer. Gives the problem, and their names by peer. */
@@ -59,9 +60,18 @@ const api = {
       (peers[peer] ??= []).push(name);
       work.set(`${peer}: ${name}`, step);
     };
-    for (const link of problem.local ? ["masked matrix", "shifts"] : ["dense"]) {
-      const trainer = candle.Trainer.of(JSON.stringify(problem), link === "shifts");
-      add("candle", link, () => trainer.step());
+    if (problem.rule) {
+      // Wirelab's `candle` engine is a rule in plain candle, with its autograd.
+      const bench = new coreOnCandle.StepBench(
+        preset,
+        Object.entries({ ...set, engine: "candle" }),
+      );
+      add("candle", "shifts", () => bench.step());
+    } else {
+      for (const link of problem.local ? ["masked matrix", "shifts"] : ["dense"]) {
+        const trainer = candle.Trainer.of(JSON.stringify(problem), link === "shifts");
+        add("candle", link, () => trainer.step());
+      }
     }
     for (const formulation of formulations(problem)) {
       add("TensorFlow.js", formulation.name, tfjs.trainer(problem, formulation));
@@ -69,8 +79,6 @@ const api = {
     }
     return { problem, peers };
   },
-
-  problem: (preset, set) => stepBench(preset, set).problem(),
 
   losses: (name, steps) => Array.from({ length: steps }, work.get(name)),
 

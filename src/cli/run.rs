@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
+use wirelab::engine::on_threads;
 use wirelab::study::{Job, Shard};
 use wirelab::tasks::images::{Dataset, Reading};
 use wirelab::train::{Checkpoint, Run, RunResult, Status};
@@ -37,7 +38,8 @@ pub struct RunOptions {
     /// Run only part K, from 1, of a study's N parts
     #[arg(long, value_name = "K/N")]
     pub(super) shard: Option<Shard>,
-    /// How many of a study's runs go at once [default: the number of cores]
+    /// Threads for a single run's dense layers [default: 1], or how many of a study's runs go at
+    /// once [default: the number of cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub(super) workers: Option<u16>,
     /// Print the time, memory and disk that a study needs, and run nothing
@@ -50,18 +52,26 @@ pub fn run(options: &RunOptions) -> Outcome {
     if start.experiment().study.is_none() {
         memory::check(start.experiment().memory(), "lower train.batch, net.depth or task.size")?;
     }
-    let mut checkpoint = match start {
+    let checkpoint = match start {
         Start::Fresh(experiment) if experiment.study.is_some() => {
             study::warn_of_replaced(&experiment, &parse_edits(&options.set)?)?;
             return study::run(*experiment, data, options);
         }
-        _ if options.shard.is_some() || options.workers.is_some() || options.estimate => {
+        _ if options.shard.is_some() || options.estimate => {
             let reason = "are for a study, and this is a single run; add --set study.seeds=N";
-            return Err(Error::invalid("--shard, --workers and --estimate", reason).into());
+            return Err(Error::invalid("--shard and --estimate", reason).into());
         }
         Start::Fresh(experiment) => Checkpoint::untrained(*experiment)?,
         Start::Saved(checkpoint) => *checkpoint,
     };
+    on_threads(options.workers.unwrap_or(1).into(), || run_one(checkpoint, data, options))?
+}
+
+fn run_one(
+    mut checkpoint: Checkpoint,
+    data: Option<Arc<Dataset>>,
+    options: &RunOptions,
+) -> Outcome {
     let out = options.out.as_deref().map(|out| Folder::open(out, Contents::Run)).transpose()?;
     if let Some(out) = &out {
         interrupt::catch()?;

@@ -50,6 +50,7 @@ pub enum Outcome {
 pub struct Learning {
     pub loss: Loss,
     pub optimiser: Optimiser,
+    pub precision: Precision,
     /// Added to the gradient as `decay × weight`, as in PyTorch's Adam.
     pub weight_decay: f32,
     /// The longest that the whole gradient may be.
@@ -76,6 +77,7 @@ impl Learning {
         Self {
             loss,
             optimiser,
+            precision: Precision::F32,
             weight_decay,
             clip,
             normalises,
@@ -112,6 +114,15 @@ pub enum Optimiser {
     Adam,
     /// Muon on dense matrices, Adam on everything else.
     Muon,
+}
+
+/// Of the dense products in a training step on `simd`. All else is in 32-bit floats.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Precision {
+    F32,
+    Int16,
 }
 
 pub(super) mod adam {

@@ -16,12 +16,15 @@ pub mod watch;
 pub use batch::{Batch, LANES};
 #[cfg(feature = "candle")]
 pub use candle::input_gradients;
+pub(crate) use cpu::beside;
+#[cfg(not(target_arch = "wasm32"))]
+pub use cpu::on_threads;
 pub use cpu::{ProductBench, SimdEngine};
 pub use disturbance::Disturbance;
 pub use footprint::Footprint;
 #[cfg(feature = "webgpu")]
 pub use gpu::Gpu;
-pub use job::{Job, Learning, Loss, Optimiser, Outcome, Rates, Read, State};
+pub use job::{Job, Learning, Loss, Optimiser, Outcome, Precision, Rates, Read, State};
 #[cfg(feature = "training")]
 pub(crate) use plan::neighbours;
 

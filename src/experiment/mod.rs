@@ -22,7 +22,7 @@ pub use study::{Scale, Search, SearchRange, Study};
 pub use sweep::{Cell, Fields};
 pub use task::{BoardTask, ImageTask, NamedTask, OwnTask, Task, TaskKind};
 
-use crate::engine::{EngineKind, Loss, Optimiser};
+use crate::engine::{EngineKind, Loss, Optimiser, Precision};
 
 use serde::{Deserialize, Serialize};
 
@@ -111,6 +111,10 @@ pub struct Training {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub noise: Option<f64>,
+    /// Left out, `f32`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub precision: Option<Precision>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

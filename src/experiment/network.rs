@@ -1,6 +1,7 @@
 //! From an experiment's settings to a wiring and a way of training it.
 
 use super::{Evaluation, Experiment, Net, NetKind, Reads, ShannNet, Target, Task, TaskKind};
+use crate::engine::Precision;
 use crate::engine::watch::Until;
 use crate::engine::{Disturbance, EngineKind, Learning};
 use crate::error::Result;
@@ -280,6 +281,7 @@ impl Experiment {
         (self.training_samples() > 0).then(|| Learning {
             loss: train.loss,
             optimiser: train.optimiser,
+            precision: train.precision.unwrap_or(Precision::F32),
             weight_decay: train.weight_decay as f32,
             clip: (train.clip > 0.0).then_some(train.clip as f32),
             normalises: train.normalise == Some(true),

@@ -2,6 +2,7 @@
 
 use super::{Edits, Experiment, NetKind, Recipe};
 use crate::document::{differences, get};
+use crate::engine::Precision;
 use crate::error::{Error, Result, require};
 use serde_json::{Map, Value};
 
@@ -156,7 +157,10 @@ impl Experiment {
     pub fn with(&self, changes: &Fields) -> Result<Self> {
         let nested = changes.keys().any(|field| field.split('.').next() == Some("study"));
         require(!nested, "study", "cannot be changed from inside itself")?;
-        let edits: Edits = changes.clone().into_iter().collect();
+        // A study in floats stays in floats, whatever recipes its cells follow.
+        let in_floats = self.train.precision != Some(Precision::Int16);
+        let kept = ("train.precision".into(), serde_json::json!(self.train.precision));
+        let edits: Edits = in_floats.then_some(kept).into_iter().chain(changes.clone()).collect();
         Self::resolve(&Self { study: None, title: None, ..self.clone() }.to_value(), &edits)
     }
 

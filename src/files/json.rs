@@ -57,6 +57,14 @@ impl<R: BufRead> JsonObjects<R> {
             let buffer = self.source.fill_buf().map_err(unreadable)?;
             let (mut used, mut is_whole) = (0, buffer.is_empty());
             while used < buffer.len() && !is_whole {
+                if nesting.in_string && !nesting.escaped {
+                    // Most of a board is in its rows, which need no look at each byte.
+                    let rest = &buffer[used..buffer.len() - 1];
+                    let plain = memchr::memchr3(b'"', b'\n', b'\r', rest).unwrap_or(rest.len());
+                    let plain = memchr::memchr(b'\\', &rest[..plain]).unwrap_or(plain);
+                    object.extend_from_slice(&rest[..plain]);
+                    used += plain;
+                }
                 let byte = buffer[used];
                 used += 1;
                 self.line += usize::from(byte == b'\r' || byte == b'\n' && !self.after_return);

@@ -20,8 +20,10 @@ impl Board {
 
     /// Reads rows of `#` (on) and `.` (off).
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self> {
-        let (size, symbols) = Self::read_symbols(rows, &['#', '.'])?;
-        Ok(Self::from_fn(size, |pixel| symbols[pixel] == '#'))
+        let size = Self::check_symbols(rows, &['#', '.'])?;
+        let mut on = Vec::with_capacity(size.pixels());
+        rows.iter().for_each(|row| on.extend(row.as_ref().bytes().map(|byte| byte == b'#')));
+        Ok(Self { size, on })
     }
 
     /// Checks that `rows` are a rectangle of the `allowed` symbols, and lists them by pixel.
@@ -29,12 +31,26 @@ impl Board {
         rows: &[impl AsRef<str>],
         allowed: &[char],
     ) -> Result<(Size, Vec<char>)> {
+        let size = Self::check_symbols(rows, allowed)?;
+        let mut symbols = Vec::with_capacity(size.pixels());
+        rows.iter().for_each(|row| symbols.extend(row.as_ref().chars()));
+        Ok((size, symbols))
+    }
+
+    fn check_symbols(rows: &[impl AsRef<str>], allowed: &[char]) -> Result<Size> {
         let columns = rows.first().map_or(0, |row| row.as_ref().chars().count());
         let size = Size { rows: rows.len(), columns };
         Self::check_size("rows", size)?;
-        let mut symbols = Vec::with_capacity(size.pixels());
+        let mut is_allowed = [false; 256];
+        for &symbol in allowed.iter().filter(|symbol| symbol.is_ascii()) {
+            is_allowed[symbol as usize] = true;
+        }
         for (number, row) in (1..).zip(rows) {
             let row = row.as_ref();
+            // A table of bytes is far quicker than a search for each character.
+            if row.len() == columns && row.bytes().all(|byte| is_allowed[usize::from(byte)]) {
+                continue;
+            }
             if let Some(symbol) = row.chars().find(|symbol| !allowed.contains(symbol)) {
                 let reason = format!("row {number} has {symbol:?}; only {allowed:?} are allowed");
                 return Err(Error::invalid("rows", reason));
@@ -42,9 +58,8 @@ impl Board {
             let length = row.chars().count();
             let reason = format_args!("row {number} has {length} pixels, but row 1 has {columns}");
             require(length == columns, "rows", reason)?;
-            symbols.extend(row.chars());
         }
-        Ok((size, symbols))
+        Ok(size)
     }
 
     pub fn pixels_that_are(&self, on: bool) -> Vec<usize> {

@@ -27,8 +27,8 @@ impl Record {
 
     pub fn board(&self) -> Result<Board> {
         let rows = self.lines("rows")?;
-        let has_letters = rows.iter().any(|row| row.contains(char::is_uppercase));
-        Board::from_rows(&rows).map_err(|error| match has_letters {
+        let has_letters = || rows.iter().any(|row| row.contains(char::is_uppercase));
+        Board::from_rows(&rows).map_err(|error| match has_letters() {
             true => error.explained(r#"a board of another task names it, as in "task": "maze""#),
             false => error,
         })

@@ -34,6 +34,10 @@ pub struct Answerer {
 impl Answerer {
     pub fn new(network: Network, steps: Option<u64>) -> Result<Self> {
         steps.map_or(Ok(()), |steps| network.check_steps(steps))?;
+        // Once glibc has freed a block this large, it keeps freed memory for the next board, where it
+        // would give it back to the system. That is a quarter of the time on large boards.
+        #[cfg(target_env = "gnu")]
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
         let (wiring, experiment) = (network.experiment.wiring(), &network.experiment);
         let depth = steps.unwrap_or(experiment.net.depth) as usize;
         let is_batched =

@@ -95,6 +95,12 @@ impl Local {
         Self { from_channels, to_channels, ..self }
     }
 
+    /// How far a tap reads, along a row or a column.
+    pub fn reach(&self) -> usize {
+        let far = |(down, right): &Offset| down.unsigned_abs().max(right.unsigned_abs());
+        self.offsets.iter().map(far).max().unwrap_or(0)
+    }
+
     /// The weight table's rows and columns.
     pub fn table(&self, size: Size) -> (usize, usize) {
         (
@@ -136,6 +142,12 @@ impl Local {
     pub fn live_weights(&self, size: Size) -> Vec<bool> {
         let (rows, columns) = self.table(size);
         let mut live = vec![false; rows * columns];
+        // Where weights are shared, a board that has every kind of place uses them all.
+        let across = 2 * self.reach() + 3;
+        let size = match self.groups {
+            Groups::EachPixel => size,
+            _ => Size { rows: size.rows.min(across), columns: size.columns.min(across) },
+        };
         self.connections(size).for_each(|connection| live[connection.weight] = true);
         live
     }

@@ -25,12 +25,12 @@ impl Sample {
 }
 
 /// An endless sequence, in which any sample can be found again by its index.
-pub trait Samples {
+pub trait Samples: Send {
     /// `None` if it is not ready by the deadline. Asking again carries on from there.
     fn poll(&mut self, index: u64, deadline: Deadline) -> Option<Sample>;
 }
 
-impl<F: FnMut(u64, Deadline) -> Option<Sample>> Samples for F {
+impl<F: FnMut(u64, Deadline) -> Option<Sample> + Send> Samples for F {
     fn poll(&mut self, index: u64, deadline: Deadline) -> Option<Sample> {
         self(index, deadline)
     }

@@ -4,7 +4,7 @@ use super::edge::LengthError;
 use super::{Metric, Metrics, Sample, Scores, rate};
 
 /// What one task measures beyond the figures that all have.
-pub trait Breakdown {
+pub trait Breakdown: Send {
     fn count(&mut self, sample: &Sample, calls: &[bool]);
 
     /// Adds the figures since the last call.

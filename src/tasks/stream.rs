@@ -1,6 +1,7 @@
 //! An endless, seekable sequence of generated boards.
 
 use crate::deadline::Deadline;
+use crate::grid::Size;
 use crate::random::{Purpose, Random};
 
 /// Quotas are filled over blocks of this many boards, so that the mix of boards does not depend
@@ -11,10 +12,16 @@ pub const BLOCK: usize = 1000;
 /// never fill them.
 const MAX_DRAWS: usize = 10 * BLOCK;
 
-/// Draws boards and keeps one block's quotas. Each block starts from a fresh clone.
-pub trait Sampler: Clone {
-    type Board;
+/// A block of larger boards would take tens of megabytes, so each is drawn again when it is wanted.
+const MOST_PIXELS_KEPT: usize = 64 * 64;
 
+/// Draws boards and keeps one block's quotas. Each block starts from a fresh clone.
+pub trait Sampler: Clone + Send {
+    type Board: Send;
+
+    fn size(&self) -> Size;
+
+    /// The board depends on `random` alone.
     fn draw(&mut self, random: &mut Random) -> Self::Board;
 
     /// Whether the quotas have room for `board`; if so, it is counted.
@@ -33,7 +40,10 @@ struct Block<S: Sampler> {
     sampler: S,
     random: Random,
     draws: usize,
-    boards: Vec<S::Board>,
+    /// What each board is drawn from, and the board if it is kept.
+    boards: Vec<(Random, Option<S::Board>)>,
+    /// The last one to be drawn again.
+    redrawn: Option<S::Board>,
 }
 
 impl<S: Sampler> BoardStream<S> {
@@ -52,8 +62,12 @@ impl<S: Sampler> BoardStream<S> {
             random: Random::new(self.seed, self.purpose, wanted),
             draws: 0,
             boards: Vec::with_capacity(BLOCK),
+            redrawn: None,
         });
-        block.fill(deadline).then(|| &block.boards[(index % BLOCK as u64) as usize])
+        block.fill(deadline).then(|| match &block.boards[(index % BLOCK as u64) as usize] {
+            (_, Some(board)) => board,
+            (random, None) => &*block.redrawn.insert(block.sampler.draw(&mut random.clone())),
+        })
     }
 
     pub fn get(&mut self, index: u64) -> &S::Board {
@@ -64,10 +78,12 @@ impl<S: Sampler> BoardStream<S> {
 impl<S: Sampler> Block<S> {
     fn fill(&mut self, deadline: Deadline) -> bool {
         while self.boards.len() < BLOCK {
+            let random = self.random.clone();
             let board = self.sampler.draw(&mut self.random);
             self.draws += 1;
             if self.draws > MAX_DRAWS || self.sampler.admit(&board) {
-                self.boards.push(board);
+                let is_kept = self.sampler.size().pixels() <= MOST_PIXELS_KEPT;
+                self.boards.push((random, is_kept.then_some(board)));
             }
             if self.boards.len() == BLOCK {
                 // Quotas fill with easy boards first.

@@ -16,6 +16,9 @@ use std::sync::Arc;
 
 const LAYERS: Job = Job::Forward { depth: 1, read: Read::Layers };
 
+/// The most features of training images that a sitting remembers.
+const MOST_REMEMBERED: usize = 1 << 21;
+
 pub struct ImageExam {
     setup: Setup,
     sitting: Option<Sitting>,
@@ -47,7 +50,10 @@ struct Sitting {
 }
 
 enum Stage {
-    Training,
+    /// Keeping every layer's features of each training image, if each will be needed many times.
+    Remembering(Vec<f32>),
+    /// With those features, or with none.
+    Training(Vec<f32>),
     /// Keeping the top layer's features and the labels of every training image.
     Collecting(Vec<f32>, Vec<u8>),
     Converging(Box<Converging>),
@@ -116,6 +122,12 @@ impl Setup {
         self.encoder.blocks.len()
     }
 
+    fn has_few_images(&self) -> bool {
+        let (images, features) = (self.training_images as u64, self.layers() * self.width());
+        2 * images <= self.settings.steps * self.settings.batch
+            && images * features as u64 <= MOST_REMEMBERED as u64
+    }
+
     fn classifier(&self, weights: Option<Vec<f32>>) -> LinearClassifier {
         let shape = [self.width(), self.data.info.classes.len()];
         LinearClassifier::new(shape, self.settings.batch as usize, self.seed, weights)
@@ -129,7 +141,10 @@ impl Setup {
             stand_in,
             encoder: SimdEngine::new(&self.encoder, None, &State::fresh(weights)),
             classifiers: (0..self.layers()).map(|_| self.classifier(None)).collect(),
-            stage: Stage::Training,
+            stage: match self.has_few_images() {
+                true => Stage::Remembering(Vec::new()),
+                false => Stage::Training(Vec::new()),
+            },
         }
     }
 
@@ -154,16 +169,38 @@ impl Sitting {
     fn advance(&mut self, setup: &mut Setup, engine: &mut dyn Engine) -> Result<Option<Metrics>> {
         let Classifier { steps, batch, rate, converging_steps } = setup.settings;
         match &mut self.stage {
-            Stage::Training => {
+            Stage::Remembering(known) => {
+                let features = setup.layers() * setup.width();
+                setup.run(&mut self.encoder, known.len() / features..setup.training_images)?;
+                for lane in 0..setup.batch.count {
+                    known.extend(setup.batch.lane(self.encoder.output(), lane));
+                }
+                if known.len() == setup.training_images * features {
+                    self.stage = Stage::Training(std::mem::take(known));
+                }
+            }
+            Stage::Training(known) => {
                 let step = self.classifiers[0].step;
                 let samples = step * batch..(step + 1) * batch;
                 let images: Vec<_> = samples.map(|sample| setup.order.image(sample)).collect();
-                setup.run(&mut self.encoder, images.into_iter())?;
+                let (width, layers, lanes) = (setup.width(), setup.layers(), setup.batch.lanes());
+                if known.is_empty() {
+                    setup.run(&mut self.encoder, images.iter().copied())?;
+                }
+                let labels: Vec<_> = images.iter().map(|&image| setup.data.label(image)).collect();
                 for (layer, classifier) in self.classifiers.iter_mut().enumerate() {
-                    classifier
-                        .features()
-                        .copy_from_slice(setup.layer(self.encoder.output(), layer));
-                    classifier.train(&setup.labels, rate)?;
+                    let to = classifier.features();
+                    if known.is_empty() {
+                        to.copy_from_slice(setup.layer(self.encoder.output(), layer));
+                    } else {
+                        for (lane, image) in images.iter().enumerate() {
+                            let values = &known[(image * layers + layer) * width..];
+                            to.chunks_exact_mut(lanes)
+                                .zip(values)
+                                .for_each(|(unit, &value)| unit[lane] = value);
+                        }
+                    }
+                    classifier.train(&labels, rate)?;
                 }
                 if step + 1 == steps && converging_steps > 0 {
                     let features = Vec::with_capacity(setup.training_images * setup.width());

@@ -2,11 +2,14 @@
 
 use super::feed::Feed;
 use crate::deadline::Deadline;
-use crate::engine::{Batch, Engine, Job, Outcome};
+use crate::engine::{Batch, Engine, Job, Outcome, beside};
 use crate::error::Result;
 
 use crate::net::Wiring;
 use std::ops::Range;
+
+/// In floats. Filling a smaller one takes less time than waking a thread.
+const LARGE_BATCH: usize = 1 << 14;
 
 pub struct Pipeline<F: ?Sized = dyn Feed> {
     pub feed: Box<F>,
@@ -71,13 +74,33 @@ impl<F: Feed + ?Sized> Pipeline<F> {
         engine: &mut dyn Engine,
         deadline: Deadline,
     ) -> Result<Option<Outcome>> {
-        let outcome = engine.poll(deadline)?;
+        engine.poll(deadline).map(|outcome| self.noted(outcome))
+    }
+
+    fn noted(&mut self, outcome: Option<Outcome>) -> Option<Outcome> {
         match outcome {
             Some(Outcome::Diverged) => self.in_flight = 0,
             Some(_) => self.in_flight -= 1,
             None => {}
         }
-        Ok(outcome)
+        outcome
+    }
+
+    /// As [`Self::collect`]. If the batch is large, a spare thread fills it for the `next` job.
+    pub fn collect_and_prepare(
+        &mut self,
+        engine: &mut dyn Engine,
+        next: Option<(Job, Range<u64>)>,
+        deadline: Deadline,
+    ) -> Result<Option<Outcome>> {
+        let is_wanted = self.stage != Stage::Full && self.batch.target().len() >= LARGE_BATCH;
+        let Some((job, samples)) = next.filter(|_| is_wanted) else {
+            return self.collect(engine, deadline);
+        };
+        let mut filled = Ok(false);
+        let outcome =
+            beside(|| engine.poll(deadline), || filled = self.fill(job, samples, deadline))?;
+        filled.map(|_| self.noted(outcome))
     }
 
     /// One job at a time. Call with the same job and samples until it gives an outcome.

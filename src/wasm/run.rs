@@ -130,8 +130,8 @@ impl ProductBench {
         Self(engine::ProductBench::new(units, lanes))
     }
 
-    pub fn multiply(&mut self) -> usize {
-        self.0.multiply()
+    pub fn multiply(&mut self, in_integers: bool) -> usize {
+        self.0.multiply(if in_integers { engine::Precision::Int16 } else { engine::Precision::F32 })
     }
 
     pub fn peak() -> usize {

@@ -22,6 +22,14 @@ const OPS = {
   concat: (parts, axis) => np.concatenate(refs(parts), axis),
   pad: (x, axis, margin) => np.pad(x.ref, along(axis, [margin, margin], [0, 0])),
   slice: (x, axis, start, size) => x.ref.slice(...along(axis, [start, start + size], [])),
+  reshape: (x, shape) => x.ref.reshape(shape),
+  frame: (x, margins) =>
+    np.pad(
+      x.ref,
+      [0, ...margins].map((margin) => [margin, margin]),
+    ),
+  window: (x, starts, sizes) =>
+    x.ref.slice([], ...starts.map((start, n) => [start, start + sizes[n]])),
   meanSquare: (x) => np.square(x.ref).mean(),
 };
 

@@ -2,7 +2,8 @@
 import { transposed } from "./problem.js";
 
 /** A convolution cannot hold these networks, whose weights differ from pixel to pixel. */
-export function formulations({ local }) {
+export function formulations({ local, rule }) {
+  if (rule) return [{ name: "shifts, samples last", link: "shifts", axis: 0 }];
   const links = local ? ["masked matrix", "shifts"] : ["dense"];
   return links.flatMap((link) =>
     [0, 1].map((axis) => ({ name: `${link}, samples ${axis ? "first" : "last"}`, link, axis })),
@@ -77,7 +78,35 @@ export function model(problem, { link, axis }, ops) {
     };
   }
 
-  const forward = problem.local ? recurrent(problem.local) : dense();
+  /** Its tensors are `[channel, row, column × sample]`, or flat after the channel. */
+  function ruled({ side, channels, offsets, symmetric, start, steps, ...given }) {
+    const [own, batch] = [given.weights.map(weight), problem.input.length];
+    const first = constant(Array(channels).fill(Array(side * side * batch).fill(start)));
+    const flat = (x) => ops.reshape(x, [-1, side * side * batch]);
+    return (t) => {
+      const [hidden, hiddenBias, output, outputBias] = own.map((values) => values(t));
+      const inputs = flat(image(t));
+      let state = first(t);
+      for (let step = 0; step < steps; step++) {
+        const padded = ops.frame(ops.reshape(state, [channels, side, side * batch]), [1, batch]);
+        const around = offsets.map(([down, right]) =>
+          flat(ops.window(padded, [1 + down, (1 + right) * batch], [side, side * batch])),
+        );
+        const read = symmetric ? [around.reduce((sum, next) => ops.add(sum, next))] : around;
+        const seen = ops.concat([state, ...read, inputs], 0);
+        const units = ops.relu(ops.add(ops.matmul(hidden, seen), hiddenBias));
+        const sum = ops.add(ops.matmul(output, units), outputBias);
+        state = ops.sigmoid(ops.add(sum, sum));
+      }
+      return ops.reshape(ops.slice(state, 0, 0, 1), [side * side, batch]);
+    };
+  }
+
+  const forward = problem.rule
+    ? ruled(problem.rule)
+    : problem.local
+      ? recurrent(problem.local)
+      : dense();
   const loss = (...t) => ops.meanSquare(ops.sub(forward(t), target(t)));
   return { weights, constants, loss };
 }

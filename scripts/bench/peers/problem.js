@@ -55,13 +55,29 @@ function layers({ net }, weights) {
   );
 }
 
+/** A rule network: its settings, and each layer's weights and then its biases as a column. */
+function rule({ task, net }, weights) {
+  const layer = (name) => [
+    weights[`rule.${name}.weight`],
+    transposed([weights[`rule.${name}.bias`].flat()]),
+  ];
+  return {
+    ...net.rule,
+    side: task.size,
+    steps: net.depth,
+    weights: ["hidden", "output"].flatMap(layer),
+  };
+}
+
 export function plainProblem({ experiment, weights, input, target }) {
   const masked = ["neighbours", "square"].includes(experiment.net.kind);
+  const isRule = experiment.net.kind === "rule";
   return {
     rate: experiment.train.rate,
     input,
     target,
     local: masked ? local(experiment, weights) : null,
-    layers: masked ? [] : layers(experiment, weights),
+    rule: isRule ? rule(experiment, weights) : null,
+    layers: masked || isRule ? [] : layers(experiment, weights),
   };
 }

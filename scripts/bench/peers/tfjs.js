@@ -29,6 +29,12 @@ const OPS = {
   matmul,
   pad: (x, axis, margin) => tf.pad(x, along(axis, [margin, margin], [0, 0])),
   slice: (x, axis, start, size) => tf.slice(x, along(axis, start, 0), along(axis, size, -1)),
+  frame: (x, margins) =>
+    tf.pad(
+      x,
+      [0, ...margins].map((margin) => [margin, margin]),
+    ),
+  window: (x, starts, sizes) => tf.slice(x, [0, ...starts], [-1, ...sizes]),
   meanSquare: (x) => tf.mean(tf.square(x)),
 };
 

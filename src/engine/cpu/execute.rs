@@ -1,13 +1,15 @@
 //! Hands each operation's buffers to its kernel.
 
 use super::arena::{Arena, Inputs};
-use super::matmul::Panel;
+use super::matmul::{Panel, TILE_ROWS};
 use super::pack::Operand;
 use super::rule::Tile;
 use super::rule_step::{Deltas, Step};
 use super::sparse::SparseInput;
 use super::stencil::{Link, StepBack};
-use super::{activation, loss, optimiser, stencil, vector};
+use super::threads::Outputs;
+use super::{activation, loss, optimiser, stencil, threads, vector};
+use crate::engine::LANES;
 use crate::engine::disturbance::silence;
 use crate::engine::plan::{Matrix, Model, Op, Plan, Register};
 use crate::net::Activation;
@@ -19,18 +21,34 @@ pub struct Machine {
     level: Level,
     pub arena: Arena,
     pub noise: Option<Random>,
-    panel: Panel,
+    /// One for each thread.
+    scratch: Vec<Scratch>,
     /// For a rule network.
     tile: Option<Tile>,
     /// By port, for those that a product reads as a sparse matrix.
     sparse: Vec<Option<SparseInput>>,
 }
 
+#[derive(Default)]
+struct Scratch {
+    dense: Panel,
+    sparse: Arena,
+}
+
+/// Buffers whose floats each take about as long as `cost` multiply-and-adds of a product.
+fn elementwise<const N: usize>(buffers: [&mut [f32]; N], cost: usize) -> Outputs<'_, N> {
+    Outputs { buffers, grain: LANES, cost }
+}
+
+/// Moving a float, where memory sets the pace.
+const MOVE: usize = 24;
+
 impl Machine {
     pub fn new(level: Level, model: &Model) -> Self {
         let sparse = model.wiring.ports.iter().map(|_| None).collect();
         let tile = model.wiring.rule.as_ref().map(Tile::new);
-        Self { level, arena: Arena::default(), noise: None, panel: Panel::default(), tile, sparse }
+        let scratch = (0..threads::available()).map(|_| Scratch::default()).collect();
+        Self { level, arena: Arena::default(), noise: None, scratch, tile, sparse }
     }
 
     /// Allocates all that `plan` needs.
@@ -60,25 +78,27 @@ impl Machine {
 
     /// Takes one of the operation's turns. Breaks when a guard trips.
     pub fn execute(&mut self, model: &Model, op: Op, turn: usize, lanes: usize) -> ControlFlow<()> {
-        let Self {
-            level,
-            ref mut arena,
-            ref mut noise,
-            ref mut panel,
-            ref mut tile,
-            ref mut sparse,
-        } = *self;
+        let Self { level, ref mut arena, ref mut noise, ref mut scratch, ref mut tile, ref sparse } =
+            *self;
         let link =
             |inputs: &_, parameter, backward| link(model, inputs, parameter, backward, lanes);
         match op {
-            Op::Fill { to, value } => arena.get_mut(to).fill(value),
-            Op::Copy { to, from } => arena.copy(to, from),
+            Op::Fill { to, value } => {
+                elementwise([arena.get_mut(to)], MOVE).share(scratch, |_, _, [to]| to.fill(value));
+            }
+            Op::Copy { to, from } => {
+                let ([to], inputs) = arena.split([to]);
+                let from = inputs.get(from);
+                elementwise([to], MOVE).share(scratch, |_, at, [to]| to.copy_from_slice(&from[at]));
+            }
             Op::Blend { to, keep, from, scale } => {
                 let scale = arena.value(scale);
                 let ([to], inputs) = arena.split([to]);
-                vector::blend(level, to, keep, inputs.get(from), scale);
+                let from = inputs.get(from);
+                elementwise([to], MOVE)
+                    .share(scratch, |_, at, [to]| vector::blend(level, to, keep, &from[at], scale));
             }
-            Op::Matmul { to, left, right } => {
+            Op::Matmul { to, left, right, precision } => {
                 let ([to], inputs) = arena.split([to]);
                 let operand = |Matrix { span, rows, columns, transposed, .. }| Operand {
                     values: inputs.get(span),
@@ -86,10 +106,19 @@ impl Machine {
                     columns,
                     transposed,
                 };
-                match right.sparse_port.and_then(|port| sparse[port].as_mut()) {
-                    Some(input) => input.multiply(level, to, operand(left), right.transposed),
-                    None => panel.multiply(level, to, operand(left), operand(right)),
-                }
+                let input = right.sparse_port.and_then(|port| sparse[port].as_ref());
+                let (operands, width) = ([left, right].map(operand), right.columns);
+                let grain = width * if input.is_some() { LANES } else { TILE_ROWS };
+                let outputs = Outputs { buffers: [to], grain, cost: left.columns };
+                outputs.share(scratch, |Scratch { dense, sparse }, at, [to]| {
+                    let to = (to, at.start / width..at.end / width);
+                    match input {
+                        Some(input) => {
+                            input.multiply(level, sparse, to, operands[0], right.transposed)
+                        }
+                        None => dense.multiply(level, precision, to, operands),
+                    }
+                });
             }
             Op::Stencil { to, from, parameter, backward } => {
                 let ([to], inputs) = arena.split([to]);
@@ -136,7 +165,10 @@ impl Machine {
             Op::Activate { to, from, activation, gain } => {
                 let gain = arena.value(gain);
                 let ([to], inputs) = arena.split([to]);
-                activation::apply(level, to, inputs.get(from), activation, gain);
+                let from = inputs.get(from);
+                elementwise([to], 2 * MOVE).share(scratch, |_, at, [to]| {
+                    activation::apply(level, to, &from[at], activation, gain);
+                });
             }
             Op::Rule { step, turn: Some(turn), .. }
                 if turn as f32 >= arena.at(Register::HeadStart.at()) =>
@@ -175,8 +207,15 @@ impl Machine {
             Op::ActivateGradient { delta, output, sum, activation, gain, lane_sums } => {
                 let gain = arena.value(gain);
                 let ([delta, lane_sums], inputs) = arena.split([delta, lane_sums]);
-                let of_gain = lane_sums.first_chunk_mut().map(|sums| (sums, inputs.get(sum)));
-                activation::gradient(level, delta, inputs.get(output), activation, gain, of_gain);
+                let output = inputs.get(output);
+                match lane_sums.first_chunk_mut().map(|sums| (sums, inputs.get(sum))) {
+                    None => elementwise([delta], 2 * MOVE).share(scratch, |_, at, [delta]| {
+                        activation::gradient(level, delta, &output[at], activation, gain, None);
+                    }),
+                    of_gain => {
+                        activation::gradient(level, delta, output, activation, gain, of_gain)
+                    }
+                }
             }
             Op::Loss { to, delta, output, sum, target, shares, loss, activation, gain } => {
                 let gain = arena.value(gain);
@@ -213,7 +252,16 @@ impl Machine {
                 let (state, inputs) = arena.split(spans.map(|all| model.within(all, parameter)));
                 let gradients = inputs.get(model.within(model.gradients, parameter));
                 let betas = model.learning.expect("a training job needs `Learning`").betas();
-                optimiser::adam(level, state, gradients, (betas, weight_decay), step, root);
+                elementwise(state, 2 * MOVE).share(scratch, |_, at, state| {
+                    optimiser::adam(
+                        level,
+                        state,
+                        &gradients[at],
+                        (betas, weight_decay),
+                        step,
+                        root,
+                    );
+                });
             }
         }
         ControlFlow::Continue(())

@@ -6,6 +6,7 @@
 pub(super) mod activation;
 mod arena;
 mod execute;
+mod integers;
 mod loss;
 mod matmul;
 mod optimiser;
@@ -15,6 +16,7 @@ pub(super) mod rule;
 mod rule_step;
 mod sparse;
 mod stencil;
+mod threads;
 mod vector;
 
 use super::disturbance::Draw;
@@ -27,6 +29,9 @@ use crate::net::Wiring;
 use execute::Machine;
 use fearless_simd::Level;
 pub use peak::ProductBench;
+pub(crate) use threads::beside;
+#[cfg(not(target_arch = "wasm32"))]
+pub use threads::on_threads;
 
 /// Reading the clock costs as much as a small operation, so it waits for this much arithmetic.
 const WORK_BETWEEN_CLOCK_READS: usize = 1 << 19;

@@ -12,6 +12,12 @@ pub struct Operand<'a> {
     pub transposed: bool,
 }
 
+impl Operand<'_> {
+    pub fn transpose(self) -> Self {
+        Self { rows: self.columns, columns: self.rows, transposed: !self.transposed, ..self }
+    }
+}
+
 /// Copies a patch of `from` into rows of `width`, padded with zeros.
 #[inline(always)]
 pub fn pack<S: Simd>(

@@ -2,6 +2,7 @@
 
 use super::matmul::Panel;
 use super::pack::Operand;
+use crate::engine::Precision;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use std::hint::black_box;
 
@@ -28,7 +29,7 @@ impl ProductBench {
     }
 
     /// Gives how many multiply-and-adds it did.
-    pub fn multiply(&mut self) -> usize {
+    pub fn multiply(&mut self, precision: Precision) -> usize {
         let Self { units, lanes, .. } = *self;
         let weights =
             Operand { values: &self.weights, rows: units, columns: units, transposed: false };
@@ -37,7 +38,7 @@ impl ProductBench {
         let backward = Operand { transposed: true, ..weights };
         for (left, right) in [(weights, activity), (backward, activity), (activity, flipped)] {
             let to = &mut self.product[..left.rows * right.columns];
-            self.panel.multiply(Level::new(), to, left, right);
+            self.panel.multiply(Level::new(), precision, (to, 0..left.rows), [left, right]);
         }
         3 * units * units * lanes
     }

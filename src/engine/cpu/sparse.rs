@@ -2,9 +2,10 @@
 //!
 //! Only the exceptions are multiplied out, which is a quarter of the work on the paper's boards.
 
+use super::arena::Arena;
 use super::pack::{Operand, pack, transposed};
 use crate::engine::LANES;
-use fearless_simd::{Level, Simd, dispatch, f32x4, f32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use std::ops::Range;
 
 /// How many rows of the dense operand are done at once.
@@ -16,7 +17,6 @@ pub struct SparseInput {
     background: f32,
     by_unit: Lists,
     by_lane: Lists,
-    panel: Vec<f32>,
 }
 
 /// Lists of `(index, difference)`.
@@ -33,7 +33,6 @@ impl SparseInput {
             lists.spans.reserve(count.saturating_sub(lists.spans.len()));
             lists.entries.resize(lists.entries.len().max(units * lanes), (0, 0.0));
         }
-        self.panel.resize(self.panel.len().max(STRIP * units.max(lanes)), 0.0);
     }
 
     #[inline(never)]
@@ -65,12 +64,23 @@ impl SparseInput {
         });
     }
 
-    /// `to += left × this`, or × its transpose. `left` is stored by row.
+    /// `to += left × this`, or × its transpose, where `to` is only these `rows` of the product.
+    /// `left` is stored by row.
     #[inline(never)]
-    pub fn multiply(&mut self, level: Level, to: &mut [f32], left: Operand, transposed: bool) {
+    pub fn multiply(
+        &self,
+        level: Level,
+        room: &mut Arena,
+        (to, rows): (&mut [f32], Range<usize>),
+        left: Operand,
+        transposed: bool,
+    ) {
         let columns = if transposed { &self.by_unit } else { &self.by_lane };
+        let values = &left.values[rows.start * left.columns..];
+        let left = Operand { values, rows: rows.len(), ..left };
         let product = Product { left, columns, background: self.background };
-        let room = &mut self.panel;
+        room.grow_to(STRIP * left.columns);
+        let room = room.floats_mut();
         dispatch!(level, simd => {
             for start in (0..left.rows).step_by(STRIP) {
                 let rows = start..left.rows.min(start + STRIP);
@@ -114,9 +124,7 @@ impl Product<'_> {
     ) {
         let (inner, stride) = (self.left.columns, self.columns.spans.len());
         let panel = &mut room[..inner * VECTORS * LANES];
-        let flipped =
-            Operand { rows: inner, columns: self.left.rows, transposed: true, ..self.left };
-        pack(simd, panel, VECTORS * LANES, flipped, 0..inner, rows.clone());
+        pack(simd, panel, VECTORS * LANES, self.left.transpose(), 0..inner, rows.clone());
         let panel = panel.as_chunks::<LANES>().0.as_chunks::<VECTORS>().0;
 
         let mut from_background = [f32x16::splat(simd, 0.0); VECTORS];
@@ -126,9 +134,9 @@ impl Product<'_> {
             }
         }
         let outputs = &mut to[rows.start * stride..rows.end * stride];
-        // Four columns at a time, so that they can be turned into rows as vectors.
-        let mut staged = [[[0.0; LANES]; VECTORS]; 4];
-        for (first, spans) in (0..).step_by(4).zip(self.columns.spans.chunks(4)) {
+        // A cache line of columns at a time, since a long row's lines all compete for one place.
+        let mut staged = [[[0.0; LANES]; VECTORS]; LANES];
+        for (first, spans) in (0..).step_by(LANES).zip(self.columns.spans.chunks(LANES)) {
             if self.background == 0.0 && spans.iter().all(Range::is_empty) {
                 continue;
             }
@@ -141,18 +149,28 @@ impl Product<'_> {
                     sum.store_array(staged);
                 }
             }
-            let sums = staged.each_ref().map(|column| column.as_flattened());
-            let whole_rows = if spans.len() == 4 { rows.len() / 4 * 4 } else { 0 };
+            let whole_rows = if spans.len() == LANES { rows.len() / 4 * 4 } else { 0 };
             for row in (0..whole_rows).step_by(4) {
-                let square = sums.map(|column| &column.as_chunks().0[row / 4]);
-                for (row, sums) in (row..).zip(transposed(simd, square)) {
-                    let to = &mut outputs[row * stride + first..][..4];
-                    (f32x4::from_slice(simd, to) + sums).store_slice(to);
+                let mut lines = [[0.0; LANES]; 4];
+                for (quarter, columns) in staged.as_chunks::<4>().0.iter().enumerate() {
+                    let square = columns
+                        .each_ref()
+                        .map(|column| &column.as_flattened().as_chunks().0[row / 4]);
+                    for (line, sums) in lines.iter_mut().zip(transposed(simd, square)) {
+                        sums.store_array(&mut line.as_chunks_mut().0[quarter]);
+                    }
+                }
+                for (row, line) in (row..).zip(&lines) {
+                    let to = &mut outputs[row * stride + first..][..LANES];
+                    (f32x16::from_slice(simd, to) + f32x16::load_array_ref(simd, line))
+                        .store_slice(to);
                 }
             }
             for row in whole_rows..rows.len() {
                 let to = &mut outputs[row * stride + first..][..spans.len()];
-                to.iter_mut().zip(sums).for_each(|(to, column)| *to += column[row]);
+                to.iter_mut()
+                    .zip(&staged)
+                    .for_each(|(to, column)| *to += column.as_flattened()[row]);
             }
         }
     }
@@ -201,7 +219,13 @@ mod tests {
             sparse.reserve(units, lanes);
             sparse.read(Level::new(), &input, lanes, background);
             let left = Operand { values: &left, rows, columns: inner, transposed: false };
-            sparse.multiply(Level::new(), &mut product, left, transposed);
+            sparse.multiply(
+                Level::new(),
+                &mut Arena::default(),
+                (&mut product, 0..rows),
+                left,
+                transposed,
+            );
             assert_eq!(product, (0..rows * columns).map(sum).collect::<Vec<_>>(), "case {case}");
         }
     }

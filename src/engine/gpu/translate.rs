@@ -31,7 +31,7 @@ impl Dispatches<'_> {
             Op::Fill { to, value } => self.blend("fill", to, 0.0, to, Scalar::Constant(value)),
             Op::Copy { to, from } => self.each("copy", to, from),
             Op::Blend { to, keep, from, scale } => self.blend("blend", to, keep, from, scale),
-            Op::Matmul { to, left, right } => self.matmul(to, left, right),
+            Op::Matmul { to, left, right, .. } => self.matmul(to, left, right),
             Op::Stencil { to, from, parameter, backward } => {
                 self.stencil((to, Some(to)), (parameter, backward), from, ONE);
             }

@@ -174,11 +174,8 @@ impl Builder<'_> {
         if path.link != Link::Dense {
             self.stencil_gradient(parameter, from, delta, lane_sums);
         } else if !path.frozen {
-            self.ops.push(Op::Matmul {
-                to: self.model.within(self.model.gradients, parameter),
-                left: self.matrix(delta),
-                right: self.matrix(from).transpose(),
-            });
+            let to = self.model.within(self.model.gradients, parameter);
+            self.add_product(to, self.matrix(delta), self.matrix(from).transpose());
         }
     }
 

@@ -252,7 +252,7 @@ impl<'a> Builder<'a> {
                 let span = self.model.within(self.model.weights, parameter);
                 let weights = Matrix::new(span, shape.rows, shape.columns);
                 let left = if backward { weights.transpose() } else { weights };
-                self.ops.push(Op::Matmul { to, left, right: self.matrix(from) });
+                self.add_product(to, left, self.matrix(from));
             }
             (_, Some(parameter)) => self.ops.push(Op::Stencil { to, from, parameter, backward }),
             (_, None) => self.add(to, from),

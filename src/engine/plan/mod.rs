@@ -14,7 +14,7 @@ pub use op::{Matrix, Op, Recurrence, RuleStep, Scalar, Span};
 pub use rule::{OFF_BOARD, neighbours};
 pub use stencil::{Gather, Stencil};
 
-use super::{Learning, Read};
+use super::{Learning, Precision, Read};
 use model::Allocator;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,6 +110,13 @@ impl<'a> Builder<'a> {
 
     fn add(&mut self, to: Span, from: Span) {
         self.ops.push(Op::Blend { to, keep: 1.0, from, scale: Scalar::Constant(1.0) });
+    }
+
+    /// Answers are always in floats, so that every engine and export gives the same ones.
+    fn add_product(&mut self, to: Span, left: Matrix, right: Matrix) {
+        let training = self.model.learning.filter(|_| self.key.read.is_none());
+        let precision = training.map_or(Precision::F32, |learning| learning.precision);
+        self.ops.push(Op::Matmul { to, left, right, precision });
     }
 
     /// A buffer of activations as a `[unit, lane]` matrix.

@@ -1,6 +1,6 @@
 //! The operations that every wiring lowers to.
 
-use crate::engine::Loss;
+use crate::engine::{Loss, Precision};
 use crate::net::Activation;
 use std::ops::Range;
 
@@ -126,6 +126,7 @@ pub enum Op {
         to: Span,
         left: Matrix,
         right: Matrix,
+        precision: Precision,
     },
     /// `to += the parameter's wires applied to from`, or run in reverse if `backward`.
     Stencil {

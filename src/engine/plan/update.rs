@@ -81,6 +81,6 @@ impl Builder<'_> {
 
     fn multiply(&mut self, to: Span, (left, right): (Matrix, Matrix)) {
         self.zero(to);
-        self.ops.push(Op::Matmul { to, left, right });
+        self.add_product(to, left, right);
     }
 }

@@ -1,40 +1,38 @@
-//! One board through a masked recurrent network, vectorised across pixels.
+//! One board through a masked recurrent network. Only segments that read one that has just moved
+//! are computed, so a tag crawling along a spiral costs a few of them a step.
 
+use super::taps::{Lanes, Lattice, Segment, Taps, vector_at};
 use super::{EXACT_PIXELS, Stepper, seen, start_state};
+use crate::engine::LANES;
 use crate::engine::cpu::activation;
 use crate::engine::disturbance::silence;
-use crate::grid::{Offset, Size};
+use crate::grid::MAX_SIDE;
 use crate::net::{Activation, Layout, Link, Source, Wiring};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 
-/// On a large board, a row that moves by no more than this stays as it was.
+/// On a large board, a segment that moves by no more than this stays as it was.
 const FLICKER: f32 = 1e-6;
 
-/// One tap's weight at every unit: zero where the wire does not exist.
-struct Tap {
-    offset: Offset,
-    /// The channel that it reads.
-    channel: usize,
-    weights: Vec<f32>,
-}
+/// A bit for each segment of a row.
+type Awake = u32;
+const _: () = assert!(MAX_SIDE.div_ceil(LANES) < Awake::BITS as usize);
 
 pub struct MaskedBoard {
     level: Level,
-    size: Size,
+    lattice: Lattice,
     activation: Activation,
     gain: f32,
+    lateral: Vec<Taps>,
     /// The biases and the ports' contributions, which no step changes.
     steady: Vec<f32>,
-    taps: Vec<Tap>,
-    /// How many rows up or down a tap can reach.
-    reach: usize,
+    /// With margins.
     state: Vec<f32>,
-    next: Vec<f32>,
-    row_sum: Vec<f32>,
-    /// Which rows the last step changed. A row that reads no changed row would come out the
-    /// same, so it is skipped: a tag crawling along a spiral costs a few rows a step.
-    changed: Vec<bool>,
-    stale: Vec<bool>,
+    /// By row: the segments that may move at the next step.
+    awake: Vec<Awake>,
+    /// Those of the last step, with their sums and what they made of them.
+    segments: Vec<Segment>,
+    sums: Vec<Lanes>,
+    next: Vec<Lanes>,
     /// By pixel. Empty if none is.
     silenced: Vec<bool>,
 }
@@ -43,70 +41,159 @@ impl MaskedBoard {
     /// The wiring is one that can settle.
     pub fn new(wiring: &Wiring, weights: &[f32], inputs: &[Vec<f32>]) -> Self {
         let (part, layout) = (&wiring.blocks[0].parts[0], Layout::of(wiring));
-        let units = part.shape.units();
-        let (size, slots) = (part.shape.size(), &layout.slots[0][0]);
-        let mut steady = vec![0.0; units];
-        let mut taps = Vec::new();
+        let (size, units, slots) = (part.shape.size(), part.shape.units(), &layout.slots[0][0]);
+        let (mut reach, mut is_shared) = (0, wiring.fits_any_board());
+        for (path, slots) in part.paths.iter().zip(&slots.paths) {
+            match &path.link {
+                Link::Local(local) => reach = reach.max(local.reach()),
+                _ => is_shared &= slots.bias.is_none(),
+            }
+        }
+        let lattice = Lattice::new(size, units / size.pixels(), reach, is_shared);
+        let mut board = Self {
+            level: Level::new(),
+            activation: part.activation,
+            gain: layout.gain(part, slots, weights),
+            lateral: Vec::new(),
+            steady: vec![0.0; units + LANES],
+            state: lattice.with_margins(&start_state(wiring, inputs)),
+            awake: vec![(1 << lattice.segments_a_row()) - 1; size.rows],
+            segments: Vec::new(),
+            sums: Vec::new(),
+            next: Vec::new(),
+            silenced: Vec::new(),
+            lattice,
+        };
+        board.list_awake();
         for (path, slots) in part.paths.iter().zip(&slots.paths) {
             if let Some(bias) = slots.bias.map(|slot| layout.values(slot, weights)) {
-                (0..units).for_each(|unit| steady[unit] += bias[path.bias_index(size, unit)]);
+                let biases = board.lattice.table(1, &|unit, to, lane| {
+                    to[0][lane] = bias[path.bias_index(size, unit)];
+                });
+                for &segment in &board.segments {
+                    let sums = board.steady[board.lattice.unit(segment)..].iter_mut();
+                    sums.zip(&biases[board.lattice.place(segment)])
+                        .for_each(|(sum, bias)| *sum += bias);
+                }
             }
             let table = slots.weight.map_or(&[][..], |slot| layout.values(slot, weights));
             match (path.from, &path.link) {
                 (Source::Previous, Link::Local(local)) => {
-                    let first = taps.len();
-                    for channel in 0..local.from_channels {
-                        let empty = |&offset| Tap { offset, channel, weights: vec![0.0; units] };
-                        taps.extend(local.offsets.iter().map(empty));
-                    }
-                    for wire in local.connections(size) {
-                        taps[first + wire.tap].weights[wire.to] = table[wire.weight];
-                    }
+                    board.lateral.push(Taps::new(&board.lattice, local, table));
                 }
                 (Source::Port(port), Link::Local(local)) => {
-                    let input = seen(wiring, inputs, port);
-                    for wire in local.connections(size) {
-                        steady[wire.to] += input[wire.from] * table[wire.weight];
-                    }
+                    let input = board.lattice.with_margins(&seen(wiring, inputs, port));
+                    board.add_to_steady(&Taps::new(&board.lattice, local, table), &input);
                 }
                 (Source::Port(port), Link::Identity) => {
                     let input = seen(wiring, inputs, port);
-                    steady.iter_mut().zip(input).for_each(|(sum, value)| *sum += value);
+                    board.steady.iter_mut().zip(input).for_each(|(sum, value)| *sum += value);
                 }
                 _ => unreachable!("a wiring that can settle has no other path"),
             }
         }
-        let state = start_state(wiring, inputs);
-        Self {
-            level: Level::new(),
-            size,
-            activation: part.activation,
-            gain: layout.gain(part, slots, weights),
-            steady,
-            reach: taps.iter().map(|tap| tap.offset.0.unsigned_abs()).max().unwrap_or(0),
-            taps,
-            next: state.clone(),
-            state,
-            row_sum: vec![0.0; size.columns],
-            changed: vec![true; units / size.columns],
-            stale: vec![true; units / size.columns],
-            silenced: Vec::new(),
+        board
+    }
+
+    /// A row's last segment runs on into the next row, and adds only zeros there.
+    fn add_to_steady(&mut self, taps: &Taps, input: &[f32]) {
+        dispatch!(self.level, simd => {
+            for &segment in &self.segments {
+                let sums = &mut self.steady[self.lattice.unit(segment)..][..LANES];
+                taps.add(vector_at(simd, sums, 0), &self.lattice, segment, input).store_slice(sums);
+            }
+        });
+    }
+
+    fn list_awake(&mut self) {
+        self.segments.clear();
+        for channel in 0..self.lattice.channels {
+            for (row, &(mut awake)) in self.awake.iter().enumerate() {
+                while awake != 0 {
+                    let column = LANES * awake.trailing_zeros() as usize;
+                    self.segments.push(Segment { channel, row, column });
+                    awake &= awake - 1;
+                }
+            }
         }
+    }
+
+    fn compute(&mut self) {
+        let count = self.segments.len();
+        if self.sums.len() < count {
+            self.sums.resize(count, [0.0; LANES]);
+            self.next.resize(count, [0.0; LANES]);
+        }
+        dispatch!(self.level, simd => {
+            for (&segment, to) in self.segments.iter().zip(&mut self.sums) {
+                let mut sum = vector_at(simd, &self.steady, self.lattice.unit(segment));
+                for taps in &self.lateral {
+                    sum = taps.add(sum, &self.lattice, segment, &self.state);
+                }
+                sum.store_array(to);
+            }
+        });
+        let (next, sums) = (self.next[..count].as_flattened_mut(), self.sums.as_flattened());
+        activation::apply(self.level, next, sums, self.activation, self.gain);
+        if !self.silenced.is_empty() {
+            for (&segment, next) in self.segments.iter().zip(&mut self.next) {
+                let units = next.iter_mut().zip(&self.silenced[self.lattice.pixel(segment)..]);
+                units.filter(|unit| *unit.1).for_each(|unit| *unit.0 = silence(self.activation));
+            }
+        }
+    }
+
+    /// Keeps what moved, and wakes its readers. Says whether a unit went on or off.
+    #[inline(always)]
+    fn commit<S: Simd>(&mut self, simd: S) -> bool {
+        let tolerance = if self.state().len() <= EXACT_PIXELS { 0.0 } else { FLICKER };
+        let Lattice { size, reach, .. } = self.lattice;
+        let (on, margin, mut flipped) = (self.activation.threshold(), self.lattice.margin(), 0);
+        let lane = f32x16::load_array_ref(
+            simd,
+            &const { [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.] },
+        );
+        self.awake.fill(0);
+        for (&segment, next) in self.segments.iter().zip(&self.next) {
+            let values = &mut self.state[margin + self.lattice.unit(segment)..][..LANES];
+            let old = vector_at(simd, values, 0);
+            let is_in_row = lane.simd_lt((size.columns - segment.column) as i32 as f32);
+            let new = is_in_row.select(f32x16::load_array_ref(simd, next), old);
+            let became_nan = old.simd_eq(old) ^ new.simd_eq(new);
+            let moved = ((old - new).abs().simd_gt(tolerance) | became_nan).to_bitmask();
+            if moved == 0 {
+                continue;
+            }
+            new.store_slice(values);
+            flipped |= (old.simd_gt(on) ^ new.simd_gt(on)).to_bitmask();
+            let first = (segment.column + moved.trailing_zeros() as usize).saturating_sub(reach);
+            let last = (segment.column + moved.ilog2() as usize + reach).min(size.columns - 1);
+            let readers: Awake = (2 << (last / LANES)) - (1 << (first / LANES));
+            let mut row = segment.row.saturating_sub(reach);
+            // A plain loop, since a vectorised one is slower over so few rows.
+            while row <= segment.row + reach
+                && let Some(awake) = self.awake.get_mut(row)
+            {
+                *awake |= readers;
+                row += 1;
+            }
+        }
+        flipped != 0
     }
 }
 
 impl Stepper for MaskedBoard {
     fn budget(&self) -> usize {
-        self.state.len()
+        self.state().len()
     }
 
     fn state(&self) -> &[f32] {
-        &self.state
+        &self.state[self.lattice.margin()..self.state.len() - self.lattice.margin()]
     }
 
     fn restore(&mut self, state: &[f32]) {
-        self.state.copy_from_slice(state);
-        self.changed.fill(true);
+        self.state[self.lattice.margin()..][..state.len()].copy_from_slice(state);
+        self.awake.fill((1 << self.lattice.segments_a_row()) - 1);
     }
 
     fn silence(&mut self, pixels: Vec<bool>) {
@@ -114,72 +201,16 @@ impl Stepper for MaskedBoard {
     }
 
     fn is_back_at(&self, earlier: &[f32]) -> bool {
-        let rows = || self.state.chunks(self.size.columns).zip(earlier.chunks(self.size.columns));
-        let differs = |(now, then)| any_pair(now, then, |now, then| (now - then).abs() > FLICKER);
-        let mut just_changed = rows().zip(&self.changed).filter(|(_, changed)| **changed);
-        !just_changed.any(|(row, _)| differs(row)) && !rows().any(differs)
+        let state = self.state();
+        let differs = |unit: usize| (state[unit] - earlier[unit]).abs() > FLICKER;
+        let units = |&segment| (self.lattice.unit(segment)..state.len()).take(LANES);
+        !self.segments.iter().flat_map(units).any(differs) && !(0..state.len()).any(differs)
     }
 
     /// It has settled once no unit crosses from off to on, or back.
     fn step(&mut self) -> bool {
-        let tolerance = if self.state.len() <= EXACT_PIXELS { 0.0 } else { FLICKER };
-        let Size { rows, columns } = self.size;
-        for line in 0..self.stale.len() {
-            let row = line % rows;
-            let read = row.saturating_sub(self.reach)..rows.min(row + self.reach + 1);
-            self.stale[line] =
-                self.changed.chunks(rows).any(|channel| channel[read.clone()].contains(&true));
-            if self.stale[line] {
-                self.compute_row(line);
-            }
-        }
-        let (mut flipped, on) = (false, self.activation.threshold());
-        let pairs = self.state.chunks_exact_mut(columns).zip(self.next.chunks_exact(columns));
-        for (((old, new), changed), &stale) in pairs.zip(&mut self.changed).zip(&self.stale) {
-            let moved = |old: f32, new: f32| {
-                ((old - new).abs() > tolerance) | (old.is_nan() != new.is_nan())
-            };
-            *changed = stale && any_pair(old, new, moved);
-            if *changed {
-                flipped |= any_pair(old, new, |old, new| (old > on) != (new > on));
-                old.copy_from_slice(new);
-            }
-        }
-        flipped
+        self.list_awake();
+        self.compute();
+        dispatch!(self.level, simd => self.commit(simd))
     }
-}
-
-impl MaskedBoard {
-    /// `line` counts the rows of all channels.
-    fn compute_row(&mut self, line: usize) {
-        let Size { rows, columns } = self.size;
-        let (row, pixels) = (line % rows, line * columns..(line + 1) * columns);
-        let (sum, state) = (&mut self.row_sum, &self.state);
-        sum.copy_from_slice(&self.steady[pixels.clone()]);
-        dispatch!(self.level, _ => {
-            for Tap { offset: (down, right), channel, weights } in &self.taps {
-                let Some(source) = row.checked_add_signed(*down).filter(|&source| source < rows) else {
-                    continue;
-                };
-                // Skipping the start of one side lines up each pixel with the one it reads.
-                let [skip_here, skip_there] = [-right, *right].map(|skip| (skip.max(0) as usize).min(columns));
-                let sources = &state[(channel * rows + source) * columns..][skip_there..columns];
-                let weights = &weights[pixels.clone()][skip_here..];
-                for ((sum, weight), source) in sum[skip_here..].iter_mut().zip(weights).zip(sources) {
-                    *sum += source * weight;
-                }
-            }
-        });
-        let next = &mut self.next[pixels];
-        activation::apply(self.level, next, sum, self.activation, self.gain);
-        let units = next.iter_mut().zip(self.silenced.iter().skip(row * columns));
-        units
-            .filter(|&(_, &is_silent)| is_silent)
-            .for_each(|(unit, _)| *unit = silence(self.activation));
-    }
-}
-
-/// A fold, since stopping early would keep the loop scalar.
-fn any_pair(old: &[f32], new: &[f32], test: impl Fn(f32, f32) -> bool) -> bool {
-    old.iter().zip(new).fold(false, |any, (&old, &new)| any | test(old, new))
 }

@@ -5,6 +5,7 @@
 
 mod masked;
 pub(crate) mod rule;
+mod taps;
 mod timeline;
 
 use super::disturbance::silence;
@@ -162,6 +163,9 @@ impl Watch {
 
     /// Which of the answer's units are on at the end.
     pub fn answer(&mut self, wiring: &Wiring) -> Vec<bool> {
+        if let Source::Stepped(timeline) = &mut self.0 {
+            timeline.keep_no_more_keyframes();
+        }
         let on = wiring.output_activation().threshold();
         self.finish()[..wiring.answer_units()].iter().map(|&value| value > on).collect()
     }

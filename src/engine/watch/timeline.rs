@@ -42,6 +42,12 @@ impl Timeline {
         }
     }
 
+    /// For a caller that wants only the end. Earlier steps can still be reached, from the start.
+    pub fn keep_no_more_keyframes(&mut self) {
+        self.keyframes.truncate(1);
+        self.spacing = usize::MAX;
+    }
+
     pub fn step(&self) -> usize {
         self.step
     }

@@ -1,7 +1,7 @@
 //! Recipes for the recurrence paper's networks, on its connectedness task and on other grids.
 
 use super::{DISCOVER, PLAIN, Recipe};
-use crate::engine::{Loss, Optimiser};
+use crate::engine::{Loss, Optimiser, Precision};
 use crate::experiment::{Net, NetKind, Schedule, Target, Task, TaskKind, Training};
 use crate::grid::Size;
 
@@ -22,6 +22,7 @@ const DENSE: Training = Training {
     optimiser: Optimiser::Muon,
     rate: 3e-3,
     warmup: 50,
+    precision: Some(Precision::Int16),
     schedule: Schedule::Linear,
     ..PLAIN
 };

@@ -44,6 +44,7 @@ pub(super) const PLAIN: Training = Training {
     attempts: None,
     vary_attempts: None,
     noise: None,
+    precision: None,
 };
 
 const DISCOVER: Training = Training {
@@ -93,7 +94,7 @@ impl Recipe {
         experiment.net = net;
     }
 
-    /// The recipe that an experiment follows, however long it trains for.
+    /// The recipe that an experiment follows, however long it trains for, and in whichever precision.
     pub fn of(experiment: &Experiment) -> Option<Self> {
         let (recipe, departures) = Self::nearest(experiment);
         departures.is_empty().then_some(recipe)
@@ -105,6 +106,7 @@ impl Recipe {
             let mut followed = experiment.clone();
             recipe.apply(&mut followed);
             followed.train.samples = experiment.train.samples;
+            followed.train.precision = experiment.train.precision;
             (recipe, differences(&followed.to_value(), &experiment.to_value()))
         });
         departures.into_iter().min_by_key(|(_, fields)| fields.len()).expect("there are three")

@@ -7,7 +7,7 @@ use crate::random::{Odds, Random};
 
 #[derive(Debug, Clone)]
 pub struct Drawing {
-    size: Size,
+    pub size: Size,
     seed: Odds,
     /// A walk stops below the first, else turns left below the second, else right below the third.
     moves: [Odds; 3],

@@ -104,6 +104,10 @@ impl EdgeSampler {
 impl Sampler for EdgeSampler {
     type Board = LabelledBoard;
 
+    fn size(&self) -> Size {
+        self.drawing.size
+    }
+
     fn draw(&mut self, random: &mut Random) -> LabelledBoard {
         self.drawing.draw(random)
     }

@@ -143,6 +143,10 @@ impl PreySampler {
 impl Sampler for PreySampler {
     type Board = (Chase, Race);
 
+    fn size(&self) -> Size {
+        self.size
+    }
+
     fn draw(&mut self, random: &mut Random) -> Self::Board {
         let chase = self.generator.draw(self.size, random);
         let race = chase.race();

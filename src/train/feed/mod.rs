@@ -19,7 +19,7 @@ use crate::tasks::{BoardStream, Sampler, Scorer, Scores};
 use std::ops::Range;
 use std::sync::Arc;
 
-pub trait Feed {
+pub trait Feed: Send {
     /// Writes `samples` into `batch`, going on from `batch.count`. Says whether it finished.
     fn fill(
         &mut self,

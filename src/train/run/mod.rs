@@ -264,13 +264,15 @@ impl Run {
     fn train(&mut self, deadline: Deadline) -> Result<()> {
         let (in_flight, timetable) = (self.steps_in_flight(), self.timetable);
         let next = self.history.step + in_flight;
-        let queues = self.engine.has_room() && next < self.next_stop() && !self.snapshot_is_due();
+        let follows = next < self.next_stop();
+        let queues = self.engine.has_room() && follows && !self.snapshot_is_due();
         let (history, engine) = (&mut self.history, &mut *self.engine);
         let pipeline = self.work.training.as_mut().expect("a run with steps has a pipeline");
         if in_flight == 0 || queues {
             return pipeline.submit(engine, timetable.job(next), timetable.samples(next), deadline);
         }
-        let outcome = pipeline.collect(engine, deadline)?;
+        let following = follows.then(|| (timetable.job(next), timetable.samples(next)));
+        let outcome = pipeline.collect_and_prepare(engine, following, deadline)?;
         history.on_gpu |= outcome.is_some() && self.placement.kind() == EngineKind::Webgpu;
         match outcome {
             Some(Outcome::Trained { loss }) => {

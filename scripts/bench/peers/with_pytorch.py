@@ -1,11 +1,9 @@
-"""The native peers, on one thread. Each line of input is a JSON request, and gets a line in answer."""
-
-import json
-import sys
-import time
+"""Each workload's training step in PyTorch."""
 
 import torch
 import torch.nn.functional as F
+
+import rule
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
@@ -89,14 +87,33 @@ def recurrent(problem, link, compiled):
     return [lateral, bias, own, gain], forward
 
 
-def trainer(problem, link, compiled):
-    weights, forward = (recurrent if problem["local"] else dense)(problem, link, compiled)
+def ruled(problem, _link, compiled):
+    first, inputs, _ = map(torch.from_numpy, rule.boards(problem))
+    weights = [parameter(weight) for weight in problem["rule"]["weights"]]
+    pad = lambda state: F.pad(state, (0, 0, 1, 1, 1, 1))
+    cell = rule.cell_in(problem["rule"], pad, torch.cat, torch.relu, torch.sigmoid)
+    cell = torch.compile(cell) if compiled else cell
+
+    def forward():
+        state = first.clone().requires_grad_(compiled)
+        for _ in range(problem["rule"]["steps"]):
+            state = cell(weights, state, inputs)
+        return state[0].flatten(0, 1).T
+
+    return weights, forward
+
+
+def trainer(problem, link, compiled, precision):
+    network = ruled if problem["rule"] else recurrent if problem["local"] else dense
+    weights, forward = network(problem, link, compiled)
     adam = torch.optim.Adam(weights, lr=problem["rate"], fused=True)
     target = constant(problem["target"])
 
     def step():
         adam.zero_grad()
-        loss = F.mse_loss(forward(), target)
+        with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bf16"):
+            output = forward()
+        loss = F.mse_loss(output.float(), target)
         loss.backward()
         adam.step()
         return loss.item()
@@ -105,36 +122,13 @@ def trainer(problem, link, compiled):
 
 
 def trainers(problem):
-    if "experiment" in problem:
-        import rule
-
-        return rule.trainers(problem)
-    ways = [("dense", False), ("dense", True)]
+    torch.compiler.reset()
+    link = "shifts" if problem["rule"] else "dense"
+    ways = [(link, compiled, precision) for compiled in [False, True] for precision in ["f32", "bf16"]]
     if problem["local"]:
-        ways = [(link, False) for link in ["masked matrix", "gather", "shifts"]]
-        ways.append(("shifts", True))
+        ways = [(link, False, "f32") for link in ["masked matrix", "gather", "shifts"]]
+        ways += [("masked matrix", False, "bf16"), ("shifts", True, "f32")]
     return {
-        link + (", compiled" if compiled else ""): trainer(problem, link, compiled)
-        for link, compiled in ways
+        f"{link}, {'compiled, ' if compiled else ''}{precision}": trainer(problem, link, compiled, precision)
+        for link, compiled, precision in ways
     }
-
-
-def main():
-    steps = {}
-    for line in sys.stdin:
-        request = json.loads(line)
-        if "problem" in request:
-            problem = request["problem"]
-            torch.compiler.reset()
-            steps = trainers(problem)
-            answer = {name: [step() for _ in range(request["steps"])] for name, step in steps.items()}
-        else:
-            count, start = 0, time.perf_counter()
-            while time.perf_counter() - start < request["milliseconds"] / 1000:
-                steps[request["name"]]()
-                count += 1
-            answer = count / (time.perf_counter() - start)
-        print(json.dumps(answer), flush=True)
-
-
-main()
