@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 source scripts/toolchain.sh
 source scripts/modules.sh
 
-usage="usage: ./build.sh [site | serve [PORT] | test [BROWSER_TEST…] | bench [PART…] | results [STUDY…] | fuzz [READER…]]"
+usage="usage: ./build.sh [site | draft | serve [PORT] | wheel | test [BROWSER_TEST…] | bench [PART…] | results [STUDY…] | fuzz [READER…]]"
 
 # Runs each command line at the same time as the others. It fails once all have ended, if any did.
 together() {
@@ -27,6 +27,19 @@ site() {
 }
 
 build_command() { cargo build --locked --release --quiet; }
+
+# The site comes first, since the wheel carries its script.
+build_wheel() {
+  need_python || fail "Python 3.10 or later is needed."
+  rm -f target/wheels/*.whl
+  .tools/python/bin/maturin build --release --quiet --out target/wheels
+}
+
+# As a user would have it, apart from the checkout.
+install_wheel() {
+  build_wheel
+  .tools/python/bin/pip install --quiet --force-reinstall --no-deps target/wheels/*.whl
+}
 
 # Enough to train, with one module that is not yet tuned.
 draft_site() {
@@ -55,7 +68,18 @@ test_all() {
   together "cargo test --locked --release --tests -- $skips" \
     "npx prettier --check --log-level warn . && npx eslint . && npx tsc" \
     "cargo clippy --locked --quiet --package wirelab-fuzz -- -Dwarnings"
+  if ! is_skipped python; then
+    install_wheel
+    together ".tools/python/bin/pytest --quiet -p no:cacheprovider tests/python" "lint_python"
+  fi
   test_in_browsers tests/browser/*.test.js
+}
+
+lint_python() {
+  export PATH=$PWD/.tools/python/bin:$PATH
+  ruff format --no-cache --check --quiet python tests/python
+  ruff check --no-cache --quiet python tests/python
+  mypy --cache-dir .build/mypy --no-error-summary python/wirelab
 }
 
 test_in_browsers() {
@@ -69,6 +93,13 @@ case ${1:-build} in
     ;;
   site)
     site
+    ;;
+  draft)
+    draft_site
+    ;;
+  wheel)
+    site
+    build_wheel
     ;;
   serve)
     if [[ -e .build/candle/module.wasm ]]; then site; else draft_site; fi
@@ -95,6 +126,7 @@ case ${1:-build} in
     site build_command
     need_chromium || fail "$CHROMIUM_ADVICE"
     need_peers
+    install_wheel
     cargo build --locked --release --example native
     cargo build --locked --release --example candle_peer --target "$WASM" \
       --no-default-features --features candle

@@ -22,7 +22,7 @@ const onlyFromBelow = FLOORS.map((folder, floor) => {
 });
 
 export default defineConfig(
-  { ignores: ["dist", "**/target", ".build", ".tools"] },
+  { ignores: ["dist", "**/target", ".build", ".tools", "python"] },
   js.configs.recommended,
   {
     files: ["www/**/*.ts"],

@@ -9,7 +9,7 @@ import { build, minify } from "vite";
 import { mnistChunks } from "./mnist.js";
 import { notices } from "./notices.js";
 import { recordedAssets } from "./recorded.js";
-import { standaloneScript } from "./standalone.js";
+import { LEFT_OUT_OF_NOTEBOOKS, standaloneScript } from "./standalone.js";
 import { tightCss } from "./tight-css.js";
 
 const REGISTRY = `(globalThis[Symbol.for("wirelab")] ??= { entries: {} })`;
@@ -89,7 +89,8 @@ const lazy = {
   embed: ["exported", await bundle("www/site/embed/page.ts")],
   prose: ["exported", await bundle("www/site/prose/index.ts")],
   work: ["exported", await bundle("www/site/my-work.ts")],
-  device: ["null", await bundle("www/labs/device/check.ts")],
+  device: ["exported", await bundle("www/site/device.ts")],
+  check: ["null", await bundle("www/site/marking/page.ts")],
   results: ["null", await bundle("www/results/page.ts")],
   ...(await recordedAssets()),
   plot: ["exported", await bundle("www/views/chart-drawing.ts")],
@@ -114,10 +115,11 @@ for (const [name, parts] of Object.entries(lazy)) {
     ? delivering(name, ...parts)
     : `${REGISTRY}.unbuilt = true;`;
 }
-scripts["wirelab-standalone.js"] = standaloneScript(
-  scripts,
-  `${await readFile("LICENSE", "utf8")}\n${licences || ""}`,
-);
+const allLicences = `${await readFile("LICENSE", "utf8")}\n${licences || ""}`;
+const forNotebooks = standaloneScript(scripts, allLicences, LEFT_OUT_OF_NOTEBOOKS);
+scripts["wirelab-standalone.js"] = standaloneScript(scripts, allLicences);
+await mkdir("python/wirelab/built", { recursive: true });
+await writeFile("python/wirelab/built/lab.js", forNotebooks);
 
 const copies = {
   "index.html": "index.html",

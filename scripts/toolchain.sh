@@ -78,6 +78,13 @@ need_pytorch() {
   fi
 }
 
+# What builds, lints and tests the Python package.
+need_python() {
+  [[ .tools/python/installed -nt python/requirements.txt ]] && return
+  has python3 && python3 -m venv .tools/python &&
+    .tools/python/bin/pip install --quiet --requirement python/requirements.txt && touch .tools/python/installed
+}
+
 # The libraries that the benchmark compares with.
 need_peers() {
   local peers=scripts/bench/peers
@@ -141,5 +148,6 @@ need_browsers() {
 need_test_tools() {
   need_or_skip vulkan "On Debian or Ubuntu, install mesa-vulkan-drivers."
   need_or_skip pytorch "Install Python 3, or set PYTHON to one that has torch and safetensors."
+  need_or_skip python "Install Python 3.10 or later, with venv."
   need_browsers
 }

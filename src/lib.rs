@@ -1,8 +1,10 @@
 //! The core of wirelab: tasks, networks as wirings, the engines that run them, and training.
 //!
-//! The supported interfaces are the command line and the browser script. `docs/architecture.md`
+//! The supported interfaces are the command line, the browser script and the Python package. `docs/architecture.md`
 //! describes how these modules fit together.
 
+#[cfg(all(feature = "training", not(target_arch = "wasm32")))]
+pub mod cli;
 mod deadline;
 mod document;
 pub mod engine;
@@ -13,6 +15,8 @@ pub mod export;
 #[cfg(feature = "training")]
 pub mod files;
 pub mod grid;
+#[cfg(feature = "training")]
+pub mod homework;
 pub mod inspect;
 pub mod net;
 pub mod random;
@@ -24,6 +28,8 @@ pub mod train;
 mod typescript;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+#[cfg(feature = "training")]
+pub mod work;
 
 pub use deadline::Deadline;
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, openSync, closeSync } from "node:fs";
 import { peakDuring, processMegabytes } from "./memory.js";
-import { interleaved, openPython } from "./sides.js";
+import { interleaved, openProgram, openPython } from "./sides.js";
 
 export const FOLDER = ".build/bench";
 
@@ -166,5 +166,44 @@ export async function* timeThreads() {
   for (const [name, line] of Object.entries(THREADED)) {
     const on = (workers) => async () => (await wirelab(`run ${line} --workers ${workers}`)) / 1000;
     yield { name, ...(await interleaved({ one: on(1), two: on(2) }, 5)) };
+  }
+}
+
+/** Each is a name, a statement of Python, and the command that does the same. */
+const CALLS = [
+  [
+    "run edge/deep",
+    'wirelab.run("edge/deep", set={"train.samples": 200000}, progress=False)',
+    "run edge/deep --set train.samples=200000",
+  ],
+  ["run rule/maze", 'wirelab.run("rule/maze", progress=False)', "run rule/maze"],
+  [
+    "run a study of 16 seeds",
+    'wirelab.run("edge/discover", set={"study.seeds": 16}, progress=False)',
+    "run edge/discover --set study.seeds=16",
+  ],
+  [
+    "predict 100 mazes of 201×201",
+    "model.predict(mazes)",
+    "predict maze/model.safetensors mazes.npy --out answers.npy",
+  ],
+  [
+    "generate 500 mazes of 201×201",
+    'wirelab.generate("maze", 500, size=201)',
+    "generate maze --count 500 --size 201",
+  ],
+];
+
+export async function* timePython() {
+  await wirelab("run rule/maze --out maze --replace --set seed=77");
+  const python = openProgram(".tools/python/bin/python", "scripts/bench/calls.py", FOLDER);
+  try {
+    for (const [name, statement, line] of CALLS)
+      yield {
+        name,
+        ...(await interleaved({ own: () => python(statement), base: () => wirelab(line) }, 5)),
+      };
+  } finally {
+    python.close();
   }
 }

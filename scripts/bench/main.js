@@ -11,7 +11,7 @@ import {
   timeRun,
 } from "./page.js";
 import { timeLearn } from "./learn.js";
-import { timeCommands, timeThreads } from "./commands.js";
+import { timeCommands, timePython, timeThreads } from "./commands.js";
 import { timeFirstPictures, timePageFeatures } from "./pages.js";
 import { openNative, openPython, openWorker } from "./sides.js";
 import { WORKLOADS, timeSteps } from "./steps.js";
@@ -104,6 +104,12 @@ const PARTS = {
         figure(median(base)),
         spread(ratios(own, base)),
       );
+  },
+
+  async python() {
+    heading("from Python", "ms", "the command's ms", "ratio");
+    for await (const { name, own, base } of timePython())
+      row(name, figure(median(own)), figure(median(base)), spread(ratios(own, base)));
   },
 
   async threads() {

@@ -8,8 +8,6 @@ import { build } from "vite";
 const FILES = {
   "core.js": ".build/simd/wirelab.js",
   "core.wasm": ".build/simd/module.wasm",
-  "engine.js": ".build/candle/wirelab.js",
-  "engine.wasm": ".build/candle/module.wasm",
   "candle.js": ".build/candle_peer/candle_peer.js",
   "candle.wasm": ".build/candle_peer/candle_peer_bg.wasm",
   "tfjs.wasm":
@@ -53,7 +51,7 @@ export async function openWorker(page) {
 }
 
 /** Gives an `ask` as above, with a `close`. */
-function openProgram(command, ...given) {
+export function openProgram(command, ...given) {
   const program = spawn(command, given, {
     stdio: ["pipe", "pipe", "inherit"],
     env: { ...process.env, OMP_NUM_THREADS: "1", TORCHINDUCTOR_COMPILE_THREADS: "1" },

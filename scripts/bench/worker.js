@@ -4,7 +4,7 @@ import { formulations } from "./peers/model.js";
 import { plainProblem } from "./peers/problem.js";
 import * as tfjs from "./peers/tfjs.js";
 
-let core, candle, coreOnCandle, mnist;
+let core, candle, mnist;
 /** Each gives a number when it is called: a loss, or a count of what it did. */
 const work = new Map();
 
@@ -25,7 +25,6 @@ function stepBench(preset, set) {
 const api = {
   async start() {
     [core, candle] = [await module("core"), await module("candle")];
-    coreOnCandle = await module("engine");
     await Promise.all([jax.start(), tfjs.start(await fetched("tfjs.wasm"))]);
     const { data } = core.describe("shann/shann", []).experiment.task;
     mnist = new core.Dataset(data, new Uint8Array(await fetched("mnist")));
@@ -60,18 +59,9 @@ const api = {
       (peers[peer] ??= []).push(name);
       work.set(`${peer}: ${name}`, step);
     };
-    if (problem.rule) {
-      // Wirelab's `candle` engine is a rule in plain candle, with its autograd.
-      const bench = new coreOnCandle.StepBench(
-        preset,
-        Object.entries({ ...set, engine: "candle" }),
-      );
-      add("candle", "shifts", () => bench.step());
-    } else {
-      for (const link of problem.local ? ["masked matrix", "shifts"] : ["dense"]) {
-        const trainer = candle.Trainer.of(JSON.stringify(problem), link === "shifts");
-        add("candle", link, () => trainer.step());
-      }
+    for (const link of new Set(formulations(problem).map(({ link }) => link))) {
+      const trainer = candle.Trainer.of(JSON.stringify(problem), link === "shifts");
+      add("candle", link, () => trainer.step());
     }
     for (const formulation of formulations(problem)) {
       add("TensorFlow.js", formulation.name, tfjs.trainer(problem, formulation));

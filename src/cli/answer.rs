@@ -1,20 +1,20 @@
 //! The `solve` and `predict` commands. Boards stream through them, so there can be any number.
 
 use super::{Failure, Outcome, name_of, open_file, read_bytes};
+use crate::Error;
+use crate::experiment::presets;
+use crate::files::{Array, Format, NamedFile};
+use crate::grid::{Record, read_boards_of};
+use crate::inspect::{Answerer, Network, solve_exactly};
+use crate::tasks::grid::{self, GridTask};
+use crate::tasks::own::Form;
+use crate::tasks::prey::Chase;
+use crate::train::Checkpoint;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use wirelab::Error;
-use wirelab::experiment::presets;
-use wirelab::files::{Array, Format, NamedFile, write_npy};
-use wirelab::grid::{Record, read_boards_of};
-use wirelab::inspect::{Answerer, Network, solve_exactly};
-use wirelab::tasks::grid::{self, GridTask};
-use wirelab::tasks::own::Form;
-use wirelab::tasks::prey::Chase;
-use wirelab::train::Checkpoint;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
@@ -51,9 +51,8 @@ pub fn predict(
     let checkpoint = Checkpoint::from_bytes(&read_bytes(model)?)
         .map_err(|error| error.within(name_of(model)))?;
     let own = checkpoint.experiment.task.name();
-    if own == "images" {
-        let reason =
-            "is an autoencoder for images, and predict answers boards; `wirelab run` scores it";
+    if own == "images" && out.is_none() {
+        let reason = "is an autoencoder for images, and predict answers boards; `wirelab run` scores it, and --out reconstructs an array";
         return Err(Error::invalid(name_of(model), reason).into());
     }
     if let Some(other) = task.filter(|&task| task != own) {
@@ -88,18 +87,15 @@ fn answer_array(answerer: &mut Answerer, file: &Path, out: &Path) -> Outcome {
     });
     let reason = "must be a .npy file, or a .npz with one array or with one named inputs or x; save the boards to answer on their own";
     let NamedFile { name, bytes } = files.pop().ok_or(Error::invalid(name_of(file), reason))?;
-    let answers = answerer.answer_array(name.clone(), Array::from_npy(&name, bytes)?)?;
-    let values = answers.values.iter().copied();
-    let written = match answers.are_bytes {
-        true => write_npy(&answers.shape, values.map(|value| value as u8)),
-        false => write_npy(&answers.shape, values),
-    };
-    written
+    let array = Array::from_npy(&name, bytes)?;
+    let (answers, unsettled) = answerer.answer_array(name, array, &|_, _| Ok(()))?;
+    answers
+        .to_npy()
         .and_then(|bytes| std::fs::write(out, bytes))
         .map_err(|cause| Failure::Failed(format!("cannot write {}: {cause}", out.display())))?;
     tell!("Wrote answers of the shape {:?}.", answers.shape);
-    if answers.unsettled > 0 {
-        tell!("warning: the network did not settle on {} of the boards", answers.unsettled);
+    if unsettled > 0 {
+        tell!("warning: the network did not settle on {unsettled} of the boards");
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! The `explain` command.
 
 use super::{Outcome, data, name_of, print_json, read_bytes};
+use crate::Error;
+use crate::inspect::{Explanation, Network, Verdict, differences};
+use crate::train::Checkpoint;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use wirelab::Error;
-use wirelab::inspect::{Explanation, Network, Verdict, differences};
-use wirelab::train::Checkpoint;
 
 pub fn explain(model: &Path, against: Option<&Path>, files: &[PathBuf]) -> Outcome {
     let ours = explanation(model, files)?;

@@ -1,10 +1,10 @@
 //! The folder that a command writes in.
 
 use super::{Failure, Outcome};
+use crate::Error;
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use wirelab::Error;
 
 /// A single run's checkpoint.
 pub const MODEL: &str = "model.safetensors";

@@ -1,15 +1,15 @@
 //! The `generate` command.
 
 use super::{Outcome, parse_edits};
+use crate::Error;
+use crate::experiment::{Experiment, Task};
+use crate::random::Purpose;
+use crate::tasks::BoardStream;
+use crate::tasks::edge::EdgeSampler;
+use crate::tasks::prey::PreySampler;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use wirelab::Error;
-use wirelab::experiment::{Experiment, Task};
-use wirelab::random::Purpose;
-use wirelab::tasks::edge::EdgeSampler;
-use wirelab::tasks::prey::PreySampler;
-use wirelab::tasks::{BoardStream, grid};
 
 pub fn generate(
     task: &str,
@@ -18,22 +18,9 @@ pub fn generate(
     size: Option<u64>,
     settings: &[String],
 ) -> Outcome {
-    let mut edits = parse_edits(settings)?;
-    if let Some((field, _)) = edits.iter().find(|(field, _)| !field.starts_with("task.")) {
-        return Err(Error::invalid(field, "does not affect the boards; only task.… does").into());
-    }
-    edits.push(("seed".into(), seed.into()));
-    edits.extend(size.map(|size| ("task.size".into(), size.into())));
-    let preset =
-        if grid::find(task).is_some() { format!("rule/{task}") } else { format!("{task}/tags") };
-    // Nothing is trained, so no size is too large for the memory.
-    edits.extend(
-        ["train.first_size", "train.samples"]
-            .map(String::from)
-            .into_iter()
-            .zip([Value::Null, 0.into()]),
-    );
-    match Experiment::resolve(&preset.into(), &edits)?.task {
+    match Experiment::of_boards(task, seed.into(), size.map(Into::into), parse_edits(settings)?)?
+        .task
+    {
         Task::Grid(named) => {
             let line = |index| {
                 let grid = named.draw(&mut named.stream(seed, Purpose::Training, index));

@@ -1,28 +1,43 @@
 //! The commands, and the input and output that they share.
 
+/// Writes a line to standard error. That may be closed or full, which is no reason to stop.
+macro_rules! tell {
+    ($($line:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($line)*);
+    }};
+}
+
 mod answer;
-mod data;
+mod arguments;
+mod check;
+mod console;
+pub mod data;
 mod explain;
 mod folder;
 mod generate;
-mod interrupt;
 mod memory;
 mod pool;
 mod run;
 mod source;
 mod study;
 
-pub use answer::{predict, solve};
-pub use explain::explain;
-pub use generate::generate;
-pub use run::{RunOptions, run};
-pub use study::merge;
+use answer::{predict, solve};
+pub use arguments::main;
+use check::{CheckOptions, check};
+pub use console::Console;
+use explain::explain;
+use generate::generate;
+use run::run;
+pub use run::{RunOptions, perform, with_data};
+pub use source::{Start, read_source};
+use study::merge;
 
+use crate::Error;
+use crate::experiment::{Edits, presets};
 use serde_json::Value;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use wirelab::Error;
-use wirelab::experiment::{Edits, presets};
 
 /// Above any checkpoint that fits the memory limit.
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -34,7 +49,7 @@ pub enum Failure {
     OutputClosed,
 }
 
-type Outcome<T = ()> = Result<T, Failure>;
+pub type Outcome<T = ()> = Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -55,7 +70,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub fn presets(name: Option<&str>, spells_out: bool) -> Outcome {
+fn presets(name: Option<&str>, spells_out: bool) -> Outcome {
     match name {
         Some(name) if spells_out => print_json(&presets::find(name)?.spelled_out()?),
         Some(name) => print_json(&presets::find(name)?),
@@ -63,9 +78,9 @@ pub fn presets(name: Option<&str>, spells_out: bool) -> Outcome {
     }
 }
 
-pub fn export(source: &Path, settings: &[String]) -> Outcome {
+fn export(source: &Path, settings: &[String]) -> Outcome {
     let start = source::read_source(source, parse_edits(settings)?)?;
-    Ok(io::stdout().write_all(wirelab::export::pytorch(start.experiment())?.as_bytes())?)
+    Ok(io::stdout().write_all(crate::export::pytorch(start.experiment())?.as_bytes())?)
 }
 
 fn write_json(to: impl Write, value: &impl serde::Serialize) -> io::Result<()> {
@@ -112,7 +127,7 @@ fn read_at_most(file: &Path, most: u64) -> Result<Vec<u8>, Error> {
 }
 
 fn as_text(bytes: Vec<u8>, file: &Path) -> Result<String, Error> {
-    wirelab::files::text(&name_of(file), &bytes).map(Into::into)
+    crate::files::text(&name_of(file), &bytes).map(Into::into)
 }
 
 /// A value that is not JSON is text, so that `engine=candle` needs no quotes.

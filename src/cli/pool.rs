@@ -1,14 +1,14 @@
 //! A study's jobs on several threads. Each holds one run; all else is on disk.
 
+use super::console::{Console, SAVE_EVERY, SLICE};
 use super::folder::Folder;
-use super::{Failure, Outcome, interrupt};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use super::{Failure, Outcome};
+use crate::Deadline;
+use crate::study::{Finding, Job, Planner};
+use crate::tasks::images::Dataset;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
-use wirelab::Deadline;
-use wirelab::study::{Finding, Job, Planner};
-use wirelab::tasks::images::Dataset;
 
 /// The bar counts expected work, in parts of this.
 const BAR: f64 = 1e9;
@@ -28,7 +28,7 @@ struct Pool<'a> {
     abandoned: AtomicBool,
     folder: &'a Folder,
     data: Option<Arc<Dataset>>,
-    bar: ProgressBar,
+    console: &'a Console,
 }
 
 /// Gives the planner back finished, unless the process was interrupted.
@@ -37,24 +37,21 @@ pub fn work(
     folder: &Folder,
     data: Option<Arc<Dataset>>,
     workers: usize,
+    console: &Console,
 ) -> Outcome<Planner> {
-    let style = ProgressStyle::with_template("{wide_bar} {msg}, {eta} left")
-        .expect("the template is fixed");
     let progress = planner.progress();
-    let bar = ProgressBar::new(BAR as u64)
-        .with_style(style)
-        .with_position((BAR * progress.work_done / progress.work) as u64)
-        .with_finish(ProgressFinish::AndClear);
-    bar.reset_eta();
+    let done = (BAR * progress.work_done / progress.work) as u64;
+    console.start_bar("{wide_bar} {msg}, {eta} left", done, BAR as u64);
     let (changed, abandoned) = Default::default();
-    let pool = Pool { planner: Mutex::new(planner), changed, abandoned, folder, data, bar };
-    std::thread::scope(|scope| {
+    let pool = Pool { planner: Mutex::new(planner), changed, abandoned, folder, data, console };
+    let served = std::thread::scope(|scope| {
         let pool = &pool;
         let threads: Vec<_> =
             (0..workers).map(|index| scope.spawn(move || pool.serve(index == 0))).collect();
         threads.into_iter().try_for_each(|thread| thread.join().expect(UNPOISONED))
-    })?;
-    Ok(pool.planner.into_inner().expect(UNPOISONED))
+    });
+    console.bar.finish_and_clear();
+    served.map(|()| pool.planner.into_inner().expect(UNPOISONED))
 }
 
 /// However a worker leaves, even by a panic, the others must not wait for its job.
@@ -68,7 +65,7 @@ impl Drop for Leaving<'_, '_> {
 
 impl Pool<'_> {
     fn must_stop(&self) -> bool {
-        interrupt::happened() || self.abandoned.load(Ordering::Relaxed)
+        self.console.is_interrupted() || self.abandoned.load(Ordering::Relaxed)
     }
 
     fn serve(&self, short: bool) -> Outcome {
@@ -89,12 +86,12 @@ impl Pool<'_> {
         let mut planner = self.planner.lock().expect(UNPOISONED);
         while !planner.is_finished() && !self.must_stop() {
             let progress = planner.progress();
-            self.bar.set_message(format!("{} of {} jobs", progress.done, progress.total));
+            self.console.bar.set_message(format!("{} of {} jobs", progress.done, progress.total));
             if let Some(job) = planner.take(short) {
                 let share = job.seconds / progress.work;
                 return Some((job, share));
             }
-            planner = self.changed.wait_timeout(planner, interrupt::SLICE).expect(UNPOISONED).0;
+            planner = self.changed.wait_timeout(planner, SLICE).expect(UNPOISONED).0;
         }
         None
     }
@@ -107,15 +104,15 @@ impl Pool<'_> {
         let samples = job.until.unwrap_or(first.total).saturating_sub(first.samples).max(1);
         let (mut saved, mut shown) = (Instant::now(), 0);
         loop {
-            let progress = run.advance(Deadline::after(interrupt::SLICE))?;
+            let progress = run.advance(Deadline::after(SLICE))?;
             let trained = ((progress.samples - first.samples) as f64 / samples as f64).min(1.0);
             let reached = (BAR * share * if progress.done { 1.0 } else { trained }) as u64;
-            self.bar.inc(reached - std::mem::replace(&mut shown, reached));
+            self.console.bar.inc(reached - std::mem::replace(&mut shown, reached));
             let ends = progress.done || self.must_stop();
-            if ends || saved.elapsed() >= interrupt::SAVE_EVERY {
+            if ends || saved.elapsed() >= SAVE_EVERY {
                 match self.folder.write(&model, &Job::checkpoint(&mut run)?) {
                     Err(Failure::Failed(cause)) if !ends => {
-                        tell!("warning: {cause}; the trial goes on")
+                        self.console.tell(format_args!("warning: {cause}; the trial goes on"))
                     }
                     outcome => outcome?,
                 }

@@ -1,20 +1,20 @@
 //! The `run` command.
 
+use super::console::{Console, SAVE_EVERY, SLICE};
 use super::folder::{Contents, Folder, MODEL, RESULT};
-use super::interrupt::{self, SAVE_EVERY, SLICE};
 use super::source::{Start, read_source};
-use super::{Failure, Outcome, data, memory, parse_edits, print_json, study};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::path::{Path, PathBuf};
+use super::{Failure, Outcome, data, memory, parse_edits, study};
+use crate::engine::on_threads;
+use crate::experiment::Edits;
+use crate::study::{Job, Shard};
+use crate::tasks::images::{Dataset, Reading};
+use crate::train::{Checkpoint, Run, RunResult, Status};
+use crate::{Deadline, Error, export};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
-use wirelab::engine::on_threads;
-use wirelab::study::{Job, Shard};
-use wirelab::tasks::images::{Dataset, Reading};
-use wirelab::train::{Checkpoint, Run, RunResult, Status};
-use wirelab::{Deadline, Error, export};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct RunOptions {
     /// A preset's name, an experiment file or a checkpoint
     #[arg(value_name = "PRESET|FILE")]
@@ -47,15 +47,34 @@ pub struct RunOptions {
     pub(super) estimate: bool,
 }
 
-pub fn run(options: &RunOptions) -> Outcome {
-    let (start, data) = open(&options.source, &options.set, &options.data)?;
+impl RunOptions {
+    pub fn in_folder(out: PathBuf, workers: Option<u16>) -> Self {
+        Self { out: Some(out), workers, ..Self::default() }
+    }
+}
+
+pub fn run(options: &RunOptions, console: &Console) -> Outcome {
+    let edits = parse_edits(&options.set)?;
+    let (start, data) =
+        with_data(read_source(&options.source, edits.clone())?, &options.data, console)?;
+    perform(start, data, &edits, options, console)
+}
+
+/// `edits` are those that the start was made with.
+pub fn perform(
+    start: Start,
+    data: Option<Arc<Dataset>>,
+    edits: &Edits,
+    options: &RunOptions,
+    console: &Console,
+) -> Outcome {
     if start.experiment().study.is_none() {
         memory::check(start.experiment().memory(), "lower train.batch, net.depth or task.size")?;
     }
     let checkpoint = match start {
         Start::Fresh(experiment) if experiment.study.is_some() => {
-            study::warn_of_replaced(&experiment, &parse_edits(&options.set)?)?;
-            return study::run(*experiment, data, options);
+            study::warn_of_replaced(&experiment, edits, console)?;
+            return study::run(*experiment, data, options, console);
         }
         _ if options.shard.is_some() || options.estimate => {
             let reason = "are for a study, and this is a single run; add --set study.seeds=N";
@@ -64,39 +83,49 @@ pub fn run(options: &RunOptions) -> Outcome {
         Start::Fresh(experiment) => Checkpoint::untrained(*experiment)?,
         Start::Saved(checkpoint) => *checkpoint,
     };
-    on_threads(options.workers.unwrap_or(1).into(), || run_one(checkpoint, data, options))?
+    on_threads(options.workers.unwrap_or(1).into(), || run_one(checkpoint, data, options, console))?
 }
 
 fn run_one(
     mut checkpoint: Checkpoint,
     data: Option<Arc<Dataset>>,
     options: &RunOptions,
+    console: &Console,
 ) -> Outcome {
     let out = options.out.as_deref().map(|out| Folder::open(out, Contents::Run)).transpose()?;
     if let Some(out) = &out {
-        interrupt::catch()?;
+        console.catch_signals()?;
         if !options.replace {
-            checkpoint = go_on_in(out, checkpoint, options.stop_after)?;
+            checkpoint = go_on_in(out, checkpoint, options.stop_after, console)?;
         }
     }
     let mut run = Run::on_data(checkpoint, data)?;
     if let Some(samples) = options.stop_after {
         run.stop_after(samples);
     }
-    let result = train(&mut run, out.as_ref(), &options.data)?;
+    let result = train(&mut run, out.as_ref(), &options.data, console);
+    console.bar.finish_and_clear();
+    let result = result?;
     // Neither a full disk nor a closed output may cost the other its copy of the result.
     let saved = out
         .map_or(Ok(()), |out| save(&mut run, &out).and_then(|()| out.write_json(RESULT, &result)));
-    let printed = print_json(&result);
+    let printed = console.print(&result);
     saved.and(printed)?;
     match result.status {
-        Status::Diverged => Err(Failure::Failed(format!("diverged: {}", result.notes[0]))),
-        Status::Finished | Status::Unfinished => Ok(()),
+        Status::Diverged if console.is_terminal() => {
+            Err(Failure::Failed(format!("diverged: {}", result.notes[0])))
+        }
+        _ => Ok(()),
     }
 }
 
 /// What the folder holds, if that is the same run and has come further. Any other run is refused.
-fn go_on_in(out: &Folder, start: Checkpoint, stop_after: Option<u64>) -> Result<Checkpoint, Error> {
+fn go_on_in(
+    out: &Folder,
+    start: Checkpoint,
+    stop_after: Option<u64>,
+    console: &Console,
+) -> Result<Checkpoint, Error> {
     let refuse = |what: &str| {
         let advice = "choose another folder, or add --replace to write over it";
         Err(Error::invalid("--out", format!("{} holds {what}; {advice}", out.path.display())))
@@ -117,25 +146,29 @@ fn go_on_in(out: &Folder, start: Checkpoint, stop_after: Option<u64>) -> Result<
     if stop_after.is_some_and(|samples| !held.is_before(samples)) {
         return refuse(&format!("this run at {} samples, past --stop-after", held.samples()));
     }
-    tell!("Going on from the {} samples that {} holds.", held.samples(), out.path.display());
+    console.tell(format_args!(
+        "Going on from the {} samples that {} holds.",
+        held.samples(),
+        out.path.display()
+    ));
     let mut held = held;
     held.experiment.title = start.experiment.title;
     Ok(held)
 }
 
-fn open(
-    source: &Path,
-    settings: &[String],
+/// Reads the files, or finds the data that the start names.
+pub fn with_data(
+    mut start: Start,
     files: &[PathBuf],
+    console: &Console,
 ) -> Result<(Start, Option<Arc<Dataset>>), Error> {
-    let mut start = read_source(source, parse_edits(settings)?)?;
     let task = &start.experiment().task;
     let data = match (task.data(), files) {
         (None, []) => None,
         (Some(wanted), []) => Some(data::find(task, wanted)?),
         (_, files) => {
             let Reading { data, summary } = data::read(task, files)?;
-            tell!("{summary}");
+            console.tell(summary);
             Some(data)
         }
     };
@@ -145,30 +178,33 @@ fn open(
     Ok((start, data.map(Arc::new)))
 }
 
-fn train(run: &mut Run, out: Option<&Folder>, data: &[PathBuf]) -> Outcome<RunResult> {
+fn train(
+    run: &mut Run,
+    out: Option<&Folder>,
+    data: &[PathBuf],
+    console: &Console,
+) -> Outcome<RunResult> {
     let template = "{wide_bar} {human_pos}/{human_len} samples, {eta} left  {msg}";
-    let bar = ProgressBar::new(run.progress().total)
-        .with_style(ProgressStyle::with_template(template).expect("the template is fixed"))
-        .with_position(run.progress().samples)
-        .with_finish(ProgressFinish::AndClear);
-    bar.reset_eta();
+    console.start_bar(template, run.progress().samples, run.progress().total);
+    let bar = &console.bar;
     let mut saved = Instant::now();
     loop {
         if let Some(result) = run.result()? {
             return Ok(result);
         }
         let progress = run.advance(Deadline::after(SLICE))?;
+        bar.set_length(progress.total);
         bar.set_position(progress.samples);
         let latest = |name| run.curve().last()?.metrics.get_key_value(name);
         if let Some((name, rate)) = latest("error").or(latest("accuracy")) {
             bar.set_message(format!("{name} {:.3}%", 100.0 * rate));
         }
-        let interrupted = interrupt::happened();
+        let interrupted = console.is_interrupted();
         if let Some(out) = out.filter(|_| interrupted || saved.elapsed() >= SAVE_EVERY) {
             match save(run, out) {
                 // The disk may have room again by the next save.
                 Err(Failure::Failed(cause)) if !interrupted => {
-                    tell!("warning: {cause}; the run goes on")
+                    console.tell(format_args!("warning: {cause}; the run goes on"))
                 }
                 outcome => outcome?,
             }

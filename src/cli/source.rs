@@ -1,10 +1,10 @@
 //! What `run` and `export` take: a preset's name, an experiment file or a checkpoint.
 
 use super::{as_text, name_of, read_bytes};
+use crate::Error;
+use crate::experiment::{Edits, Experiment};
+use crate::train::Checkpoint;
 use std::path::Path;
-use wirelab::Error;
-use wirelab::experiment::{Edits, Experiment};
-use wirelab::train::Checkpoint;
 
 pub enum Start {
     Fresh(Box<Experiment>),
@@ -23,7 +23,7 @@ impl Start {
 pub fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
     let fresh = |document| Experiment::resolve(&document, &edits).map(Box::new).map(Start::Fresh);
     if source.to_string_lossy().contains("?state=") {
-        let reason = "opens only in a browser; there, Export saves its experiment as a file";
+        let reason = "opens only in a browser; there, Export saves its experiment as a file. `wirelab check` repeats its run";
         return Err(Error::invalid("a link", reason));
     }
     let is_file = source == Path::new("-")

@@ -3,21 +3,26 @@
 use super::folder::{Contents, Folder, RESULT};
 use super::pool::{self, finding_file, model_file};
 use super::{
-    Failure, Outcome, RunOptions, as_text, interrupt, memory, name_of, print_json, read_bytes,
+    Console, Failure, Outcome, RunOptions, as_text, memory, name_of, print_json, read_bytes,
 };
+use crate::Error;
+use crate::experiment::{Edits, Experiment};
+use crate::study::{Estimate, Finding, Planner, Shard, Speeds, StudyResult};
+use crate::tasks::images::Dataset;
+use crate::train::{Checkpoint, hash_of_weights};
 use indicatif::{HumanBytes, HumanDuration};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use wirelab::Error;
-use wirelab::experiment::{Edits, Experiment};
-use wirelab::study::{Estimate, Finding, Planner, Shard, Speeds, StudyResult};
-use wirelab::tasks::images::Dataset;
-use wirelab::train::{Checkpoint, hash_of_weights};
 
 const TABLES: [&str; 3] = ["trials.csv", "curves.csv", "search.csv"];
 
-pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOptions) -> Outcome {
+pub fn run(
+    experiment: Experiment,
+    data: Option<Arc<Dataset>>,
+    options: &RunOptions,
+    console: &Console,
+) -> Outcome {
     if options.stop_after.is_some() {
         return Err(
             Error::invalid("--stop-after", "is for a single run; a study stops on Ctrl-C").into()
@@ -43,18 +48,18 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
         }
     };
     let folder = Folder::open(path, Contents::Study)?;
-    interrupt::catch()?;
+    console.catch_signals()?;
     restore(&mut planner, path).iter().for_each(|trial| folder.remove(&model_file(trial)));
     let estimate = planner.estimate(workers);
     memory::check(estimate.memory, "lower --workers, or run it in shards")?;
-    announce(&planner, estimate);
+    announce(&planner, estimate, console);
     if !options.replace {
-        keep_other_result(&folder, &experiment, shard)?;
+        keep_other_result(&folder, &experiment, shard, console)?;
     }
     if !planner.is_finished() {
         [RESULT].iter().chain(&TABLES).for_each(|name| folder.remove(name));
     }
-    let planner = pool::work(planner, &folder, data, estimate.workers)?;
+    let planner = pool::work(planner, &folder, data, estimate.workers, console)?;
     if !planner.is_finished() {
         let advice = match options.out {
             Some(_) => "and saved; run the same command to go on",
@@ -65,13 +70,18 @@ pub fn run(experiment: Experiment, data: Option<Arc<Dataset>>, options: &RunOpti
     let result = planner.into_result();
     let saved = save(&result, &folder);
     let keys = result.trials.iter().map(|trial| trial.key.as_str());
-    warn_of_missing(keys, &folder, "delete its file in trials/ to train one again");
-    let printed = print_json(&result);
+    warn_of_missing(keys, &folder, "delete its file in trials/ to train one again", console);
+    let printed = console.print(&result);
     saved.and(printed)
 }
 
 /// Studies share a folder so that they can share trials, but each one's result is its own.
-fn keep_other_result(folder: &Folder, experiment: &Experiment, shard: Shard) -> Outcome {
+fn keep_other_result(
+    folder: &Folder,
+    experiment: &Experiment,
+    shard: Shard,
+    console: &Console,
+) -> Outcome {
     #[derive(serde::Deserialize, PartialEq)]
     struct Identity {
         experiment: Experiment,
@@ -81,31 +91,41 @@ fn keep_other_result(folder: &Folder, experiment: &Experiment, shard: Shard) -> 
     let own = Identity { experiment: experiment.clone(), shard };
     if serde_json::from_slice(&held).ok() != Some(own) {
         let aside = folder.set_aside(&[&[RESULT][..], &TABLES].concat())?;
-        tell!("The result of another study was there, and is now in {}.", aside.display());
+        console.tell(format_args!(
+            "The result of another study was there, and is now in {}.",
+            aside.display()
+        ));
     }
     Ok(())
 }
 
-pub fn warn_of_replaced(study: &Experiment, edits: &Edits) -> Outcome {
+pub fn warn_of_replaced(study: &Experiment, edits: &Edits, console: &Console) -> Outcome {
     let cells = study.cells()?;
     for (field, _) in edits {
         let replaced = study.cells_that_replace(&cells, field);
         if replaced > 0 {
-            tell!(
+            console.tell(format_args!(
                 "warning: --set {field} has no effect in {replaced} of {} cells, where \
                  study.sweep or study.search sets it",
                 cells.len()
-            );
+            ));
         }
     }
     Ok(())
 }
 
-fn warn_of_missing<'a>(keys: impl Iterator<Item = &'a str>, folder: &Folder, advice: &str) {
+fn warn_of_missing<'a>(
+    keys: impl Iterator<Item = &'a str>,
+    folder: &Folder,
+    advice: &str,
+    console: &Console,
+) {
     let missing: Vec<_> = keys.filter(|key| !folder.path.join(model_file(key)).exists()).collect();
     if let [first, others @ ..] = &missing[..] {
         let more = if others.is_empty() { "" } else { &format!(" and {} more", others.len()) };
-        tell!("warning: models/ lacks the checkpoint of trial {first}{more}; {advice}");
+        console.tell(format_args!(
+            "warning: models/ lacks the checkpoint of trial {first}{more}; {advice}"
+        ));
     }
 }
 
@@ -127,18 +147,25 @@ fn restore(planner: &mut Planner, folder: &Path) -> Vec<String> {
     dropped
 }
 
-fn announce(planner: &Planner, Estimate { workers, seconds, memory, storage }: Estimate) {
+fn announce(
+    planner: &Planner,
+    Estimate { workers, seconds, memory, storage }: Estimate,
+    console: &Console,
+) {
     let progress = planner.progress();
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let (memory, storage) = (HumanBytes(memory), HumanBytes(storage));
     match (progress.done, progress.total) {
-        (_, 0) => tell!("This shard has no cells: the study has fewer cells than shards."),
-        (done, total) if done == total => tell!("All {total} jobs were already done."),
-        (done, total) => tell!(
+        (_, 0) => console
+            .tell(format_args!("This shard has no cells: the study has fewer cells than shards.")),
+        (done, total) if done == total => {
+            console.tell(format_args!("All {total} jobs were already done."))
+        }
+        (done, total) => console.tell(format_args!(
             "{} of {total} jobs to do, {workers} at a time: about {time}, in at most {memory} of \
              memory and {storage} of disk.",
             total - done
-        ),
+        )),
     }
 }
 
@@ -148,7 +175,7 @@ fn save(result: &StudyResult, folder: &Folder) -> Outcome {
     folder.write_json(RESULT, result)
 }
 
-pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Outcome {
+pub fn merge(shards: &[PathBuf], out: Option<&Path>, console: &Console) -> Outcome {
     let file_of = |shard: &PathBuf| if shard.is_dir() { shard.join(RESULT) } else { shard.clone() };
     let (mut parts, mut faults) = (Vec::new(), Vec::new());
     for (shard, file) in shards.iter().map(|shard| (shard, file_of(shard))) {
@@ -184,14 +211,14 @@ pub fn merge(shards: &[PathBuf], out: Option<&Path>) -> Outcome {
         });
         models.clone().try_for_each(|(key, file)| check_model(&result, key, &file))?;
         let folder = Folder::open(out, Contents::Study)?;
-        keep_other_result(&folder, &result.experiment, result.shard)?;
+        keep_other_result(&folder, &result.experiment, result.shard, console)?;
         for (key, file) in models {
             folder.write(&model_file(key), &read_bytes(&file)?)?;
         }
         save(&result, &folder)?;
-        warn_of_missing(best, &folder, "keep each shard's models/ beside its result.json");
+        warn_of_missing(best, &folder, "keep each shard's models/ beside its result.json", console);
     }
-    print_json(&result)
+    console.print(&result)
 }
 
 /// It must hold the weights that the trial reported.

@@ -1,6 +1,6 @@
 //! An upper estimate of an engine's memory, made before anything is allocated.
 
-use super::{EngineKind, LANES, Learning, Optimiser};
+use super::{EngineKind, LANES, Learning, Optimiser, Precision};
 use crate::net::{Gain, Layout, Link, Wiring};
 
 const FLOAT: u64 = 4;
@@ -54,6 +54,9 @@ impl Footprint {
         let muon = learning.is_some_and(|learning| learning.optimiser == Optimiser::Muon);
         let mut weights =
             copies * Layout::total_of(wiring) + if muon { 4 * largest_matrix } else { 0 };
+        if learning.is_some_and(|learning| learning.precision == Precision::Int16) {
+            weights += largest_matrix;
+        }
         // Each block's units, and how many buffers of them training keeps for each step.
         let kept = |depth: usize| -> u64 {
             let layers = wiring.blocks.iter().map(|block| {

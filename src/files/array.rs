@@ -53,6 +53,11 @@ impl Array {
         Ok(Self { shape, element, is_big_endian, is_column_major, bytes })
     }
 
+    pub fn of_numbers(name: &str, shape: &[u64], values: &[f64]) -> Result<Self> {
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        Self::new(name, shape, Element::Float(8), false, false, bytes)
+    }
+
     pub fn count(&self) -> usize {
         self.shape.iter().product()
     }

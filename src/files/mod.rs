@@ -8,6 +8,7 @@ mod json;
 mod npy;
 mod picture;
 mod table;
+mod tensor;
 
 pub use archive::{MAX_BYTES, NamedFile};
 pub use array::Array;
@@ -15,6 +16,7 @@ pub use json::JsonObjects;
 pub use npy::write_npy;
 pub use picture::Picture;
 pub use table::{Row, Separator, Table, counts_up, lines, number};
+pub use tensor::{Tensor, Values};
 
 use crate::error::{Error, Result, require};
 use std::borrow::Cow;

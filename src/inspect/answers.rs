@@ -24,7 +24,7 @@ pub(super) struct Answer {
 pub struct Answerer {
     pub(super) network: Network,
     pub(super) steps: Option<u64>,
-    until: Until,
+    pub(super) until: Until,
     /// At the size of the last board.
     wiring: Wiring,
     /// For a network with dense weights, which is far faster on many boards at once.
@@ -66,9 +66,24 @@ impl Answerer {
 
     /// At most a batch of boards, each of a size that the network fits.
     pub(super) fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
+        if self.batched.is_none() {
+            return questions.iter().map(|question| self.watch(question)).collect();
+        }
+        let on = self.wiring.output_activation().threshold();
+        let answer = |(output, &Question { size, .. }): (Vec<f32>, _)| Answer {
+            size,
+            calls: output.into_iter().map(|value| value > on).collect(),
+            is_unsettled: false,
+        };
+        Ok(self.outputs(questions)?.into_iter().zip(questions).map(answer).collect())
+    }
+
+    /// The output units for each of at most a batch of boards.
+    pub(super) fn outputs(&mut self, questions: &[Question]) -> Result<Vec<Vec<f32>>> {
         let depth = self.depth();
         let Some((engine, batch)) = self.batched.as_mut().filter(|_| !questions.is_empty()) else {
-            return questions.iter().map(|question| self.watch(question)).collect();
+            let output = |question| Ok(self.started(question)?.finish().to_vec());
+            return questions.iter().map(output).collect();
         };
         for (lane, question) in questions.iter().enumerate() {
             for (port, planes) in self.wiring.share_out(&question.planes) {
@@ -77,20 +92,19 @@ impl Answerer {
         }
         batch.count = questions.len();
         engine.run(Job::Forward { depth, read: Read::Output }, batch)?;
-        let on = self.wiring.output_activation().threshold();
-        let answer = |(lane, &Question { size, .. })| Answer {
-            size,
-            calls: batch.lane(engine.output(), lane).map(|value| value > on).collect(),
-            is_unsettled: false,
-        };
-        Ok(questions.iter().enumerate().map(answer).collect())
+        Ok((0..batch.count).map(|lane| batch.lane(engine.output(), lane).collect()).collect())
     }
 
-    fn watch(&mut self, &Question { size, ref planes }: &Question) -> Result<Answer> {
+    pub(super) fn started(&mut self, &Question { size, ref planes }: &Question) -> Result<Watch> {
         if size != self.wiring.ports[0].shape.size() {
             self.wiring = self.network.experiment.wiring_at(size);
         }
-        let mut watch = Watch::of_planes(&self.wiring, &self.network.weights, planes, self.until)?;
-        Ok(Answer { size, calls: watch.answer(&self.wiring), is_unsettled: watch.is_unsettled() })
+        Watch::of_planes(&self.wiring, &self.network.weights, planes, self.until)
+    }
+
+    fn watch(&mut self, question: &Question) -> Result<Answer> {
+        let mut watch = self.started(question)?;
+        let calls = watch.answer(&self.wiring);
+        Ok(Answer { size: question.size, calls, is_unsettled: watch.is_unsettled() })
     }
 }

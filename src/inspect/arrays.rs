@@ -1,97 +1,201 @@
 //! Answering an array of boards with an array, shaped as the task's targets are.
 
-use super::Answerer;
 use super::answers::Question;
+use super::{Answerer, Network};
 use crate::error::{Error, Result, require};
-use crate::experiment::{Task, TaskKind};
-use crate::files::{Array, counted};
-use crate::grid::Board;
+use crate::experiment::Task;
+use crate::files::{Array, Tensor, Values, counted};
+use crate::grid::{Board, Record, Size};
 use crate::tasks::edge::input_planes;
 use crate::tasks::own::{Coding, Form, Planes, Stack};
+use crate::tasks::prey::Chase;
+use serde_json::json;
 
-/// Answers in the values that the targets had, with the last axis running fastest.
-pub struct Answers {
-    pub shape: Vec<usize>,
-    pub values: Vec<f64>,
-    /// Whether every value that an answer can take fits in a byte.
-    pub are_bytes: bool,
-    pub unsettled: usize,
+/// Told how many boards are done, and of how many. An error from it ends the work.
+pub type Progress<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
+
+/// The planes of a chase in an array.
+pub(super) const CHASE_PLANES: [&str; 4] = ["barriers", "prey", "predators", "shelter"];
+
+/// An array that has been checked against a network.
+pub(super) struct BoardArray {
+    pub stack: Stack,
+    /// Whether it was one board, with no axis that counts them.
+    pub is_single: bool,
+    task: Task,
+    /// By plane.
+    inputs: Vec<Coding>,
+    answers: Vec<Coding>,
+    /// That of the answers.
+    form: Form,
+    /// For images, the value of white.
+    white: f64,
 }
 
-impl Answerer {
-    pub fn answer_array(&mut self, name: String, mut array: Array) -> Result<Answers> {
-        let task = self.experiment().task.clone();
-        let own = task.own_boards().filter(|boards| boards.form != Form::Text);
-        let takes_arrays = own.is_some() || matches!(task.kind(), TaskKind::Edge | TaskKind::Grid);
-        require(takes_arrays, &name, "is an array, and this network's boards are JSON Lines")?;
+impl BoardArray {
+    pub fn new(network: &Network, name: String, mut array: Array) -> Result<Self> {
+        let task = network.experiment.task.clone();
+        let own = task.own_boards();
+        let reason = "is an array, and this network's boards are rows of text";
+        require(own.is_none_or(|boards| boards.form != Form::Text), &name, reason)?;
         let (binary, planes) = (Coding::Kinds(vec![0.0, 1.0]), task.planes(task.size()));
-        let given = if let Task::Edge(_) = task { 1 } else { planes.inputs };
+        let given = match task {
+            Task::Edge(_) => 1,
+            Task::Prey(_) => CHASE_PLANES.len(),
+            _ => planes.inputs,
+        };
         let inputs = own.map_or(vec![binary.clone(); given], |boards| boards.inputs.clone());
         let answers = own.map_or(vec![binary; planes.answers], |boards| boards.answers.clone());
-        let form = own.map_or(
-            if planes.answers > 1 { Form::PlanesFirst } else { Form::NoPlanes },
-            |boards| boards.form,
-        );
+        let usual = if planes.answers > 1 { Form::PlanesFirst } else { Form::NoPlanes };
+        let form = own.map_or(usual, |boards| boards.form);
+        let is_bright = |index| array.number(index) > 1.0;
+        let is_in_bytes = matches!(task, Task::Images(_)) && (0..array.count()).any(is_bright);
 
-        let is_single = array.shape.len() == 2;
+        let is_single = array.shape.len() == if inputs.len() > 1 { 3 } else { 2 };
+        let whole_shape = array.shape.clone();
         if is_single {
             array.shape.insert(0, 1);
         }
         let fits = |axis: usize| array.shape.get(axis) == Some(&inputs.len());
         let is_planes_last = fits(3) && (!fits(1) || form == Form::PlanesLast);
         let stack = Stack::new(name, array, is_planes_last)?;
-        let reason = format_args!(
-            "has {}, and this network reads {}",
-            counted(stack.planes(), "plane"),
-            inputs.len()
-        );
+        let planes = counted(inputs.len(), "plane");
+        let reason =
+            format_args!("has the shape {whole_shape:?}, and this network reads {planes} a board");
         require(stack.planes() == inputs.len(), &stack.name, reason)?;
-        let size = stack.size(0);
-        self.network.check_board(size).map_err(|error| error.within(&stack.name))?;
+        network.check_board(stack.size(0)).map_err(|error| error.within(&stack.name))?;
+        let white = if is_in_bytes { 255.0 } else { 1.0 };
+        Ok(Self { stack, is_single, task, inputs, answers, form, white })
+    }
 
-        let question = |board: usize| {
-            let mut planes = Vec::new();
-            for (plane, coding) in inputs.iter().enumerate() {
-                let values = stack.plane(board, plane);
-                planes.extend(coding.inputs(&values).map_err(|pixel| {
-                    let reason = format!(
-                        "board {board}, from 0, has {}, and this network knows {:?}",
-                        values[pixel],
-                        coding.kinds()
-                    );
-                    Error::invalid(&stack.name, reason)
-                })?);
+    fn size(&self) -> Size {
+        self.stack.size(0)
+    }
+
+    fn refuse(&self, board: usize, reason: impl std::fmt::Display) -> Error {
+        Error::invalid(&self.stack.name, format!("board {board}, from 0, {reason}"))
+    }
+
+    pub fn question(&self, board: usize) -> Result<Question> {
+        let (size, mut planes) = (self.size(), Vec::new());
+        for (plane, coding) in self.inputs.iter().enumerate() {
+            let values = self.stack.plane(board, plane);
+            if let Task::Images(_) = self.task {
+                if let Some(value) = values.iter().find(|value| !(0.0..=self.white).contains(value))
+                {
+                    return Err(self
+                        .refuse(board, format!("has {value}; images go from 0 to 1, or to 255")));
+                }
+                planes.extend(values.iter().map(|value| (value / self.white) as f32));
+                continue;
             }
-            if let Task::Edge(_) = task {
-                planes = input_planes(&Board::from_fn(size, |pixel| planes[pixel] > 0.0));
-            }
-            Ok(Question { size, planes })
+            planes.extend(coding.inputs(&values).map_err(|pixel| {
+                self.refuse(
+                    board,
+                    format!("has {}, and this network knows {:?}", values[pixel], coding.kinds()),
+                )
+            })?);
+        }
+        if let Task::Edge(_) = self.task {
+            planes = input_planes(&Board::from_fn(size, |pixel| planes[pixel] > 0.0));
+        }
+        Ok(Question { size, planes })
+    }
+
+    pub fn chase(&self, board: usize) -> Result<Record> {
+        let Question { size, planes } = self.question(board)?;
+        let plane = |plane: usize| {
+            Board::from_fn(size, |pixel| planes[plane * size.pixels() + pixel] > 0.0)
         };
+        let [prey, predators, shelter] = [1, 2, 3].map(|index| plane(index).pixels_that_are(true));
+        let (&[prey], &[shelter]) = (&prey[..], &shelter[..]) else {
+            let reason = format!(
+                "needs one prey and one shelter; its planes are {}",
+                CHASE_PLANES.join(", ")
+            );
+            return Err(self.refuse(board, reason));
+        };
+        let text = json!(Chase { barriers: plane(0), prey, predators, shelter }.to_text());
+        let place = format!("{}: board {board}, from 0", self.stack.name);
+        Ok(Record::new(place, text.as_object().cloned().unwrap_or_default()))
+    }
+}
+
+impl Answerer {
+    /// Also gives how many of the boards it did not settle on.
+    pub fn answer_array(
+        &mut self,
+        name: String,
+        array: Array,
+        progress: Progress,
+    ) -> Result<(Tensor, usize)> {
+        let boards = BoardArray::new(&self.network, name, array)?;
+        let (count, size, decides) =
+            (boards.stack.count(), boards.size(), self.experiment().net.decides());
         let (mut values, mut unsettled) = (Vec::new(), 0);
-        for first in (0..stack.count()).step_by(self.batch()) {
+        for first in (0..count).step_by(self.batch()) {
+            progress(first, count)?;
+            let batch = (first..count).take(self.batch());
+            if let Task::Prey(_) = boards.task {
+                let mut records = batch.map(|board| boards.chase(board)).collect::<Result<_>>()?;
+                self.answer(&mut records)?;
+                for record in &records {
+                    unsettled += usize::from(record.get("settled").is_some());
+                    values.extend(outcome_of_chase(record, decides)?.into_iter().map(f64::from));
+                }
+                continue;
+            }
             let questions: Vec<_> =
-                (first..stack.count()).take(self.batch()).map(question).collect::<Result<_>>()?;
+                batch.map(|board| boards.question(board)).collect::<Result<_>>()?;
+            if let Task::Images(_) = boards.task {
+                values.extend(
+                    self.outputs(&questions)?
+                        .concat()
+                        .into_iter()
+                        .map(|value| boards.white * f64::from(value)),
+                );
+                continue;
+            }
             for answer in self.ask(&questions)? {
-                let planes = decoded(&answers, &answer.calls, size.pixels());
-                match form {
+                let planes = decoded(&boards.answers, &answer.calls, size.pixels());
+                match boards.form {
                     Form::PlanesLast => values.extend(
                         (0..size.pixels())
                             .flat_map(|pixel| planes.iter().map(move |plane| plane[pixel])),
                     ),
-                    _ => values.extend(planes.concat()),
+                    _ => planes.iter().for_each(|plane| values.extend(plane)),
                 }
                 unsettled += usize::from(answer.is_unsettled);
             }
         }
-        let shape = match form {
-            Form::PlanesFirst => vec![stack.count(), answers.len(), size.rows, size.columns],
-            Form::PlanesLast => vec![stack.count(), size.rows, size.columns, answers.len()],
-            Form::NoPlanes | Form::Text => vec![stack.count(), size.rows, size.columns],
+        let (Size { rows, columns }, planes) = (size, boards.answers.len());
+        let mut shape = match (&boards.task, boards.form) {
+            (Task::Prey(_), _) if decides => vec![count],
+            (Task::Prey(_), _) => vec![count, 2, rows, columns],
+            (_, Form::PlanesFirst) => vec![count, planes, rows, columns],
+            (_, Form::PlanesLast) => vec![count, rows, columns, planes],
+            (_, Form::NoPlanes | Form::Text) => vec![count, rows, columns],
         };
-        let mut kinds = answers.iter().flat_map(Coding::kinds);
-        let are_bytes = kinds.all(|&kind| f64::from(kind as u8) == kind);
-        Ok(Answers { shape: shape[usize::from(is_single)..].into(), values, are_bytes, unsettled })
+        shape.drain(..usize::from(boards.is_single));
+        let mut kinds = boards.answers.iter().flat_map(Coding::kinds);
+        let values = match boards.task {
+            Task::Images(_) => Values::Floats(values.iter().map(|&value| value as f32).collect()),
+            _ if kinds.all(|&kind| f64::from(kind as u8) == kind) => {
+                Values::Bytes(values.iter().map(|&value| value as u8).collect())
+            }
+            _ => Values::Doubles(values),
+        };
+        Ok((Tensor { shape, values }, unsettled))
     }
+}
+
+/// Whether the prey runs, or else the prey's range and then the predators'.
+fn outcome_of_chase(record: &Record, decides: bool) -> Result<Vec<bool>> {
+    if decides {
+        return Ok(vec![record.get("decision").is_some_and(|decision| decision == "run")]);
+    }
+    let range = |name| Board::from_rows(&record.lines(name)?).map(|board| board.on);
+    Ok([range("prey_range")?, range("predator_range")?].concat())
 }
 
 /// Each plane of the targets. Where two marks are on, the first wins.

@@ -8,6 +8,8 @@ mod answers;
 mod arrays;
 mod description;
 mod edge;
+#[cfg(feature = "training")]
+mod generated;
 #[cfg(feature = "candle")]
 mod importance;
 mod legend;
@@ -18,6 +20,8 @@ mod prey;
 mod reading;
 mod reconstruction;
 #[cfg(feature = "training")]
+mod recording;
+#[cfg(feature = "training")]
 mod records;
 mod rule;
 mod spread;
@@ -27,6 +31,8 @@ mod unit;
 pub use activity::{ActivityScene, Preparation};
 #[cfg(feature = "training")]
 pub use answers::Answerer;
+#[cfg(feature = "training")]
+pub use arrays::Progress;
 pub use description::{Description, LabKind};
 pub use edge::{Frame, Scene};
 #[cfg(feature = "candle")]

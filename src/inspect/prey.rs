@@ -3,13 +3,12 @@
 use super::Network;
 use super::spread::Spread;
 use crate::deadline::Deadline;
-use crate::engine::watch::{Until, Watch};
+use crate::engine::watch::Until;
 use crate::error::Result;
 use crate::experiment::{Reads, TaskKind};
 use crate::grid::Board;
 use crate::tags::prey::{Circuit, territory};
 use crate::tasks::prey::{Chase, Decision, Race, in_range};
-use crate::train::decision_inputs;
 use serde::Serialize;
 
 pub struct ChaseScene {
@@ -85,10 +84,7 @@ impl ChaseScene {
         mut spread: Spread,
         until: Until,
     ) -> Result<Self> {
-        let steps = (1..).map_while(|step| spread.seek(step).then(|| spread.maps()));
-        let inputs = decision_inputs(reads, &chase, steps);
-        let wiring = network.experiment.wiring_at(chase.size());
-        let mut watch = Watch::new(&wiring, &network.weights, &inputs, until)?;
+        let mut watch = spread.deciding(network, reads, &chase, until)?;
         let outputs = (1..=watch.last_step().unwrap_or(0)).filter_map(|step| {
             watch.seek(step, Deadline::NEVER);
             watch.output()?.first_chunk().copied()

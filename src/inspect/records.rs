@@ -74,7 +74,7 @@ impl Answerer {
         outcome
     }
 
-    fn question(&self, record: &Record) -> Result<Question> {
+    pub(super) fn question(&self, record: &Record) -> Result<Question> {
         let task = &self.experiment().task;
         let named =
             named_task(record).map(|task| task.name).or(Chase::is_in(record).then_some("prey"));

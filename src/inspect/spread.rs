@@ -4,15 +4,17 @@ use super::Network;
 use crate::deadline::Deadline;
 use crate::engine::watch::{Until, Watch};
 use crate::error::Result;
+use crate::experiment::Reads;
 use crate::grid::{Board, Size};
 use crate::net::Layout;
 use crate::tasks::prey::Chase;
+use crate::train::decision_inputs;
 
 pub struct Spread {
     /// The prey's, then the predators'.
-    watches: [Watch; 2],
+    pub watches: [Watch; 2],
     size: Size,
-    padded: Size,
+    pub padded: Size,
     /// Taken off each value, so that above 0 is in range.
     threshold: f32,
 }
@@ -43,6 +45,19 @@ impl Spread {
     pub fn seek(&mut self, step: usize) -> bool {
         self.watches.iter_mut().for_each(|watch| _ = watch.seek(step, Deadline::NEVER));
         self.watches.iter().any(|watch| watch.step() == step)
+    }
+
+    /// The decision network, as these ranges feed it.
+    pub fn deciding(
+        &mut self,
+        network: &Network,
+        reads: Reads,
+        chase: &Chase,
+        until: Until,
+    ) -> Result<Watch> {
+        let steps = (1..).map_while(|step| self.seek(step).then(|| self.maps()));
+        let inputs = decision_inputs(reads, chase, steps);
+        Watch::new(&network.experiment.wiring_at(chase.size()), &network.weights, &inputs, until)
     }
 
     pub fn is_unsettled(&self) -> bool {

@@ -1,7 +1,7 @@
 //! How long a study will take: each run's arithmetic is counted, and this machine is timed briefly.
 
 use super::StudyProgress;
-use crate::engine::{EngineKind, LANES, Optimiser};
+use crate::engine::{EngineKind, LANES, Optimiser, Precision};
 use crate::error::Result;
 use crate::experiment::{Classifier, Experiment, Growth, Search, Study, Task};
 use crate::net::{Layout, Link, Role, Source, Wiring};
@@ -14,38 +14,46 @@ use serde_json::json;
 use std::time::Duration;
 use web_time::Instant;
 
-/// Seconds for one multiply-and-add of a matrix product, one of any other kind, and one pixel of a
+/// Seconds for one multiply-and-add of a matrix product in floats and in integers, one of any other kind, and one pixel of a
 /// generated board.
 #[derive(Debug, Clone, Copy)]
 pub struct Speeds {
     pub dense: f64,
+    pub integers: f64,
     pub local: f64,
     pub pixel: f64,
 }
 
 impl Speeds {
     /// Roughly a browser's on a laptop, for when there is no time to measure.
-    pub const TYPICAL: Self = Self { dense: 6e-11, local: 8e-11, pixel: 1.5e-8 };
+    pub const TYPICAL: Self = Self { dense: 6e-11, integers: 4e-11, local: 8e-11, pixel: 1.5e-8 };
 
-    /// Takes about 0.1 s.
+    /// Takes about 0.2 s.
     pub fn measure() -> Result<Self> {
-        let step = |preset: &str, depth: u64, unit: Self| -> Result<f64> {
-            let edits = [("recipe", json!("paper")), ("net.depth", json!(depth))];
-            let run = Experiment::resolve(&preset.into(), &edits.map(|(f, v)| (f.into(), v)))?;
-            let counted = unit.step(&run, depth as usize);
+        let none = Self { dense: 0.0, integers: 0.0, local: 0.0, pixel: 0.0 };
+        let step = |mut source: serde_json::Value, unit: Self| -> Result<f64> {
+            source["recipe"] = "paper".into();
+            let run = Experiment::resolve(&source, &[])?;
+            let counted = unit.step(&run, run.net.depth as usize);
             let mut bench = StepBench::new(run)?;
             Ok(fastest(|| drop(bench.step())) / counted)
         };
-        let local = step("edge/neighbours", 10, Self { dense: 0.0, local: 1.0, pixel: 0.0 })?;
-        let dense = step("edge/deep", 2, Self { dense: 1.0, local: 0.0, pixel: 0.0 })?;
+        let local = step(
+            json!({ "preset": "edge/neighbours", "net.depth": 10 }),
+            Self { local: 1.0, ..none },
+        )?;
+        let deep = |precision| json!({ "preset": "edge/deep", "train.precision": precision });
+        let dense = step(deep("f32"), Self { dense: 1.0, ..none })?;
+        let integers = step(deep("int16"), Self { integers: 1.0, ..none })?;
         let sampler = EdgeSampler::new(Default::default(), 15);
         let block = fastest(|| _ = BoardStream::new(sampler.clone(), 0, Purpose::Display).get(0));
-        Ok(Self { dense, local, pixel: block / (225 * BLOCK) as f64 })
+        Ok(Self { dense, integers, local, pixel: block / (225 * BLOCK) as f64 })
     }
 
     pub fn best_of(self, other: Self) -> Self {
         Self {
             dense: self.dense.min(other.dense),
+            integers: self.integers.min(other.integers),
             local: self.local.min(other.local),
             pixel: self.pixel.min(other.pixel),
         }
@@ -93,7 +101,10 @@ impl Speeds {
     }
 
     /// One batch's way forward and back, and the change of the weights.
-    fn step(self, run: &Experiment, depth: usize) -> f64 {
+    fn step(mut self, run: &Experiment, depth: usize) -> f64 {
+        if run.train.precision == Some(Precision::Int16) && run.net.rule.is_none() {
+            self.dense = self.integers;
+        }
         let wiring = run.wiring();
         let layout = Layout::of(&wiring);
         let mut update = 6.0 * self.local * layout.total as f64;

@@ -24,6 +24,11 @@ impl StudyResult {
         tables.into_iter().filter_map(text).collect()
     }
 
+    /// The rows of `trials.csv`, as JSON objects.
+    pub fn trial_records(&self) -> Vec<Value> {
+        self.trial_rows().map(Value::from_iter).collect()
+    }
+
     /// Any title, the cell's index, and every field that is swept, is searched, or differs between cells.
     fn identify(&self) -> impl Fn(&CellResult, &Experiment) -> Row {
         let swept = self.cells.iter().flat_map(|cell| cell.values.keys());

@@ -96,6 +96,24 @@ impl Checkpoint {
         self.stages().flat_map(|(_, stage)| stage.state.weights.iter().copied()).collect()
     }
 
+    /// The same by name, as its file has them.
+    #[cfg(feature = "training")]
+    pub fn named_weights(&self) -> Vec<(String, crate::files::Tensor)> {
+        let mut named = Vec::new();
+        for (stage, Self { experiment, state, .. }) in self.stages() {
+            for parameter in Layout::of(&experiment.wiring()).parameters {
+                let values = crate::files::Values::Floats(state.weights[parameter.range()].into());
+                let tensor = crate::files::Tensor { shape: parameter.shape(), values };
+                named.push((format!("{stage}{}", parameter.name), tensor));
+            }
+        }
+        named
+    }
+
+    pub fn curve(&self) -> &[CurvePoint] {
+        &self.history.curve
+    }
+
     /// The same network with these weights, as `weights` gives them, and nothing to go on from.
     pub fn with_only(self, weights: &[f32]) -> Result<Self> {
         require(weights.len() == self.weights().len(), "weights", "are another network's")?;

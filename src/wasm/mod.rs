@@ -9,9 +9,13 @@ mod files;
 #[cfg(feature = "webgpu")]
 mod gpu;
 #[cfg(feature = "training")]
+mod homework;
+#[cfg(feature = "training")]
 mod images;
 #[cfg(feature = "training")]
 mod inside;
+#[cfg(feature = "training")]
+mod model;
 #[cfg(feature = "training")]
 mod run;
 mod scene;

@@ -5,6 +5,9 @@ use allocation_counter::measure;
 use serde_json::json;
 use wirelab::engine::{Engine, SimdEngine, State};
 use wirelab::net::Layout;
+use wirelab::random::{Purpose, Random};
+use wirelab::tasks::edge::{EdgeGenerator, EdgeSampler};
+use wirelab::tasks::{BLOCK, BoardStream, Sampler};
 use wirelab::train::{Run, Timetable};
 
 #[test]
@@ -18,10 +21,8 @@ fn a_training_step_allocates_nothing() {
         let state = State::fresh(Layout::of(&wiring).initial_weights(1));
         let mut engine = SimdEngine::new(&wiring, experiment.learning(), &state);
         let batch = random_batch(&wiring, 20, 1, 0);
-        // The engine only learns from its first batch that there is a mask, and then plans for it.
-        if batch.mask().is_some() {
-            engine.run(timetable.job(0), &batch).unwrap();
-        }
+        // From its first batch the engine learns of a mask, and of the scratch memory it needs.
+        engine.run(timetable.job(0), &batch).unwrap();
         let heap = measure(|| {
             (0..3).for_each(|step| _ = engine.run(timetable.job(step), &batch).unwrap())
         });
@@ -68,4 +69,19 @@ fn the_memory_estimate_is_above_real_use_and_near_it() {
             heap.bytes_max
         );
     }
+}
+
+#[test]
+fn large_boards_come_as_ever_without_their_block_being_kept() {
+    let sampler = EdgeSampler::new(EdgeGenerator { balanced_lengths: 0, ..Default::default() }, 70);
+    let (mut random, mut drawing) = (Random::new(4, Purpose::Training, 0), sampler.clone());
+    let mut block: Vec<_> = (0..BLOCK).map(|_| drawing.draw(&mut random)).collect();
+    random.shuffle(&mut block);
+    let heap = measure(|| {
+        let mut stream = BoardStream::new(sampler, 4, Purpose::Training);
+        for index in [0, 999, 17, 17] {
+            assert_eq!(*stream.get(index), block[index as usize]);
+        }
+    });
+    assert!(heap.bytes_max < 1 << 20, "{}", heap.bytes_max);
 }

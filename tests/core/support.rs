@@ -52,7 +52,7 @@ pub fn start(experiment: Experiment) -> Run {
     Run::on_data(Checkpoint::untrained(experiment).unwrap(), data).unwrap()
 }
 
-pub const SPEEDS: Speeds = Speeds { dense: 1e-11, local: 1e-10, pixel: 1e-8 };
+pub const SPEEDS: Speeds = Speeds { dense: 1e-11, integers: 1e-11, local: 1e-10, pixel: 1e-8 };
 
 /// Runs a study one job at a time, keeping its checkpoints by trial.
 pub fn run_study(

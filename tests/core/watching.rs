@@ -20,7 +20,7 @@ proptest! {
 
     #[test]
     fn any_order_of_seeks_gives_the_engines_values(
-        rows in 1..9usize, columns in 1..9usize, seed in 0..1000u64,
+        rows in 1..12usize, columns in 1..40usize, seed in 0..1000u64,
         steps in proptest::collection::vec(1..=700usize, 8),
     ) {
         let (size, depth) = (Size { rows, columns }, 700);

@@ -158,7 +158,8 @@ proptest! {
 
     #[test]
     fn random_wirings_agree_across_the_engines(seed in 0..1_000_000u64) {
-        let experiment = brief("rule/territory", random_network(seed));
+        let mut experiment = brief("rule/territory", random_network(seed));
+        experiment.train.precision = None;
         let (wiring, learning) = (experiment.wiring(), experiment.learning());
         let (state, batch) = (State::fresh(Layout::of(&wiring).initial_weights(seed)), random_batch(&wiring, 19, 3, seed));
         let [simd, gpu, candle] = engines().map(|kind| {

@@ -17,9 +17,9 @@ export interface Assets extends Record<ModuleName, WasmModule> {
   page: null;
   /** `labs/later.ts`, which can be imported once this has loaded. */
   labs: unknown;
-  /** The site's Results page and its device check, which only need to be run. */
+  /** The site's Results page and its check of homework, which only need to be run. */
   results: null;
-  device: null;
+  check: null;
   /** The licences of all that is bundled. */
   notices: string;
   /** A checkpoint, gzipped and in base64. */

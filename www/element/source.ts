@@ -18,6 +18,8 @@ export interface Source {
   board?: string | null;
   /** Checkpoints and perhaps a work file, or their addresses. */
   checkpoints?: (Blob | string)[];
+  /** Only the site gives it, for an assignment of its own. */
+  homework?: object;
   /** Where the parts that `state` only names may be. */
   find?: PartFinder;
 }
@@ -38,6 +40,7 @@ export async function labFrom({
   board,
   checkpoints = [],
   find,
+  homework,
 }: Source): Promise<Lab> {
   const saved: Saved[] = [];
   let whole: Work | undefined;
@@ -50,7 +53,10 @@ export async function labFrom({
   const described = whole ?? (!preset && !experiment ? workOfSaved(saved) : undefined);
   const work = state
     ? checkedWork(await fromLink(state))
-    : (described ?? { experiment: merged(preset, experiment) });
+    : (described ?? {
+        experiment: merged(preset, experiment),
+        homework: homework as Work["homework"],
+      });
   const rows = board?.match(/\S+/g);
   const lab = await prepareLab(
     await unpacked(rows ? { ...work, board: { rows } } : work, saved, find),

@@ -1,4 +1,5 @@
 // The labs that no first picture needs. The bundler puts them in `wirelab-labs.js`.
+import "./homework/panel";
 export * as compare from "./compare/lab";
 export * as shann from "./shann/lab";
 export * as wiring from "./wiring/lab";

@@ -28,13 +28,47 @@ export interface RunOptions<Progress = RunProgress | StudyRunProgress> {
   onProgress?: (progress: Progress) => void;
 }
 
+/** The last axis runs fastest. */
+export interface Tensor<Data = Uint8Array | Float32Array | Float64Array> {
+  shape: number[];
+  data: Data;
+}
+
+/** As a line of a board file has it. An answered one also has the fields that `wirelab predict` adds. */
+export interface Board {
+  rows: string[];
+  [field: string]: unknown;
+}
+
+export interface ModelOptions {
+  /** Without it, the network runs as it was tested. */
+  steps?: number;
+}
+
+export interface Model {
+  predict(boards: Board[], options?: ModelOptions): Promise<Board[]>;
+  /** The answers are shaped as the task's targets. */
+  predict(boards: Tensor<ArrayLike<number>>, options?: ModelOptions): Promise<Tensor>;
+  /** As `[board, step, channel, row, column]`, or `[board, step, unit]` if its units lie on no board. */
+  activity(
+    boards: Board[] | Tensor<ArrayLike<number>>,
+    options?: ModelOptions,
+  ): Promise<Tensor<Float32Array>>;
+  weights(): Promise<Record<string, Tensor<Float32Array>>>;
+  /** A `.safetensors` file. */
+  checkpoint: Blob;
+}
+
 /** Runs a study: a preset's name, a complete experiment, or changes to a preset. */
 export function run(
   study: `study/${string}` | { preset: `study/${string}` } | { study: object },
   options?: RunOptions<StudyRunProgress>,
 ): Promise<StudyResult>;
-/** Trains and tests one network. */
-export function run(source: string | object, options?: RunOptions<RunProgress>): Promise<RunResult>;
+/** Trains and tests one network. `model` is not enumerable, so the result stays plain JSON. */
+export function run(
+  source: string | object,
+  options?: RunOptions<RunProgress>,
+): Promise<RunResult & { readonly model: Model }>;
 
 export interface WireLabEventMap {
   progress: CustomEvent<RunProgress | StudyRunProgress>;

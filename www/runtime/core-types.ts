@@ -14,6 +14,52 @@ export type Loss = "mse" | "cross-entropy";
 
 export type Optimiser = "adam" | "muon";
 
+export type Precision = "f32" | "int16";
+
+export type CheckRow = { file: string, name: string | null, 
+/**
+ * Whether repeating it gave all that it states.
+ */
+same: boolean, 
+/**
+ * Why it was not repeated.
+ */
+problem: string | null, 
+/**
+ * What repeating it gave.
+ */
+checked: Checked | null, 
+/**
+ * Each number that is not true.
+ */
+differences: Array<string>, 
+/**
+ * Each setting that differs from the assignment's, and may not.
+ */
+departures: Array<string>, 
+/**
+ * The other files that state the same weights.
+ */
+same_run_as: Array<string>, 
+/**
+ * Each setting that differs from the assignment's, and may.
+ */
+choices: Array<string>, seed: number | null, 
+/**
+ * How the hash of the weights that it states begins.
+ */
+run: string | null, prediction: string | null, answer: string | null, };
+
+export type Checked = { 
+/**
+ * Whether each is as stated. A link may state no numbers.
+ */
+weights: boolean, numbers: boolean | null, 
+/**
+ * The true ones.
+ */
+parameters: number | null, metrics: { [key in string]: number }, };
+
 export type BoardTask<Generator> = { 
 /**
  * The board's side.
@@ -262,7 +308,11 @@ vary_attempts?: boolean,
 /**
  * As `eval.noise`, while it trains.
  */
-noise?: number, };
+noise?: number, 
+/**
+ * Left out, `f32`.
+ */
+precision?: Precision, };
 
 export type Pattern = "spiral" | "snake" | "ring" | "block";
 

@@ -3,7 +3,8 @@ import type { RunOptions } from "./api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
 import { describeAny } from "./describe";
 import { loadMnist, packFiles } from "./image-sets";
-import { type PackedImages, asError } from "./messages";
+import { type Capture, type PackedImages, asError } from "./messages";
+import { modelOf } from "./model";
 import { plainData } from "./plain-data";
 import { RemoteRun } from "./remote-run";
 import { checkedOptions } from "./run-options";
@@ -66,7 +67,11 @@ function runOne(
           if (news instanceof Error) throw news;
           const { samples, total, seconds } = news.progress;
           onProgress?.({ samples, total, seconds, curve: news.curve });
-          if (news.result) resolve(news.result);
+          const { result } = news;
+          if (!result) return;
+          const withModel = ({ checkpoint }: Capture) =>
+            Object.defineProperty(result, "model", { value: modelOf(checkpoint) });
+          remote.capture().then(withModel).then(resolve, reject);
         } catch (thrown) {
           reject(asError(thrown));
         }

@@ -1,6 +1,12 @@
+// The Check this device page.
 import { html } from "lit";
+import "../labs/device/check";
 
-export const DEVICE = { route: "device", name: "Check this device" };
+declare module "../assets/registry" {
+  interface Assets {
+    device: { devicePage: typeof devicePage };
+  }
+}
 
 export const devicePage = html`<article class="alone">
   <h1>Can this device's GPU train these networks?</h1>

@@ -10,7 +10,6 @@ import { EMBED_ROUTE, hashOf, readAddress } from "./address";
 import { compare } from "./pages/compare";
 import { connectedness } from "./pages/connectedness";
 import { copyFor } from "./copy";
-import { DEVICE, devicePage } from "./device";
 import type { EmbedPage } from "./embed/page";
 import { FIGURE_ROUTE, figure } from "./figure";
 import { learn } from "./pages/learn";
@@ -32,21 +31,26 @@ const WHOLE_LAB = { show: null, question: null, scheme: null, autoplay: true, ha
 
 const MY_WORK = { route: "work", name: "My work" };
 
+const DEVICE = { route: "device", name: "Check this device" };
+const MARKING = { route: "check", name: "Check homework" };
+
 const SEEDS_HINT = "Takes these settings to Compare, as a study.";
 
 const workbench = new Workbench(show);
 let embedPage: EmbedPage | undefined;
 let myWork: MyWork | undefined;
 let prose: Assets["prose"]["PROSE"] | undefined;
+let device: Assets["device"] | undefined;
 let showsLab = false;
 
 async function navigate(): Promise<void> {
   const { route, setup } = readAddress();
-  if ([DEVICE.route, RESULTS.route, MY_WORK.route, FIGURE_ROUTE].includes(route)) {
-    if (route === "results" || route === "device") loadAsset(route).catch(tell);
+  if ([DEVICE.route, RESULTS.route, MY_WORK.route, MARKING.route, FIGURE_ROUTE].includes(route)) {
+    if (route === "results" || route === "check") loadAsset(route).catch(tell);
     if (!(await workbench.leave())()) return;
     show();
     if (route === MY_WORK.route) await loadMyWork().catch(tell);
+    if (route === DEVICE.route) await loadDevicePage().catch(tell);
     return;
   }
   if (route === EMBED_ROUTE && !(await loadEmbedPage())) return;
@@ -54,6 +58,7 @@ async function navigate(): Promise<void> {
   const chosen = page.setups.find(({ name }) => name === setup);
   const opened = workbench.open({
     experiment: chosen?.experiment ?? { preset: page.preset, ...page.changes },
+    homework: chosen?.homework,
   });
   const comesBack = !workbench.element.isConnected;
   if (!workbench.element.lab) show();
@@ -77,7 +82,8 @@ function show(): void {
   const { element, notice, left } = workbench;
   const page = pageAt(element.lab?.name ?? route);
   const embedding = { route: EMBED_ROUTE, name: "Embed" };
-  const here = [DEVICE, RESULTS, MY_WORK, embedding].find((other) => other.route === route) ?? page;
+  const here =
+    [DEVICE, RESULTS, MY_WORK, MARKING, embedding].find((other) => other.route === route) ?? page;
   const link = (to: typeof here, hash = hashOf(to.route), onClick?: (event: Event) => void) =>
     html`<a href=${hash} aria-current=${to === here ? "page" : "false"} @click=${onClick}
       >${to.name}</a
@@ -85,12 +91,13 @@ function show(): void {
   const labLinks = PAGES.map((to) => link(to, hashOf(to.route, places[to.route]?.state)));
   const footer = html`<footer>
     <a href="#/${DEVICE.route}" @click=${toTop}>${DEVICE.name}</a> to see whether its GPU trains
-    faster.
+    faster. <a href="#/${MARKING.route}" @click=${toTop}>${MARKING.name}</a> that was handed in.
   </footer>`;
   if (here === page && !showsLab) Object.assign(element, WHOLE_LAB);
   showsLab = here === page;
   const content = () => {
-    if (here === DEVICE) return devicePage;
+    if (here === DEVICE) return device?.devicePage;
+    if (here === MARKING) return html`<wirelab-marking></wirelab-marking>`;
     if (here === RESULTS) return resultsPage;
     if (here === MY_WORK) return myWork?.render();
     return here === page ? labPage(page) : embedPage?.render(PAGES, places);
@@ -205,6 +212,11 @@ async function loadEmbedPage(): Promise<EmbedPage | undefined> {
 async function loadMyWork(): Promise<void> {
   const { MyWork } = await loadAsset("work");
   await (myWork ??= new MyWork(PAGES, show)).refresh();
+}
+
+async function loadDevicePage(): Promise<void> {
+  device = await loadAsset("device");
+  show();
 }
 
 function tell(failure: unknown): void {

@@ -6,6 +6,7 @@ interface Setup {
   title: string;
   about: string;
   experiment: object;
+  homework?: object;
 }
 
 export interface Page {

@@ -145,16 +145,21 @@ export function leftOutOfLink(state: State): string | undefined {
 const unlessEmpty = <T extends object>(fields: T) =>
   Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 
-/** The work, with its parts only named. */
-export function written(state: State): Work {
-  const { settings, sandbox, title, hand, examples, seeds, ink, view, runs, study } = state;
-  const { main: board, ...boards } = state.boards;
+/** The result of the settings as they are now, if they have been run to their end. */
+export function finishedResult({ settings, runs, study }: State) {
   const key = JSON.stringify(settings?.experiment);
   const own = runs.findLast((run) => run.key === key && run.result?.samples)?.result;
-  const finished = own ?? (study?.result.status === "finished" ? study.result : undefined);
+  return own ?? (study?.result.status === "finished" ? study.result : undefined);
+}
+
+/** The work, with its parts only named. */
+export function written(state: State): Work {
+  const { settings, sandbox, title, hand, examples, homework, seeds, ink, view } = state;
+  const { main: board, ...boards } = state.boards;
+  const finished = finishedResult(state);
   return {
     experiment: settings?.experiment ?? sandbox ?? {},
-    ...{ title, board, hand: hand?.experiment.net, examples, seeds, ink },
+    ...{ title, board, hand: hand?.experiment.net, examples, homework, seeds, ink },
     trained: finished ? trainedMark(finished.weights_sha256) : linkedMark(state),
     boards: unlessEmpty(boards) as Work["boards"],
     view: unlessEmpty(view) as Work["view"],

@@ -29,6 +29,7 @@ export interface State {
   /** The lab's own is `main`. */
   boards: Partial<Record<string, BoardText>>;
   examples?: Required<Example>[];
+  homework?: Work["homework"];
   seeds?: number;
   ink?: number[];
   view: View;

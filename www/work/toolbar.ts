@@ -9,12 +9,14 @@ import { download, pickFiles } from "./disk";
 import type { Download, Downloads } from "./downloads";
 import { LONGEST_TITLE } from "./work";
 
-/** Export and Open. Events: `retitle` and `open`. */
+/** Export and Open. Events: `retitle`, `open` and `assign`. */
 @define("wirelab-toolbar")
 export class Toolbar extends LitElement {
   @property({ attribute: false }) downloads!: () => Downloads[];
   @property({ attribute: false }) workTitle?: string;
   @property({ type: Boolean }) opens = false;
+  /** Whether it offers to make the work an assignment. */
+  @property({ type: Boolean }) assigns = false;
 
   @state() private exporting = false;
   @state() private problem?: string;
@@ -104,6 +106,14 @@ export class Toolbar extends LitElement {
         @input=${retitle}
       />
       ${[...this.downloads(), ...this.chartFiles()].map(row)}
+      ${
+        this.assigns
+          ? html`<span>Homework</span>
+              <div class="row">
+                <button class="link" @click=${() => emit(this, "assign")}>Add a question</button>
+              </div>`
+          : nothing
+      }
     </div>`;
   }
 

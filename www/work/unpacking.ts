@@ -125,7 +125,7 @@ async function withParts(state: State, settings: Description, work: Work, find?:
 /** Its experiment or sandbox can be whole, or changes to a preset. A lab fills in the rest. */
 export async function unpacked(work: Work, saved: Saved[] = [], find?: PartFinder): Promise<State> {
   checkNesting(work);
-  const { experiment: source, title, examples, seeds, ink, view = {}, trained } = work;
+  const { experiment: source, title, examples, homework, seeds, ink, view = {}, trained } = work;
   const { preset, rule, weights_sha256: hash } = Object(source) as Record<string, unknown>;
   if (typeof preset === "string" ? /^\s*tags\//i.test(preset) : rule !== undefined) {
     if (saved.length > 0) throw invalid("checkpoint: is for another lab");
@@ -141,7 +141,7 @@ export async function unpacked(work: Work, saved: Saved[] = [], find?: PartFinde
   }
   const main = work.board ? await checkedBoard(experiment, work.board) : undefined;
   const plain = {
-    ...{ ...EMPTY, settings, examples, seeds, ink, view },
+    ...{ ...EMPTY, settings, examples, homework, seeds, ink, view },
     title: title ?? described.experiment.title,
     boards: { ...work.boards, main },
   };

@@ -21,6 +21,11 @@ const rows = v.pipe(
   ),
 );
 
+export const LONGEST_ANSWER = 10_000;
+const prose = v.optional(
+  v.pipe(v.string("must be text"), v.maxLength(LONGEST_ANSWER, "must be shorter")),
+);
+
 const WORK = v.object({
   /** A complete experiment or sandbox. */
   experiment: anObject,
@@ -53,6 +58,16 @@ const WORK = v.object({
   /** In the Learn lab: boards that were drawn with their answers. */
   examples: v.optional(
     v.pipe(v.array(v.object({ rows, answer: rows })), v.minLength(1), v.maxLength(99)),
+  ),
+  /** `may_change` lists the dotted fields, or groups of them, that are the student's to choose. */
+  homework: v.optional(
+    v.object({
+      question: prose,
+      may_change: v.optional(v.array(v.string())),
+      name: prose,
+      prediction: prose,
+      answer: prose,
+    }),
   ),
   /** Steps, choices and all else that decides what is on screen. */
   view: v.optional(v.record(v.string(), v.union([v.string(), v.boolean(), whole]))),

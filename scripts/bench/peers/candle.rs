@@ -16,7 +16,19 @@ struct Problem {
     input: Rows,
     target: Rows,
     local: Option<Local>,
+    rule: Option<Rule>,
     layers: Vec<Vec<Part>>,
+}
+
+#[derive(Deserialize)]
+struct Rule {
+    side: usize,
+    steps: usize,
+    channels: usize,
+    offsets: Vec<[isize; 2]>,
+    symmetric: bool,
+    start: f32,
+    weights: Vec<Rows>,
 }
 
 #[derive(Deserialize)]
@@ -93,6 +105,40 @@ impl Weights {
         }))
     }
 
+    /// Its tensors are `[channel, row × column × sample]`.
+    fn rule(&mut self, rule: Rule) -> Result<Forward> {
+        let own = rule.weights.into_iter().map(|rows| self.matrix(rows));
+        let own = own.collect::<Result<Vec<_>>>()?;
+        let (side, channels) = (rule.side, rule.channels);
+        Ok(Box::new(move |image| {
+            let (samples, cells) = (image.dim(1)?, side * side * image.dim(1)?);
+            let inputs = image.reshape(((), cells))?;
+            let spread = |bias: &Tensor| bias.broadcast_as((bias.dim(0)?, cells))?.contiguous();
+            let biases = [spread(&own[1])?, spread(&own[3])?];
+            let mut state =
+                Tensor::full(rule.start, (channels, cells), &Device::Cpu)?.contiguous()?;
+            for _ in 0..rule.steps {
+                let board = state.reshape((channels, side, side * samples))?;
+                let padded = board.pad_with_zeros(1, 1, 1)?.pad_with_zeros(2, samples, samples)?;
+                let read = |&[down, right]: &[isize; 2]| {
+                    let rows = padded.narrow(1, (1 + down) as usize, side)?;
+                    rows.narrow(2, (1 + right) as usize * samples, side * samples)?
+                        .reshape((channels, cells))
+                };
+                let mut around = rule.offsets.iter().map(read).collect::<Result<Vec<_>>>()?;
+                if rule.symmetric {
+                    around = vec![
+                        around[1..].iter().try_fold(around[0].clone(), |sum, next| sum + next)?,
+                    ];
+                }
+                let seen = Tensor::cat(&[vec![state], around, vec![inputs.clone()]].concat(), 0)?;
+                let hidden = (own[0].matmul(&seen)? + &biases[0])?.relu()?;
+                state = candle_nn::ops::sigmoid(&((own[2].matmul(&hidden)? + &biases[1])? * 2.0)?)?;
+            }
+            state.get(0)?.reshape((side * side, samples))
+        }))
+    }
+
     fn recurrent(&mut self, local: Local, by_shifts: bool) -> Result<Forward> {
         let (lateral, mask) = match by_shifts {
             true => (self.matrix(local.taps)?, tensor(local.taps_mask)?),
@@ -146,9 +192,10 @@ impl Trainer {
         let problem: Problem = serde_json::from_str(problem).expect("the benchmark wrote it");
         let build = || -> Result<Self> {
             let mut weights = Weights::default();
-            let forward = match problem.local {
-                Some(local) => weights.recurrent(local, by_shifts)?,
-                None => weights.dense(problem.layers)?,
+            let forward = match (problem.local, problem.rule) {
+                (Some(local), _) => weights.recurrent(local, by_shifts)?,
+                (_, Some(rule)) => weights.rule(rule)?,
+                _ => weights.dense(problem.layers)?,
             };
             let settings =
                 ParamsAdamW { lr: problem.rate, weight_decay: 0.0, ..Default::default() };

@@ -209,6 +209,11 @@ impl Watch {
         }
     }
 
+    /// Whether it is of a network that cannot settle, whose steps were all taken at once.
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.0, Source::Recorded(_))
+    }
+
     /// Whether it was to settle, and ended in a cycle or out of steps instead.
     pub fn is_unsettled(&self) -> bool {
         matches!(&self.0, Source::Stepped(timeline) if timeline.is_unsettled)

@@ -38,6 +38,10 @@ impl Dataset {
         )
     }
 
+    pub fn packed(&self) -> &[u8] {
+        &self.packed
+    }
+
     pub fn into_packed(self) -> Vec<u8> {
         self.packed
     }

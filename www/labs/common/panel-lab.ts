@@ -2,7 +2,7 @@ import { LitElement, type PropertyValues, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import type { AssetName } from "../../assets/registry";
 import type { Description } from "../../runtime/core-types";
-import type { BoardText } from "../../runtime/messages";
+import { type BoardText, asError } from "../../runtime/messages";
 import { emit } from "../../views/define";
 import { type Downloads, jsonBlob } from "../../work/downloads";
 import { History } from "../../work/history";
@@ -10,6 +10,7 @@ import { packed, written } from "../../work/packing";
 import type { Change, State } from "../../work/state";
 import "../../work/toolbar";
 import { undoButtons, undoByKey } from "../../work/undo";
+import { later } from "../load-later";
 import { Settings } from "./settings";
 import type { TrainButton } from "./train-button";
 
@@ -139,9 +140,17 @@ export abstract class PanelLab extends LitElement {
       .style=${`--wanted: ${wanted || 1}`}
       @input=${() => this.settings.forgetProblem()}
     >
-      ${shown.map(panel)} ${this.button?.standIn()}
+      ${this.homework()} ${shown.map(panel)} ${this.button?.standIn()}
       ${this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo") ? nothing : undo}
     </div>`;
+  }
+
+  private homework() {
+    const { now } = this.history;
+    if (!now.homework) return nothing;
+    if (!customElements.get("wirelab-homework"))
+      later().catch((cause: unknown) => emit(this, "told", asError(cause).message));
+    return html`<wirelab-homework class="runs" .lab=${this} .now=${now}></wirelab-homework>`;
   }
 
   private undoButtons() {
@@ -162,6 +171,8 @@ export abstract class PanelLab extends LitElement {
         .downloads=${() => [all, ...this.downloads()]}
         .workTitle=${history.now.title}
         .opens=${this.opens}
+        .assigns=${!!history.now.settings && !history.now.homework}
+        @assign=${() => history.edit({ homework: { may_change: ["seed"] } })}
         @retitle=${retitle}
         @open=${({ detail }: CustomEvent<File[]>) => emit(this, "open", detail)}
       ></wirelab-toolbar>

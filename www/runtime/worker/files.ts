@@ -1,4 +1,5 @@
 // Reading and writing the files that a lab opens and saves.
+import type { Model } from "../api";
 import type { CurvePoint, Description, Experiment } from "../core-types";
 import type { BoardText, Network } from "../messages";
 import { intoBlob, withBytes } from "./bytes";
@@ -41,4 +42,22 @@ export const readBoard = (file: Blob, rule?: Experiment) =>
   withBytes(
     file,
     (bytes) => wasm_bindgen.readBoard(bytes, rule) as [board: BoardText, summary: string],
+  );
+
+export const namedWeights = (checkpoint: Blob) =>
+  withBytes(
+    checkpoint,
+    (bytes) => wasm_bindgen.namedWeights(bytes) as Awaited<ReturnType<Model["weights"]>>,
+  );
+
+/** With `data`, `boards` is the shape of that array. */
+export const askModel = (
+  checkpoint: Blob,
+  forActivity: boolean,
+  boards: unknown,
+  data?: Float64Array,
+  steps?: number,
+) =>
+  withBytes(checkpoint, (bytes): unknown =>
+    wasm_bindgen.askModel(bytes, forActivity, boards, data, steps),
   );

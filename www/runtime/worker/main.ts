@@ -6,6 +6,7 @@ import type { Description, Experiment, Pattern, Sandbox, SandboxPreset } from ".
 import type { BoardText, Edits } from "../messages";
 import * as files from "./files";
 import * as gpu from "./gpu";
+import * as homework from "./homework";
 import * as images from "./images";
 import * as inside from "./inside";
 import * as runs from "./runs";
@@ -40,6 +41,7 @@ const api = {
   inflate,
   ...files,
   ...gpu,
+  ...homework,
   ...images,
   ...inside,
   ...runs,

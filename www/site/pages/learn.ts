@@ -1,3 +1,4 @@
+import assignment from "../../lessons/smallest-rule.json";
 import type { Page } from "../page";
 
 export const learn: Page = {
@@ -19,6 +20,12 @@ export const learn: Page = {
       title: "Teach it a task of your own.",
       about: "Draw a handful of boards with their answers, or drop a file of them.",
       experiment: { preset: "rule/own" },
+    },
+    {
+      name: "homework",
+      title: "Find the smallest network that learns it.",
+      about: "A ready-made assignment, with a file to hand in.",
+      ...assignment,
     },
   ],
 };

@@ -1,0 +1,182 @@
+//! What a result, a link or a lab's work claims, and how that compares.
+
+use super::{CheckRow, Checked};
+use crate::document::{differences, get, parse};
+use crate::engine::EngineKind;
+use crate::error::{Error, Result, require};
+use crate::experiment::Experiment;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// Links keep this much of a hash.
+const HASH_DIGITS: usize = 16;
+/// Of a result, these say how it was asked for and timed, and not what it found.
+const NOT_FINDINGS: [&str; 8] =
+    ["experiment", "engine", "seconds", "notes", "weights_sha256", "homework", "title", "values"];
+const MOST_DIFFERENCES: usize = 12;
+
+/// Also an assignment, which is such a work before any run.
+pub struct Submission {
+    pub(super) document: Value,
+    pub(super) experiment: Experiment,
+    homework: Homework,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Homework {
+    question: String,
+    /// Dotted fields, or groups of them, that are the student's to choose.
+    may_change: Vec<String>,
+    name: Option<String>,
+    prediction: Option<String>,
+    answer: Option<String>,
+}
+
+impl Submission {
+    /// Above a work file with the largest data set.
+    pub const MOST_BYTES: u64 = 512 << 20;
+
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        const EXPECTED: &str = "is not a result, a link, or a file from Hand in";
+        let text = crate::files::text("the file", bytes)
+            .map_err(|_| Error::invalid("the file", EXPECTED))?;
+        let document = match text.trim_start().starts_with('{') {
+            true => Experiment::parse_json(&text)
+                .map_err(|error| error.explained("the file is damaged"))?,
+            false => crate::work::in_link(&text).ok_or(Error::invalid("the file", EXPECTED))??,
+        };
+        let is_work =
+            document.get("experiment").is_some() && document.get("weights_sha256").is_none();
+        let experiment =
+            Experiment::resolve(if is_work { &document["experiment"] } else { &document }, &[])?;
+        let homework = document.get("homework").map(|given| parse(given.clone(), "homework"));
+        Ok(Self { homework: homework.transpose()?.unwrap_or_default(), experiment, document })
+    }
+
+    fn hash(&self) -> Option<&str> {
+        let hash = self.document["weights_sha256"].as_str().or(self.document["trained"].as_str());
+        hash.filter(|hash| hash.len() >= 8)
+    }
+
+    /// Every statement of the run's result in the document.
+    fn results(&self) -> Vec<&Value> {
+        let (document, hash) = (&self.document, self.hash().unwrap_or_default());
+        let attached =
+            document["attached"].as_object().into_iter().flat_map(|parts| parts.values());
+        // Runs that differ only in how they are tested have the same weights.
+        let is_own = |result: &&Value| {
+            let same = |own: Experiment| Experiment {
+                title: self.experiment.title.clone(),
+                engine: self.experiment.engine,
+                ..own
+            };
+            result["weights_sha256"].as_str().is_some_and(|own| own.starts_with(hash))
+                && Experiment::resolve(result, &[]).is_ok_and(|own| same(own) == self.experiment)
+        };
+        let stated = [document, &document["result"]]
+            .into_iter()
+            .filter(|result| result["metrics"].is_object());
+        stated.chain(attached.map(|part| &part["result"]).filter(is_own)).collect()
+    }
+
+    pub(super) fn result(&self) -> &Value {
+        self.results().first().unwrap_or(&&Value::Null)
+    }
+
+    pub(super) fn check_repeatable(&self) -> Result<()> {
+        require(self.hash().is_some(), "the work", "has no finished run of its settings")?;
+        let engine = serde_json::from_value(self.result()["engine"].clone())
+            .unwrap_or(self.experiment.engine);
+        let cells = self.experiment.study.iter().flat_map(|_| self.experiment.cells()).flatten();
+        let mut engines =
+            cells.map(|cell| cell.experiment.engine).chain([engine, self.experiment.engine]);
+        let reason = "must be simd, since only its runs repeat exactly";
+        require(
+            engines.all(|engine| matches!(engine, EngineKind::Simd | EngineKind::Auto)),
+            "engine",
+            reason,
+        )?;
+        let is_whole = self.experiment.study.is_none() || self.result()["status"] != "unfinished";
+        require(is_whole, "the study", "is unfinished")
+    }
+
+    /// All of its row that needs no run.
+    pub(super) fn describe(&self, row: &mut CheckRow, assignment: Option<&Self>) {
+        let Homework { name, prediction, answer, .. } = &self.homework;
+        (row.name, row.prediction, row.answer) = (name.clone(), prediction.clone(), answer.clone());
+        row.seed = Some(self.experiment.seed);
+        row.run = self.hash().map(|hash| hash.chars().take(HASH_DIGITS).collect());
+        let Some(Self { experiment: set, homework, .. }) = assignment else { return };
+        let asked = Experiment { title: None, engine: set.engine, ..set.clone() }.to_value();
+        let own =
+            Experiment { title: None, engine: set.engine, ..self.experiment.clone() }.to_value();
+        for (field, value) in differences(&asked, &own) {
+            let covers = |free: &String| format!("{field}.").starts_with(&format!("{free}."));
+            match homework.may_change.iter().any(covers) {
+                true if field == "seed" => {}
+                true => row.choices.push(format!("{field}={value}")),
+                false => row.departures.push(format!(
+                    "{field} is {value}, not {}",
+                    get(&asked, &field).unwrap_or(&Value::Null)
+                )),
+            }
+        }
+        if self.document.get("homework").is_some() && self.homework.question != homework.question {
+            row.departures.push("the question is another".into());
+        }
+    }
+
+    /// `truth` is the result of repeating it.
+    pub(super) fn judge(&self, row: &mut CheckRow, truth: &Value) {
+        let (hash, results) =
+            (truth["weights_sha256"].as_str().unwrap_or_default(), self.results());
+        let stated = results.iter().filter_map(|result| result["weights_sha256"].as_str());
+        let has_weights = stated.chain(self.hash()).all(|stated| hash.starts_with(stated));
+        results.iter().for_each(|result| compare("", result, truth, &mut row.differences));
+        let has_numbers = (!results.is_empty()).then_some(row.differences.is_empty());
+        row.same = has_weights && has_numbers != Some(false);
+        row.checked = Some(Checked {
+            weights: has_weights,
+            numbers: has_numbers,
+            parameters: truth["parameters"].as_u64(),
+            metrics: serde_json::from_value(truth["metrics"].clone()).unwrap_or_default(),
+        });
+    }
+}
+
+/// What is stated must be true. An earlier wirelab stated less.
+fn compare(place: &str, stated: &Value, truth: &Value, found: &mut Vec<String>) {
+    match (stated, truth) {
+        (Value::Object(fields), Value::Object(_)) => {
+            for (name, value) in
+                fields.iter().filter(|(name, _)| !NOT_FINDINGS.contains(&name.as_str()))
+            {
+                compare(
+                    format!("{place}.{name}").trim_start_matches('.'),
+                    value,
+                    &truth[name],
+                    found,
+                );
+            }
+        }
+        (Value::Array(items), Value::Array(true_items)) if items.len() == true_items.len() => {
+            for (index, (item, truth)) in items.iter().zip(true_items).enumerate() {
+                compare(&format!("{place}[{index}]"), item, truth, found);
+            }
+        }
+        _ if stated == truth || stated.is_number() && stated.as_f64() == truth.as_f64() => {}
+        _ => {
+            let brief = |value: &Value| {
+                value.as_array().map_or_else(
+                    || format!("{:.40}", value.to_string()),
+                    |items| format!("a list of {}", items.len()),
+                )
+            };
+            let line = format!("{place} says {}, and is {}", brief(stated), brief(truth));
+            if found.len() < MOST_DIFFERENCES && !found.contains(&line) {
+                found.push(line);
+            }
+        }
+    }
+}

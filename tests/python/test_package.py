@@ -1,0 +1,163 @@
+"""The installed wheel, from outside the checkout, against the command that Cargo built."""
+
+import _thread
+import json
+import pickle
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wirelab
+
+RELEASE = Path(__file__).parents[2] / "target" / "release"
+FEW = {"eval.points": 1, "eval.validation": 32, "eval.test": 64}
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("WIRELAB_MNIST", str(RELEASE / "mnist"))
+
+
+def command(line, program=RELEASE / "wirelab"):
+    printed = subprocess.run([program, *line.split()], capture_output=True, check=True).stdout
+    return printed.decode()
+
+
+@pytest.fixture(scope="module")
+def maze():
+    return wirelab.run("rule/maze", set={"seed": np.int64(3)})
+
+
+def test_it_trains_to_the_commands_hash_and_brings_the_command(maze):
+    assert "site-packages" in wirelab.__file__
+    for program in [RELEASE / "wirelab", Path(sys.executable).with_name("wirelab")]:
+        printed = json.loads(command("run rule/maze --set seed=3", program))
+        assert (printed["weights_sha256"], printed["metrics"]) == (
+            maze.weights_sha256,
+            maze.metrics,
+        )
+    assert maze.curve[0]["samples"] == 0 and maze.curve[-1]["metrics"]["solved"] == 1
+
+
+def test_a_model_answers_records_explains_and_comes_back_from_its_file(maze):
+    inputs, targets = wirelab.generate("maze", count=8, size=59, seed=1)
+    assert (inputs.shape, targets.shape) == ((8, 3, 59, 59), (8, 59, 59))
+    for given in [
+        inputs,
+        inputs.astype(bool),
+        np.asfortranarray(inputs, np.float32),
+        inputs.tolist(),
+    ]:
+        assert np.array_equal(maze.model.predict(given), targets)
+    assert np.array_equal(maze.model.predict(inputs[0]), targets[0])
+
+    activity = maze.model.activity(inputs, steps=200)
+    assert activity.shape == (8, 200, 1, 59, 59) and activity.flags.writeable
+    assert np.array_equal(activity[:, 6, 0] > 0.5, maze.model.predict(inputs, steps=7))
+    assert np.array_equal(maze.model.activity(inputs[:2])[:, -1, 0] > 0.5, targets[:2])
+
+    maze.model.save("maze.safetensors")
+    assert maze.model.explain() == json.loads(command("explain maze.safetensors"))
+    for copy in [wirelab.load("maze.safetensors"), pickle.loads(pickle.dumps(maze)).model]:
+        assert copy.weights()["rule.hidden.weight"].shape == (8, 5)
+        np.testing.assert_equal(copy.weights(), maze.model.weights())
+
+
+@pytest.mark.parametrize("task", ["edge", "maze", "loops", "trace", "territory", "parity"])
+def test_generated_arrays_are_the_commands_boards(task):
+    _, targets = wirelab.generate(task, 5, size=9, seed=4)
+    lines = map(json.loads, command(f"generate {task} --count 5 --size 9 --seed 4").splitlines())
+    answers = np.array(
+        [[list(row) for row in line.get("answer") or line["connected"]] for line in lines]
+    )
+    assert np.array_equal(targets.any(1) if targets.ndim == 4 else targets, answers != ".")
+
+
+def test_hand_derived_networks_give_the_targets():
+    for task in ["edge", "prey"]:
+        inputs, targets = wirelab.generate(task, 20, seed=2)
+        model = wirelab.run({"edge": "edge/tags", "prey": "prey/circuit"}[task], set=FEW).model
+        assert np.array_equal(model.predict(inputs), targets)
+
+
+@pytest.mark.parametrize(
+    ("preset", "task", "answers", "units"),
+    [
+        ("edge/square", "edge", (15, 15), (1, 15, 15)),
+        ("edge/input-augmented", "edge", (15, 15), (1, 15, 15)),
+        ("edge/tied", "edge", (15, 15), (1, 15, 15)),
+        ("prey/range", "prey", (2, 20, 20), (2, 20, 20)),
+        ("prey/decision-local", "prey", (), None),
+        ("shann/shann", None, (28, 28), (48,)),
+    ],
+)
+def test_every_network_predicts_and_gives_its_activity(preset, task, answers, units):
+    few = {"eval.classifier": {"steps": 2, "converging_steps": 0}} if task is None else {}
+    model = wirelab.run(preset, set={**FEW, **few, "train.samples": 128}).model
+    inputs = wirelab.generate(task, 3)[0] if task else np.random.default_rng(1).random((3, 28, 28))
+    assert model.predict(inputs).shape == (3, *answers)
+    activity = model.activity(inputs)
+    assert len(activity) == 3 and activity.std() > 0 and units in (None, activity.shape[2:])
+    if task == "edge":
+        assert np.array_equal(activity[:, -1, 0] > 0, model.predict(inputs))
+
+
+def test_a_study_of_ones_own_task_comes_as_records():
+    data = wirelab.generate("trace", 80, size=5)
+    sweep = {"study": {"seeds": 2, "sweep": {"eval.lesion": np.array([0, 0.5])}}}
+    study = wirelab.run(
+        "rule/own", data=data, set={**sweep, "train.samples": 640, "train.attempts": 1}
+    )
+    trials = pd.DataFrame(study.trials)
+    assert list(trials["eval.lesion"]) == [0, 0, 0.5, 0.5] and trials.solved.between(0, 1).all()
+    assert study.model(trials.key[0]).predict(data[0]).shape == data[1].shape
+
+
+def test_ctrl_c_keeps_the_run_while_other_threads_go_on(capsys):
+    long = {"train.samples": 400_000, "train.grow": None, "net.depth": 20, **FEW}
+    # This timer needs the interpreter's lock to fire.
+    threading.Timer(1.5, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        wirelab.run("edge/discover", set=long)
+    assert "% |" in capsys.readouterr().err
+    resumed = wirelab.run("edge/discover", set=long)
+    assert "Going on from" in capsys.readouterr().err
+    flags = " ".join(f"--set {field}={json.dumps(value)}" for field, value in long.items())
+    assert (
+        resumed.weights_sha256
+        == json.loads(command(f"run edge/discover {flags}"))["weights_sha256"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda _: wirelab.run("rule/maize"), "preset"),
+        (lambda _: wirelab.run("rule/maze", set={"train.rate": -1}), "^train.rate: "),
+        (lambda _: wirelab.run("rule/maze", set={"train.rate": float("nan")}), "^set: "),
+        (lambda _: wirelab.run("rule/maze", set="seed=3"), "^set: "),
+        (lambda _: wirelab.run("rule/maze", workers=0), "^workers: "),
+        (lambda _: wirelab.run("rule/own"), "^task.data: "),
+        (lambda _: wirelab.run("rule/own", data=np.zeros((4, 5, 5))), "^data: "),
+        (lambda _: wirelab.run("rule/own", data=(np.ones((9, 5, 5)), np.ones((8, 5, 5)))), "^data"),
+        (lambda _: wirelab.generate("maize", 1), "^task: "),
+        (lambda _: wirelab.generate("maze", -1), "^count: "),
+        (lambda _: wirelab.generate("maze", 1, size=999), "^task.size: "),
+        (lambda model: model.predict(np.zeros((2, 9, 9))), "^inputs: .* 3 planes"),
+        (lambda model: model.predict(np.full((1, 3, 9, 9), 2)), "^inputs: board 0"),
+        (lambda model: model.predict([[1], [1, 2]]), "^inputs: "),
+        (lambda model: model.predict(np.zeros((1, 3, 9, 9)), steps=-1), "^steps: "),
+        (lambda model: model.activity(np.zeros((9, 3, 255, 255)), steps=9999), "^the activity: "),
+        (lambda _: wirelab.Lab("rule/maze"), "^Lab: "),
+    ],
+)
+def test_bad_input_names_its_field(maze, call, message):
+    with pytest.raises(ValueError, match=message):
+        call(maze.model)
