@@ -32,7 +32,7 @@ build_command() { cargo build --locked --release --quiet; }
 build_wheel() {
   need_python || fail "Python 3.10 or later is needed."
   rm -f target/wheels/*.whl
-  .tools/python/bin/maturin build --release --quiet --out target/wheels
+  MATURIN_NO_MISSING_BUILD_BACKEND_WARNING=1 .tools/python/bin/maturin build --release --quiet --out target/wheels
 }
 
 # As a user would have it, apart from the checkout.

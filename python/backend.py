@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import maturin
-from maturin import *  # noqa: F403
+from maturin import *
 
 
 def build_wheel(*arguments: Any, **options: Any) -> str:

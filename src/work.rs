@@ -46,7 +46,9 @@ pub fn data_in(work: &Value, info: &DataInfo) -> Option<Result<Dataset>> {
 /// The work that shows an experiment, with its data, and with the result of a study.
 pub fn showing(experiment: &Experiment, data: Option<&Dataset>, study: Option<Value>) -> Value {
     let data = data.map(|data| {
-        let packed = json!({ "packed": { "bytes": BASE64_STANDARD.encode(data.packed()) } });
+        let DataInfo { name, train, test, .. } = &data.info;
+        let summary = format!("This page holds the {} examples of {name}.", train + test);
+        let packed = json!({ "summary": summary, "packed": { "bytes": BASE64_STANDARD.encode(data.packed()) } });
         (format!("data-{}", data.info.sha256), packed)
     });
     let study = study.map(|result| ("study-shown".to_owned(), json!({ "result": result })));

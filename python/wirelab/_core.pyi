@@ -1,9 +1,10 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
+from typing import TypeAlias
 
-Lent = tuple[bytearray, str, list[int]]
-Show = Callable[[int, int | None, str, list[str]], None]
-Path = str | PathLike[str]
+Lent: TypeAlias = tuple[bytearray, str, list[int]]
+Show: TypeAlias = Callable[[int, int | None, str, list[str]], None]
+Path: TypeAlias = str | PathLike[str]
 
 class Data: ...
 

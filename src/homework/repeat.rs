@@ -3,13 +3,15 @@
 use super::Submission;
 use crate::deadline::Deadline;
 use crate::error::{Result, require};
-use crate::experiment::MEMORY_LIMIT;
 use crate::study::{Job, Planner, Shard, Speeds};
 use crate::tasks::images::Dataset;
 use crate::train::{Checkpoint, Run};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
+
+/// A browser's limit.
+const MOST_BYTES: u64 = 1 << 30;
 
 pub enum Repeat {
     Run(Box<Run>),
@@ -33,8 +35,8 @@ impl Repeat {
                 "was not started: it needs about {seconds:.0} s, and the budget is {budget} s"
             );
             require(seconds <= budget, "the run", reason)?;
-            let reason = format_args!("was not started: it needs over {} MiB", MEMORY_LIMIT >> 20);
-            require(bytes <= MEMORY_LIMIT, "the run", reason)
+            let reason = format_args!("was not started: it needs over {} MiB", MOST_BYTES >> 20);
+            require(bytes <= MOST_BYTES, "the run", reason)
         };
         if experiment.study.is_some() {
             let shard = serde_json::from_value(result["shard"].clone()).unwrap_or(Shard::WHOLE);

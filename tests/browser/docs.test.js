@@ -59,7 +59,7 @@ const execute = (command, ...args) =>
 const CHECKS = {
   sh(code) {
     // The build script is what runs this test, and package.test.js packs and installs.
-    const isBuild = (line) => /^(\.\/build\.sh|npm) /.test(line);
+    const isBuild = (line) => /^(\.\/build\.sh|npm|pip) /.test(line);
     const usage = execFileSync("./build.sh", ["--help"], { encoding: "utf8" });
     for (const [, action] of code.matchAll(/^\.\/build\.sh (\w+)/gm))
       assert.match(usage, new RegExp(`\\b${action}\\b`));
@@ -78,6 +78,8 @@ const CHECKS = {
     assert.match(execute("node", "snippet.mjs"), /[\da-f]{64}\n$/);
   },
   python(code) {
+    if (code.includes("import wirelab"))
+      return void execute(resolve(".tools/python/bin/python"), "-c", code);
     execute(process.env.PYTHON, "-c", code);
     assert.match(execute("wirelab", "run", "trained.safetensors"), /"samples": 0/);
   },

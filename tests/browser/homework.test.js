@@ -109,11 +109,9 @@ pageTest(
   async (page) => {
     await page.getByLabel("Your name").fill("Grace");
     await page.getByLabel("Your prediction").fill("20");
-    await page
-      .getByLabel(/hidden/i)
-      .and(page.getByRole("spinbutton"))
-      .fill("4");
-    await page.keyboard.press("Enter");
+    await button(page, "Fewer units").click();
+    await page.getByText("8 units").waitFor();
+    await button(page, "Fewer units").click();
     await page
       .getByText(/29 weights/)
       .first()

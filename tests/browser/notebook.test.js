@@ -26,7 +26,7 @@ async function openOffline(page, name) {
 if (hasPython) {
   pageTest("the example notebook runs, and its lab lives on in the exported page", async (page) => {
     const convert = (...given) => python("-m", "nbconvert", "--output-dir", scratch, ...given);
-    await convert("--execute", "--to", "notebook", resolve("python/own-task.ipynb"));
+    await convert("--execute", "--to", "notebook", resolve("python/examples/own-task.ipynb"));
     await convert("--to", "html", "own-task.ipynb");
     assert.match(
       readFileSync(join(scratch, "own-task.ipynb"), "utf8"),
@@ -40,7 +40,7 @@ if (hasPython) {
       .getByText(/It solves/)
       .first()
       .waitFor();
-    await see(lab, ".examples", /2,000 boards/);
+    await see(lab, ".examples", /holds the 2000 examples/);
     await button(lab, "Read its rule").click();
     await lab.getByRole("table").first().waitFor();
     const fits = () => Math.abs(innerHeight - document.body.scrollHeight) < 2;
@@ -52,7 +52,7 @@ if (hasPython) {
       "edge/tied": /Trained on|boards/,
       "prey/range": /Trained on|boards/,
       "shann/shann": /SHANN/,
-      "study/seeds": /5 of 5|Finished|All 5/,
+      "study/seeds": /Showing 5 trials/,
     };
     await python(
       "-c",

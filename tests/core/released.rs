@@ -47,7 +47,10 @@ fn every_released_preset_of_one_run_is_the_same_experiment() {
         let mut printed = values(&printed).remove(0);
         // The changelog says that these three now train in integers.
         let precision = printed["train"].as_object_mut().unwrap().shift_remove("precision");
-        assert_eq!(precision.is_some(), ["edge/deep", "edge/input-augmented", "edge/tied"].contains(&name));
+        assert_eq!(
+            precision.is_some(),
+            ["edge/deep", "edge/input-augmented", "edge/tied"].contains(&name)
+        );
         assert_eq!(printed, preset["experiment"], "{name}");
     }
 }

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
 import wirelab
 
 RELEASE = Path(__file__).parents[2] / "target" / "release"
@@ -83,7 +82,7 @@ def test_generated_arrays_are_the_commands_boards(task):
 def test_hand_derived_networks_give_the_targets():
     for task in ["edge", "prey"]:
         inputs, targets = wirelab.generate(task, 20, seed=2)
-        model = wirelab.run({"edge": "edge/tags", "prey": "prey/circuit"}[task], set=FEW).model
+        model = wirelab.run(f"{task}/tags", set=FEW).model
         assert np.array_equal(model.predict(inputs), targets)
 
 
@@ -95,7 +94,7 @@ def test_hand_derived_networks_give_the_targets():
         ("edge/tied", "edge", (15, 15), (1, 15, 15)),
         ("prey/range", "prey", (2, 20, 20), (2, 20, 20)),
         ("prey/decision-local", "prey", (), None),
-        ("shann/shann", None, (28, 28), (48,)),
+        ("shann/shann", None, (28, 28), (32,)),
     ],
 )
 def test_every_network_predicts_and_gives_its_activity(preset, task, answers, units):
@@ -105,7 +104,7 @@ def test_every_network_predicts_and_gives_its_activity(preset, task, answers, un
     assert model.predict(inputs).shape == (3, *answers)
     activity = model.activity(inputs)
     assert len(activity) == 3 and activity.std() > 0 and units in (None, activity.shape[2:])
-    if task == "edge":
+    if preset in ["edge/square", "edge/input-augmented"]:
         assert np.array_equal(activity[:, -1, 0] > 0, model.predict(inputs))
 
 

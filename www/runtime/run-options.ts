@@ -9,8 +9,11 @@ function expect(fits: boolean, name: string, wanted: string, given: unknown): vo
   if (!fits) throw invalid(`${name}: must be ${wanted}, not ${named(given)}`);
 }
 
+export const checkedCall = (source: string | object, given?: RunOptions) =>
+  [plainData("experiment", source), checkedOptions(given)] as const;
+
 /** An option that is null is left out, as one that is undefined is. */
-export function checkedOptions(given: RunOptions | null = {}) {
+function checkedOptions(given: RunOptions | null = {}) {
   const options = given ?? {};
   expect(kindOf(options) === "Object", "options", "an object", options);
   const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));

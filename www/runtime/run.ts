@@ -5,9 +5,8 @@ import { describeAny } from "./describe";
 import { loadMnist, packFiles } from "./image-sets";
 import { type Capture, type PackedImages, asError } from "./messages";
 import { modelOf } from "./model";
-import { plainData } from "./plain-data";
 import { RemoteRun } from "./remote-run";
-import { checkedOptions } from "./run-options";
+import { checkedCall } from "./run-options";
 import { StudyRun } from "./study-run";
 import { TrialStore } from "./trial-store";
 
@@ -15,7 +14,7 @@ export async function run(
   source: string | object,
   given?: RunOptions,
 ): Promise<RunResult | StudyResult> {
-  const [plain, options] = [plainData("experiment", source), checkedOptions(given)];
+  const [plain, options] = checkedCall(source, given);
   const described = await describeAny(plain, options.set);
   const { experiment, data } = await withData(described, options.data);
   options.signal?.throwIfAborted();

@@ -95,7 +95,7 @@ impl Run {
             self.curve().iter().filter_map(|point| point.loss).reduce(f64::max).filter(|&loss| loss > HUGE_LOSS).map(|loss| {
                 format!("The loss reached {loss:.1e}, so training was unstable. Lower the learning rate.")
             }),
-            (!crate::engine::has_real_gpu() && self.placement.kind() == EngineKind::Webgpu).then(|| {
+            (self.placement.kind() == EngineKind::Webgpu && !crate::engine::has_real_gpu()).then(|| {
                 "The WebGPU adapter is a program on the CPU, not a GPU; simd is faster.".to_owned()
             }),
             self.history.imported.then(|| {

@@ -135,22 +135,22 @@ export abstract class PanelLab extends LitElement {
     const isPair = wanted === 2 && widths.every((columns) => columns < 2);
     const undo = html`<section class="runs undo hint">${this.undoButtons()}</section>`;
     // The width is a property, since a strict content security policy refuses the style attribute.
-    return html`<div
-      class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""} ${this.show ? "" : "all"}"
-      .style=${`--wanted: ${wanted || 1}`}
-      @input=${() => this.settings.forgetProblem()}
-    >
-      ${this.homework()} ${shown.map(panel)} ${this.button?.standIn()}
-      ${this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo") ? nothing : undo}
-    </div>`;
+    return html`${this.homework()}
+      <div
+        class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""} ${this.show ? "" : "all"}"
+        .style=${`--wanted: ${wanted || 1}`}
+        @input=${() => this.settings.forgetProblem()}
+      >
+        ${shown.map(panel)} ${this.button?.standIn()}
+        ${this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo") ? nothing : undo}
+      </div>`;
   }
 
   private homework() {
-    const { now } = this.history;
-    if (!now.homework) return nothing;
+    if (!this.history.now.homework) return nothing;
     if (!customElements.get("wirelab-homework"))
       later().catch((cause: unknown) => emit(this, "told", asError(cause).message));
-    return html`<wirelab-homework class="runs" .lab=${this} .now=${now}></wirelab-homework>`;
+    return html`<wirelab-homework .lab=${this} .drawnAt=${{}}></wirelab-homework>`;
   }
 
   private undoButtons() {

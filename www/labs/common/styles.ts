@@ -207,6 +207,9 @@ const layout = css`
   .wiring .depth span {
     min-width: 64px;
   }
+  .wiring .seed input[type="number"] {
+    width: 76px;
+  }
   .seed {
     margin-left: auto;
     white-space: nowrap;

@@ -22,15 +22,19 @@ const FREEDOMS = { seed: "the seed", net: "the wiring", train: "the training", t
 @define("wirelab-homework")
 export class HomeworkPanel extends LitElement {
   @property({ attribute: false }) lab!: PanelLab;
-  @property({ attribute: false }) now!: State;
+  /** New whenever the lab is drawn, since a run can end with no change to the work. */
+  @property({ attribute: false }) drawnAt?: object;
   @state() private isSetting = false;
   @state() private told?: { text: string; isProblem?: boolean };
 
   static override styles = [
     base,
     css`
+      :host {
+        display: block;
+        margin: 4px var(--inset, 0) 16px;
+      }
       section {
-        flex: 1;
         display: grid;
         gap: 8px;
         min-width: 0;
@@ -41,7 +45,7 @@ export class HomeworkPanel extends LitElement {
       h2 {
         font-size: 14px;
       }
-      .question {
+      p.question {
         max-width: 60em;
         font-size: 15px;
         white-space: pre-line;
@@ -112,7 +116,7 @@ export class HomeworkPanel extends LitElement {
       history.flag("seeded")
     )
       return;
-    const seed = 1 + Math.floor(Math.random() * 999_999);
+    const seed = 1 + Math.floor(Math.random() * 99_999);
     await settings.change(() => ({ seed }), undefined, { view: { seeded: true } });
   }
 
@@ -225,7 +229,7 @@ export class HomeworkPanel extends LitElement {
   }
 
   private forStudent() {
-    const result = finishedResult(this.now);
+    const result = finishedResult(this.lab.history.now);
     const what =
       result && "parameters" in result
         ? `the run with ${plural(result.parameters, "weight")}`

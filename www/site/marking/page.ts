@@ -9,7 +9,7 @@ import { base, tokens } from "../../views/theme";
 import { download, droppedFiles, pickFiles } from "../../work/disk";
 import { markingStyles } from "./styles";
 
-const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 /** The page that checks handed-in homework. */
 @define("wirelab-marking")
@@ -36,7 +36,9 @@ export class MarkingPage extends LitElement {
     const checking = new AbortController();
     [this.checking, this.table, this.problem, this.done] = [checking, undefined, undefined, 0];
     const { signal } = checking;
-    const onProgress = (done: number) => void (signal.aborted || (this.done = done));
+    const onProgress = (done: number) => {
+      if (!signal.aborted) this.done = done;
+    };
     try {
       const table = await mark({ files, assignment, seconds, signal, onProgress });
       if (!signal.aborted) this.table = table;
@@ -162,7 +164,7 @@ function rowsTable(rows: CheckRow[]) {
       copies.length > 0 ? `the same run as ${copies.join(", ")}` : [],
     ];
     const metrics = Object.entries(checked?.metrics ?? {}).map(
-      ([name, value]) => `${name} ${figure(value)}`,
+      ([name, value]) => `${name} ${figures.format(value)}`,
     );
     return html`<tr>
       <th scope="row">
