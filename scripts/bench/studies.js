@@ -108,7 +108,7 @@ export async function* timeEstimates(browser, url) {
     await page.waitForTimeout(3000);
     const estimate = await page
       .locator("wirelab-compare")
-      .evaluate((lab) => lab.session.study.estimate.seconds);
+      .evaluate((lab) => lab.session.run.estimate.seconds);
     const taken = await seconds(async () => {
       await page.getByRole("button", { name: "Run", exact: true }).click();
       await page.getByText("Finished in").waitFor({ timeout: 0 });

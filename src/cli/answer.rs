@@ -22,23 +22,37 @@ pub fn solve(file: &Path, steps: Option<u64>, task: Option<&str>) -> Outcome {
     let by_hand = |name| Answerer::new(Network::new(presets::find(name)?, None)?, steps);
     let (mut edge, mut prey) = (by_hand("edge/tags")?, by_hand("prey/tags")?);
     let usual = task.and_then(grid::find);
-    answer_all(file, usual.map(GridTask::symbols), 1, |records| {
-        let Some(mut record) = records.pop() else { return Ok(()) };
-        let is_solved = solve_exactly(&mut record, usual)?;
-        if is_solved && steps.is_some() {
-            return Err(Error::invalid(
-                "--steps",
-                "this task is solved by an exact algorithm, which has no steps",
-            ));
+    answer_all(file, usual.map(GridTask::symbols), edge.batch(), |answered| {
+        let mut edge_boards = Vec::new();
+        for mut record in std::mem::take(answered) {
+            let solved = solve_exactly(&mut record, usual);
+            if solved == Ok(false) && !Chase::is_in(&record) && task != Some("prey") {
+                edge_boards.push(record);
+                continue;
+            }
+            answer_into(&mut edge, std::mem::take(&mut edge_boards), answered)?;
+            match (solved?, steps) {
+                (false, _) => answer_into(&mut prey, vec![record], answered)?,
+                (true, None) => answered.push(record),
+                (true, Some(_)) => {
+                    let reason = "this task is solved by an exact algorithm, which has no steps";
+                    return Err(Error::invalid("--steps", reason));
+                }
+            }
         }
-        let is_chase = Chase::is_in(&record) || task == Some("prey");
-        records.push(record);
-        match (is_solved, is_chase) {
-            (true, _) => Ok(()),
-            (_, true) => prey.answer(records),
-            (_, false) => edge.answer(records),
-        }
+        answer_into(&mut edge, edge_boards, answered)
     })
+}
+
+/// After a fault, `answered` has gained those before it.
+fn answer_into(
+    answerer: &mut Answerer,
+    mut records: Vec<Record>,
+    answered: &mut Vec<Record>,
+) -> Result<(), Error> {
+    let outcome = answerer.answer(&mut records);
+    answered.append(&mut records);
+    outcome
 }
 
 pub fn predict(

@@ -7,6 +7,15 @@ use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::grid::Size;
 use crate::net::Wiring;
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Some boards take far longer than others, so each core needs several to even that out.
+const BOARDS_A_CORE: usize = 8;
+const MOST_CORES: usize = 8;
+/// Fewer pixels than this are answered sooner than a thread starts.
+const PIXELS_A_THREAD: usize = 2000;
 
 /// A board's input planes.
 pub(super) struct Question {
@@ -25,7 +34,8 @@ pub struct Answerer {
     pub(super) network: Network,
     pub(super) steps: Option<u64>,
     pub(super) until: Until,
-    /// At the size of the last board.
+    cores: usize,
+    /// At the size that it was trained at.
     wiring: Wiring,
     /// For a network with dense weights, which is far faster on many boards at once.
     pub(super) batched: Option<(SimdEngine, Batch)>,
@@ -47,12 +57,13 @@ impl Answerer {
             (engine, Batch::new(&wiring, Experiment::EVALUATION_BATCH, depth))
         });
         let until = if steps.is_some() { Until::Step(depth) } else { experiment.stop() };
-        Ok(Self { network, steps, until, wiring, batched })
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_CORES);
+        Ok(Self { network, steps, until, cores, wiring, batched })
     }
 
     /// How many boards it takes at once.
     pub fn batch(&self) -> usize {
-        self.batched.as_ref().map_or(1, |(_, batch)| batch.lanes())
+        self.batched.as_ref().map_or(BOARDS_A_CORE * self.cores, |(_, batch)| batch.lanes())
     }
 
     pub fn experiment(&self) -> &Experiment {
@@ -67,7 +78,7 @@ impl Answerer {
     /// At most a batch of boards, each of a size that the network fits.
     pub(super) fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
         if self.batched.is_none() {
-            return questions.iter().map(|question| self.watch(question)).collect();
+            return self.watch_each(questions);
         }
         let on = self.wiring.output_activation().threshold();
         let answer = |(output, &Question { size, .. }): (Vec<f32>, _)| Answer {
@@ -82,7 +93,7 @@ impl Answerer {
     pub(super) fn outputs(&mut self, questions: &[Question]) -> Result<Vec<Vec<f32>>> {
         let depth = self.depth();
         let Some((engine, batch)) = self.batched.as_mut().filter(|_| !questions.is_empty()) else {
-            let output = |question| Ok(self.started(question)?.finish().to_vec());
+            let output = |question| Ok(self.started(question)?.0.finish().to_vec());
             return questions.iter().map(output).collect();
         };
         for (lane, question) in questions.iter().enumerate() {
@@ -95,16 +106,43 @@ impl Answerer {
         Ok((0..batch.count).map(|lane| batch.lane(engine.output(), lane).collect()).collect())
     }
 
-    pub(super) fn started(&mut self, &Question { size, ref planes }: &Question) -> Result<Watch> {
-        if size != self.wiring.ports[0].shape.size() {
-            self.wiring = self.network.experiment.wiring_at(size);
-        }
-        Watch::of_planes(&self.wiring, &self.network.weights, planes, self.until)
+    /// Also gives the wiring at the board's size.
+    pub(super) fn started(
+        &self,
+        &Question { size, ref planes }: &Question,
+    ) -> Result<(Watch, Cow<'_, Wiring>)> {
+        let wiring = match size == self.wiring.ports[0].shape.size() {
+            true => Cow::Borrowed(&self.wiring),
+            false => Cow::Owned(self.network.experiment.wiring_at(size)),
+        };
+        Ok((Watch::of_planes(&wiring, &self.network.weights, planes, self.until)?, wiring))
     }
 
-    fn watch(&mut self, question: &Question) -> Result<Answer> {
-        let mut watch = self.started(question)?;
-        let calls = watch.answer(&self.wiring);
-        Ok(Answer { size: question.size, calls, is_unsettled: watch.is_unsettled() })
+    /// A pool's threads would be missing in a process that Python has forked, so these are new.
+    fn watch_each(&self, questions: &[Question]) -> Result<Vec<Answer>> {
+        let answers: Vec<_> = questions.iter().map(|_| OnceLock::new()).collect();
+        let next = AtomicUsize::new(0);
+        let serve = || {
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(question) = questions.get(index)
+            {
+                _ = answers[index].set(self.started(question).map(|(mut watch, wiring)| Answer {
+                    size: question.size,
+                    calls: watch.answer(&wiring),
+                    is_unsettled: watch.is_unsettled(),
+                }));
+            }
+        };
+        let pixels: usize = questions.iter().map(|question| question.size.pixels()).sum();
+        match self.cores.min(questions.len()).min(pixels / PIXELS_A_THREAD) {
+            0 | 1 => serve(),
+            threads => std::thread::scope(|scope| {
+                // If no thread can start, this one does it all.
+                (1..threads)
+                    .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, serve));
+                serve();
+            }),
+        }
+        answers.into_iter().flat_map(OnceLock::into_inner).collect()
     }
 }

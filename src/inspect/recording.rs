@@ -45,7 +45,7 @@ impl Answerer {
     }
 
     fn watch_question(&mut self, question: &Question) -> Result<Watched> {
-        Ok((vec![self.started(question)?], question.size))
+        Ok((vec![self.started(question)?.0], question.size))
     }
 
     fn watch_record(&mut self, record: &Record) -> Result<Watched> {

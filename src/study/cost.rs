@@ -68,6 +68,16 @@ impl Speeds {
         (run.eval.points + 1) as f64 * self.exam(run, run.eval.validation)
             + self.exam(run, run.eval.test)
             + self.converging(run)
+            + self.on_larger_boards(run)
+    }
+
+    /// Once for the attempt and once for the result. Only moving pixels are computed, one by one,
+    /// which takes about as long as `net.depth` steps of them all.
+    fn on_larger_boards(self, run: &Experiment) -> f64 {
+        run.eval.larger.filter(|_| run.fits_any_board()).map_or(0.0, |larger| {
+            let wiring = run.wiring_at(run.task.resized(larger.size).size());
+            2.0 * larger.boards as f64 * self.forward(&wiring, run.net.depth as usize)
+        })
     }
 
     /// One sample's way forward.
@@ -116,7 +126,12 @@ impl Speeds {
             }
         }
         let lanes = run.train.batch.next_multiple_of(LANES as u64) as f64;
-        3.0 * lanes * self.forward(&wiring, depth) + update
+        // Half of the batches have a head start, of half the longest on average.
+        let head_start = self.forward(&wiring, run.train.head_start.unwrap_or(0) as usize / 4);
+        lanes
+            * (3.0 * self.forward(&wiring, depth)
+                + if wiring.rule.is_some() { head_start } else { 0.0 })
+            + update
     }
 
     /// Making one sample.

@@ -13,6 +13,9 @@ use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 /// On a large board, a segment that moves by no more than this stays as it was.
 const FLICKER: f32 = 1e-6;
 
+/// The segments whose sums stay in the first cache together.
+const STRETCH: usize = 32;
+
 /// A bit for each segment of a row.
 type Awake = u32;
 const _: () = assert!(MAX_SIDE.div_ceil(LANES) < Awake::BITS as usize);
@@ -29,9 +32,8 @@ pub struct MaskedBoard {
     state: Vec<f32>,
     /// By row: the segments that may move at the next step.
     awake: Vec<Awake>,
-    /// Those of the last step, with their sums and what they made of them.
+    /// Those of the last step, and their new values.
     segments: Vec<Segment>,
-    sums: Vec<Lanes>,
     next: Vec<Lanes>,
     /// By pixel. Empty if none is.
     silenced: Vec<bool>,
@@ -59,7 +61,6 @@ impl MaskedBoard {
             state: lattice.with_margins(&start_state(wiring, inputs)),
             awake: vec![(1 << lattice.segments_a_row()) - 1; size.rows],
             segments: Vec::new(),
-            sums: Vec::new(),
             next: Vec::new(),
             silenced: Vec::new(),
             lattice,
@@ -119,22 +120,29 @@ impl MaskedBoard {
     }
 
     fn compute(&mut self) {
-        let count = self.segments.len();
-        if self.sums.len() < count {
-            self.sums.resize(count, [0.0; LANES]);
-            self.next.resize(count, [0.0; LANES]);
-        }
-        dispatch!(self.level, simd => {
-            for (&segment, to) in self.segments.iter().zip(&mut self.sums) {
-                let mut sum = vector_at(simd, &self.steady, self.lattice.unit(segment));
-                for taps in &self.lateral {
-                    sum = taps.add(sum, &self.lattice, segment, &self.state);
+        self.next.resize(self.next.len().max(self.segments.len()), [0.0; LANES]);
+        let (lattice, lateral, next) = (&self.lattice, &self.lateral[..], &mut self.next);
+        let (steady, state) = (&self.steady[..], &self.state[..]);
+        let mut sums = [[0.0; LANES]; STRETCH];
+        for (segments, next) in self.segments.chunks(STRETCH).zip(next.chunks_mut(STRETCH)) {
+            dispatch!(self.level, simd => {
+                for (&segment, to) in segments.iter().zip(&mut sums) {
+                    let mut sum = vector_at(simd, steady, lattice.unit(segment));
+                    for taps in lateral {
+                        sum = taps.add(sum, lattice, segment, state);
+                    }
+                    sum.store_array(to);
                 }
-                sum.store_array(to);
-            }
-        });
-        let (next, sums) = (self.next[..count].as_flattened_mut(), self.sums.as_flattened());
-        activation::apply(self.level, next, sums, self.activation, self.gain);
+            });
+            let sums = sums[..segments.len()].as_flattened();
+            activation::apply(
+                self.level,
+                next.as_flattened_mut(),
+                sums,
+                self.activation,
+                self.gain,
+            );
+        }
         if !self.silenced.is_empty() {
             for (&segment, next) in self.segments.iter().zip(&mut self.next) {
                 let units = next.iter_mut().zip(&self.silenced[self.lattice.pixel(segment)..]);
