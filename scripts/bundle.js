@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { compress } from "lzma1";
 import { build, minify } from "vite";
+import { writeManual } from "./manual.js";
 import { mnistChunks } from "./mnist.js";
 import { notices } from "./notices.js";
 import { recordedAssets } from "./recorded.js";
@@ -145,5 +146,6 @@ if (licences) await writeFile(`${NEXT}/THIRD-PARTY-NOTICES.txt`, licences);
 for (const [name, from] of Object.entries(copies)) {
   await cp(from, `${NEXT}/${name}`, { recursive: true });
 }
+await writeManual(`${NEXT}/manual`);
 await rm("dist", { recursive: true, force: true });
 await rename(NEXT, "dist");

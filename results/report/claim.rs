@@ -215,15 +215,3 @@ impl Said {
         said.judged(Rule::NoWorse, &[cell], all([cell.metric(metric).map(judge)]))
     }
 }
-
-impl Claim {
-    /// An aim of ours is only met or not.
-    pub fn into_aim(self) -> Self {
-        let verdict = match self.verdict {
-            "not run" => "not run",
-            "reproduced" => "met",
-            _ => "not met",
-        };
-        Self { verdict, ..self }
-    }
-}

@@ -102,39 +102,6 @@ fn best_of<'a>(cells: impl IntoIterator<Item = Cell<'a>>) -> Cell<'a> {
     cells.into_iter().min_by(|a, b| error(a).total_cmp(&error(b))).expect("there are cells")
 }
 
-pub fn aims(runs: &Runs) -> Vec<Claim> {
-    let long = runs.network("dense-long", InputAugmented, 2);
-    let shallow =
-        best_of([long].into_iter().chain([Deep, InputAugmented].map(|kind| runs.dense(kind, 2))));
-    let deeper =
-        DENSE_DEPTHS[1..].iter().flat_map(|&depth| DENSE.map(|kind| runs.dense(kind, depth)));
-    let deeper = best_of(deeper);
-    let untied = runs.network("masked-untied", Neighbours, 30);
-    let studies = ["masked-shared", "masked-untied", "masked-paper"];
-    let both = |study| [Square, Neighbours].map(|kind| runs.network(study, kind, 10));
-    let quick = best_of(studies.into_iter().flat_map(both));
-    let aims = [
-        said("", format!("A two-layer dense network passes the paper's ({})", label(&shallow)), "")
-            .no_worse(&shallow, "error", 3.54),
-        said(
-            "",
-            format!("A deeper dense network passes the paper's best ({})", label(&deeper)),
-            "",
-        )
-        .no_worse(&deeper, "error", 0.72),
-        matches_tags(
-            said("", "A per-pixel masked network is as good as tags at 30 steps", "as good"),
-            &[untied],
-        ),
-        said("", "A masked network is better than tags at 10 steps", "better").judged(
-            Rule::Beats,
-            &[&quick],
-            all([beats(label(&quick), quick.metric("error"), tags_error(&quick))]),
-        ),
-    ];
-    aims.map(Claim::into_aim).into()
-}
-
 pub fn claims(runs: &Runs, hybrids: &[NamedHybrid]) -> Vec<Claim> {
     let groups = [task(runs), dense(runs), tied(runs), local(runs), hybrid(runs, hybrids)];
     groups.into_iter().flatten().chain([other_boards(runs)]).collect()
@@ -197,9 +164,22 @@ fn dense(runs: &Runs) -> Vec<Claim> {
     vec![
         figure("Deep, 2 layers: error", &runs.dense(Deep, 2), "error", 3.54),
         figure("Deep, 2 layers, with the paper's recipe and boards: error", &full, "error", 3.54),
+        figure(
+            "Input-augmented, 2 layers, trained for longer: error, against the deep network's",
+            &runs.network("dense-long", InputAugmented, 2),
+            "error",
+            3.54,
+        ),
         figure("Deep, 25 layers: path error", &deep, "path_error", 1.63),
         figure("Deep, 25 layers: distractor error", &deep, "distractor_error", 7.14),
         figure("Deep, 25 layers: error on on pixels", &deep, "on_error", 3.52),
+        figure("Input-augmented, 15 layers: error", &augmented, "error", 0.72),
+        figure(
+            "Input-augmented, 15 layers, trained for longer: error",
+            &runs.network("dense-15-long", InputAugmented, 15),
+            "error",
+            0.72,
+        ),
         figure("Input-augmented, 15 layers: path error", &augmented, "path_error", 2.1),
         figure(
             "Input-augmented, 15 layers: distractor error",
@@ -286,6 +266,10 @@ fn local(runs: &Runs) -> Vec<Claim> {
         like_tags(
             "A masked network is as good as tags at 30 steps: the paper's recipe and boards",
             &[runs.network("full-neighbours", Neighbours, 30)],
+        ),
+        like_tags(
+            "Masked networks are as good as tags at 25 and 30 steps: shared weights, from final answers alone",
+            &masked(runs, "masked-final", [25, 30]),
         ),
         like_tags(
             "Masked networks are as good as tags at 25 and 30 steps: untied from a shared network",

@@ -20,21 +20,18 @@ use serde_json::json;
 fn report(runs: &Runs) -> [(&'static str, String); 3] {
     let tags = edge::tag_errors(runs);
     let hybrids = edge::hybrids(runs, &tags);
-    let sections = [
-        edge::claims(runs, &hybrids),
-        prey::claims(runs),
-        shann::claims(runs),
-        edge::aims(runs).into_iter().chain(prey::aims(runs)).collect(),
-    ];
-    let titles = ["Connectedness", "Predator and prey", "Shallow hierarchy", "Our aims"];
+    let sections = [edge::claims(runs, &hybrids), prey::claims(runs), shann::claims(runs)];
+    let titles = ["Connectedness", "Predator and prey", "Shallow hierarchy"];
     let sections: Vec<claim::Section> = titles
         .into_iter()
         .zip(sections)
         .map(|(title, claims)| claim::Section { title, claims })
         .collect();
     let gallery = gallery::entries(runs);
+    let learned = rules::comparison();
     let page = json!({
         "sections": sections,
+        "learned": learned,
         "rules": claim::rules(),
         "verdicts": claim::VERDICTS,
         "differences": markdown::DIFFERENCES,
@@ -45,7 +42,7 @@ fn report(runs: &Runs) -> [(&'static str, String); 3] {
     [
         ("results/report.json", format!("{page}\n")),
         ("results/gallery.json", format!("{:#}\n", json!(gallery))),
-        ("docs/results.md", markdown::write(&sections, &gallery, runs)),
+        ("docs/results.md", markdown::write(&sections, &learned, &gallery, runs)),
     ]
 }
 

@@ -3,7 +3,7 @@
 use crate::claim::{Claim, Section, VERDICTS, percent, rules, samples, three_digits};
 use crate::gallery::Entry;
 use crate::runs::Runs;
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// By task.
 pub const DIFFERENCES: [(&str, &[&str]); 3] = [
@@ -44,6 +44,10 @@ fn word(value: impl serde::Serialize) -> String {
     json!(value).as_str().unwrap_or_default().into()
 }
 
+fn texts(list: &Value) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(word).collect()
+}
+
 fn row(claim: &Claim) -> Vec<String> {
     let source =
         if claim.source.is_empty() { String::new() } else { format!(" ({})", claim.source) };
@@ -58,7 +62,7 @@ fn row(claim: &Claim) -> Vec<String> {
     ]
 }
 
-pub fn write(sections: &[Section], gallery: &[Entry], runs: &Runs) -> String {
+pub fn write(sections: &[Section], learned: &Value, gallery: &[Entry], runs: &Runs) -> String {
     let claims = sections.iter().map(|Section { title, claims }| {
         let headings =
             ["claim", "paper", "ours", "paper's budget", "our budget", "rule", "verdict"];
@@ -83,6 +87,11 @@ pub fn write(sections: &[Section], gallery: &[Entry], runs: &Runs) -> String {
 
 {rules}
 {claims}
+## Learned rules
+
+{learned}
+{caveats}
+
 ## Where the papers' text and code differ
 
 The code produced the published figures, so wirelab follows it.
@@ -97,12 +106,14 @@ Each is the best seed of its cell, at `dist/gallery/NAME.safetensors`.
 
 `./build.sh results NAME…` runs `results/studies/NAME.json` on all cores, and goes on after an interruption.
 On `simd` it gives the committed hashes. Recipes were chosen with other seeds and other held-out boards.
-The minutes are on the clock, on one virtual core of an AMD EPYC (Zen 4 or 5). Those of `dense-5`, `dense-15` and
-`dense-long` are from a Xeon that was busy with other work, which made them up to three times as long.
+The minutes are on the clock, on one virtual core of an AMD EPYC (Zen 4 or 5). Those of `dense-5`, `dense-15`, `dense-long`
+and `dense-15-long` are from machines that were busy with other work, which made them up to three times as long.
 
 {studies}",
         rules = table(&["rule", "holds if"], rules().map(|(rule, text)| vec![word(rule), text.into()])),
         claims = claims.collect::<Vec<_>>().join("\n"),
+        learned = table(&Vec::from_iter(texts(&learned["headings"]).iter().map(String::as_str)), learned["rows"].as_array().into_iter().flatten().map(texts)),
+        caveats = word(&learned["caveats"]),
         differences = differences.join("\n"),
         gallery = table(&["network", "training samples", "on the test set"], gallery.iter().map(network)),
         studies = table(&["study", "runs", "minutes"], studies),

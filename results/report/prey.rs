@@ -18,20 +18,6 @@ pub fn decision(runs: &Runs, reads: Reads, recipe: Recipe) -> Cell<'_> {
     })
 }
 
-pub fn aims(runs: &Runs) -> Vec<Claim> {
-    let maps = decision(runs, Reads::Maps, Recipe::Quick);
-    let aims = [
-        said("Range error at 10 steps is no more than the paper's").no_worse(
-            &range(runs, 10, true),
-            "error",
-            0.0015,
-        ),
-        said("Decisions from whole maps are more often right than the paper's")
-            .no_worse(&maps, "accuracy", 90.2),
-    ];
-    aims.map(|aim| Claim { source: "", ..aim.into_aim() }).into()
-}
-
 pub fn claims(runs: &Runs) -> Vec<Claim> {
     let figures =
         [(7, 7, 3.5), (10, 10, 0.0015), (12, 12, 0.0009), (10, 7, 0.0004), (10, 12, 0.0015)];

@@ -64,7 +64,7 @@ pageTest("each lesson's figures ask one question, with at most three controls", 
   await page.getByRole("link", { name: "Embed" }).click();
   await page.getByText("Example lessons").waitFor();
   const lessons = await page.locator("li a").evaluateAll((links) => links.map(({ href }) => href));
-  assert.equal(lessons.length, 3);
+  assert.equal(lessons.length, 4);
   for (const lesson of lessons) {
     await page.goto(lesson);
     for (const element of await page.locator("wire-lab").all()) {
@@ -72,7 +72,7 @@ pageTest("each lesson's figures ask one question, with at most three controls", 
       const { length } = await element.evaluate(({ lab }) => lab.element.controls);
       assert.ok(length <= 3, lesson);
     }
-    if (lesson.endsWith("connectedness.html")) continue;
+    if (/(connectedness|learn).html$/.test(lesson)) continue;
     // Two figures may show the same panel.
     await assertAccessible(page, "landmark-unique");
     await button(page, "Show the answer").first().click();

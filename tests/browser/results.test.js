@@ -13,12 +13,25 @@ const stated = (name) => {
 };
 const claims = read("report").sections.flatMap((section) => section.claims);
 const RESULTS = { route: "#/results" };
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
+
+async function unfold(page) {
+  await button(page, "Export").waitFor();
+  for (const fold of await page.getByText(/^Every claim on/).all())
+    if (!(await fold.evaluate(({ parentElement }) => parentElement.open))) await fold.click();
+}
+
+async function follow(page, name) {
+  await unfold(page);
+  await page.getByRole("link", { name, exact: true }).click();
+}
 
 pageTest(
   "every claim has its row, and a row repeats its recorded run",
   async (page) => {
-    await page.locator("wirelab-chart svg").nth(12).waitFor();
+    await page.locator("wirelab-chart svg").nth(12).waitFor({ state: "attached" });
+    assert.ok((await page.evaluate(() => document.body.scrollHeight)) < 4000);
+    await page.getByRole("cell", { name: "783,504" }).waitFor();
+    await unfold(page);
     const rows = await page.locator(".claims tbody tr").allTextContents();
     assert.equal(rows.length, claims.length);
     for (const [index, { claim, verdict, ours, command }] of claims.entries()) {
@@ -159,7 +172,7 @@ for (const [width, isFiltered] of [
     async (page) => {
       const filter = page.getByRole("button", { name: /\d+ not reproduced/ });
       await button(page, "Export").waitFor();
-      if (isFiltered) await filter.click();
+      await (isFiltered ? filter.click() : unfold(page));
       const link = page.getByRole("link", { name: "SHANN's shallow units weigh the border" });
       await link.evaluate((link) => link.scrollIntoView({ block: "center" }));
       const top = await page.evaluate(() => scrollY);
@@ -178,7 +191,7 @@ for (const [width, isFiltered] of [
 
       await link.click();
       await page.locator("wirelab-importance").waitFor();
-      await follow(page, "Results");
+      await page.getByRole("link", { name: "Results", exact: true }).click();
       await button(page, "Export").waitFor();
       assert.equal(await filter.getAttribute("aria-pressed"), "false");
       assert.equal(await page.evaluate(() => scrollY), 0);

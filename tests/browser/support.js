@@ -25,16 +25,21 @@ function prependToWorkers(code) {
 
 /**
  * A test with a fresh page at `route`. An error on its console fails it, unless it is `expected`.
- * `inWorkers` is a function that each worker runs first.
+ * `inWorkers` is a function that each worker runs first. Labs open as dashboards, unless `article`.
  */
 export function pageTest(
   name,
   body,
-  { route = "#/connectedness", expected, webgpu, inWorkers, ...options } = {},
+  { route = "#/connectedness", expected, webgpu, inWorkers, article, ...options } = {},
 ) {
   test(name, async () => {
     const host = webgpu ? (gpuBrowser ??= await launch({ webgpu })) : browser;
-    const context = await host.newContext({ reducedMotion: "reduce", ...options });
+    const chosen = {
+      origin: new URL(site).origin,
+      localStorage: [{ name: "wirelab-dashboard", value: "1" }],
+    };
+    const storageState = { cookies: [], origins: article ? [] : [chosen] };
+    const context = await host.newContext({ reducedMotion: "reduce", storageState, ...options });
     const page = await context.newPage();
     if (inWorkers) await page.addInitScript(prependToWorkers, `(${inWorkers})();`);
     const errors = [];

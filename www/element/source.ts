@@ -18,8 +18,8 @@ export interface Source {
   board?: string | null;
   /** Checkpoints and perhaps a work file, or their addresses. */
   checkpoints?: (Blob | string)[];
-  /** Only the site gives it, for an assignment of its own. */
-  homework?: object;
+  /** More of the work that `experiment` starts. Only the site gives it. */
+  more?: Partial<Work>;
   /** Where the parts that `state` only names may be. */
   find?: PartFinder;
 }
@@ -40,7 +40,7 @@ export async function labFrom({
   board,
   checkpoints = [],
   find,
-  homework,
+  more,
 }: Source): Promise<Lab> {
   const saved: Saved[] = [];
   let whole: Work | undefined;
@@ -55,7 +55,7 @@ export async function labFrom({
     ? checkedWork(await fromLink(state))
     : (described ?? {
         experiment: merged(preset, experiment),
-        homework: homework as Work["homework"],
+        ...more,
       });
   const rows = board?.match(/\S+/g);
   const lab = await prepareLab(

@@ -6,6 +6,7 @@ import { asError, invalid } from "../runtime/messages";
 import { toLink } from "../work/link";
 import { leftOutOfLink, packed, packedAtOnce, partsOf } from "../work/packing";
 import { define, emit } from "../views/define";
+import type { Chapter } from "../views/panels";
 import { Colours } from "./colours";
 import { holdExport } from "./exporter";
 import { droppedFiles } from "../work/disk";
@@ -42,6 +43,8 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
   @state() lab?: Lab;
   /** Whether the page around it has buttons for undo and redo. */
   @state() hasOuterUndo = false;
+  /** Lays the lab out as an article. */
+  @state() chapters?: Chapter[];
   /** Awaited before a file's work takes the lab's place. */
   beforeReplacing?: () => Promise<void>;
   /** What it must fit into, if that is not a slide. */
@@ -225,6 +228,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       isHidden,
       autoplay: this.autoplay,
       hasOuterUndo: this.hasOuterUndo,
+      chapters: this.chapters,
     });
   }
 

@@ -12,9 +12,7 @@ const LOOKS: Partial<Record<string, [mark: string, tone: string]>> = {
   reproduced: ["✓", "good"],
   holds: ["✓", "good"],
   "does not hold": ["✗", "problem"],
-  met: ["✓", "good"],
   "not reproduced": ["✗", "problem"],
-  "not met": ["✗", "problem"],
   "not reached at this budget": ["◐", "open"],
 };
 

@@ -35,7 +35,7 @@ function besideTags(figures: Figures, tags?: TagReference): Chart {
   });
 }
 
-/** For each of the report's sections but the aims. */
+/** For each of the report's sections. */
 export async function drawFigures(report: Report, open: (trial: Trial) => void) {
   const tags = await recordedTags();
   /** The studies of a group share their count of seeds. */

@@ -55,11 +55,11 @@ export class ResultsPage extends LitElement {
   }
 
   private content(report: Report) {
-    const { sections, verdicts, rules, differences } = report;
+    const { sections, learned, verdicts, rules, differences } = report;
     const { only } = this.place;
-    const judged = sections
-      .slice(0, -1)
-      .flatMap(({ claims }) => claims.filter(({ source }) => source !== "Control"));
+    const judged = sections.flatMap(({ claims }) =>
+      claims.filter(({ source }) => source !== "Control"),
+    );
     const tally = ["reproduced", "not reproduced", "not reached at this budget", "not run"].map(
       (verdict) => {
         const { length } = judged.filter((claim) => claim.verdict === verdict);
@@ -74,14 +74,24 @@ export class ResultsPage extends LitElement {
         return length > 0 ? button : nothing;
       },
     );
-    const section = ({ title, claims }: Report["sections"][number], index: number) =>
-      html`<h2>${title}</h2>
-        ${index === 0 ? html`<p class="hint">${KEY}</p>` : nothing}
-        <div class="figures" ?hidden=${index === sections.length - 1}>
-          ${this.figures.value?.[index]?.map(figureView)}
-          ${title === "Shallow hierarchy" ? guard([], () => importanceView(report)) : nothing}
-        </div>
-        ${guard([], () => claimsTable(title, claims))}`;
+    const section = ({ title, claims }: Report["sections"][number], index: number) => {
+      const [first, ...others] = this.figures.value?.[index] ?? [];
+      const held = claims.filter(
+        (claim) => judged.includes(claim) && claim.verdict === "reproduced",
+      ).length;
+      const total = claims.filter((claim) => judged.includes(claim)).length;
+      const maps =
+        title === "Shallow hierarchy" ? guard([], () => importanceView(report)) : nothing;
+      return html`<h2>${title}</h2>
+        <p class="summary">${SUMMARIES[title]} ${held} of its ${total} claims are reproduced.</p>
+        <div class="figures">${first && figureView(first)}</div>
+        ${index === 0 ? html`<p class="hint key">${KEY}</p>` : nothing}
+        ${others.length > 0 ? this.fold(`More figures on ${title.toLowerCase()}`, html`<div class="figures">${others.map(figureView)}${maps}</div>`) : nothing}
+        ${this.fold(
+          `Every claim on ${title.toLowerCase()}`,
+          guard([], () => claimsTable(title, claims)),
+        )}`;
+    };
     const filtered = ({ title, claims }: Report["sections"][number]) => {
       const chosen = claims.filter((claim) => judged.includes(claim) && claim.verdict === only);
       return chosen.length > 0
@@ -89,34 +99,49 @@ export class ResultsPage extends LitElement {
             ${claimsTable(title, chosen)}`
         : nothing;
     };
-    const jump = ({ title }: Report["sections"][number], index: number) => {
-      const scroll = () => this.renderRoot.querySelectorAll("h2")[index]?.scrollIntoView();
-      return html`<button class="link hint" @click=${scroll}>${title}</button>`;
-    };
     const list = (points: unknown[]) =>
       html`<ul>
         ${points.map((point) => html`<li>${point}</li>`)}
       </ul>`;
-    return html`<p class="row tally">${tally}</p>
-      ${only ? nothing : html`<p class="row tally">${sections.map(jump)}</p>`}
-      ${sections.map(only ? filtered : section)}
+    const rulesView = html`<h2>Learned rules</h2>
+      <p class="summary">
+        Neither paper learns its rule for a maze. Ours stands here beside two published networks
+        that do.
+      </p>
       <div class="prose">
-        <h2>How a verdict is reached</h2>
-        <p>${verdicts} A budget is seeds × training samples in each.</p>
-        ${list(rules.map(([name, text]) => html`<b>${name}.</b> ${text}`))}
-        <h2>Where the papers' text and code differ</h2>
-        <p>The code produced the published figures, so wirelab follows it.</p>
-        ${differences.map(
-          ([task, points]) =>
-            html`<h3>${task}</h3>
-              ${list(points)}`,
-        )}
-        <h2>Trained networks</h2>
-        ${galleryTable()}
-        <h2>The studies</h2>
-        ${studiesTable(report)}
+        ${plainTable("Learned rules", learned.headings, learned.rows)}
+        <p class="hint">${learned.caveats}</p>
+      </div>`;
+    const verdictsView = html`<p>${verdicts} A budget is seeds × training samples in each.</p>
+      ${list(rules.map(([name, text]) => html`<b>${name}.</b> ${text}`))}`;
+    const differencesView = html`<p>
+        The code produced the published figures, so wirelab follows it.
+      </p>
+      ${differences.map(
+        ([task, points]) =>
+          html`<h3>${task}</h3>
+            ${list(points)}`,
+      )}`;
+    return html`<p class="row tally">${tally}</p>
+      ${sections.map(only ? filtered : section)} ${only ? nothing : rulesView}
+      <div class="prose">
+        <h2>Method</h2>
+        ${this.fold("How a verdict is reached", verdictsView)}
+        ${this.fold("Where the papers' text and code differ", differencesView)}
+        ${this.fold("Trained networks", galleryTable())}
+        ${this.fold("The studies", studiesTable(report))}
       </div>
       ${only || !this.figures.value ? nothing : this.exportRow()}`;
+  }
+
+  private fold(name: string, content: unknown) {
+    const toggle = ({ target }: Event) =>
+      this.place.setOpen(name, (target as HTMLDetailsElement).open);
+    const isOpen = this.place.open.includes(name);
+    return html`<details .open=${isOpen} @toggle=${toggle}>
+      <summary>${name}</summary>
+      ${content}
+    </details>`;
   }
 
   /** It offers the charts that are on the page, so it is left out while there are none. */
@@ -130,6 +155,15 @@ export class ResultsPage extends LitElement {
     </div>`;
   }
 }
+
+const SUMMARIES: Partial<Record<string, string>> = {
+  Connectedness:
+    "Networks with loops become all but exact with few neurons, and feedforward ones answer sooner. Our feedforward networks train on a small part of the paper's boards, and most stop short of its errors.",
+  "Predator and prey":
+    "Ranges are learned almost without error, and a decision that reads one pixel beats one that reads whole maps.",
+  "Shallow hierarchy":
+    "SHANN learns fast, and redraws digits better than a deep network of its width. It does not classify them better.",
+};
 
 const KEY =
   "Every line and round dot is from our runs: ● the best seed, which a click opens; line: the median; band: the range; ○ and † told more than the paper's networks; ◇ the paper's value.";

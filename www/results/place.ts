@@ -7,6 +7,7 @@ const SAVE_MS = 400;
 
 interface Saved {
   only?: string;
+  open?: string[];
   top?: number;
 }
 
@@ -14,6 +15,8 @@ interface Saved {
 export class Place implements ReactiveController {
   /** Shows only the claims with this verdict. */
   only?: string;
+  /** The names of the folds that are open. */
+  open: string[];
   /** Where to scroll to, once the page has its full height. */
   private awaited?: number;
   private timer?: number;
@@ -26,12 +29,18 @@ export class Place implements ReactiveController {
   ) {
     host.addController(this);
     const saved = (history.state as { results?: Saved } | null)?.results;
-    [this.only, this.awaited] = [saved?.only, saved?.top];
+    [this.only, this.open, this.awaited] = [saved?.only, saved?.open ?? [], saved?.top];
   }
 
   toggle(verdict: string): void {
     this.only = this.only === verdict ? undefined : verdict;
     this.awaited = undefined;
+    this.save();
+    this.host.requestUpdate();
+  }
+
+  setOpen(name: string, isOpen: boolean): void {
+    this.open = [...this.open.filter((other) => other !== name), ...(isOpen ? [name] : [])];
     this.save();
     this.host.requestUpdate();
   }
@@ -68,7 +77,7 @@ export class Place implements ReactiveController {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (!this.isHere) return;
-    const results: Saved = { only: this.only, top: this.awaited ?? scrollY };
+    const results: Saved = { only: this.only, open: this.open, top: this.awaited ?? scrollY };
     try {
       history.replaceState({ results }, "");
     } catch {

@@ -46,8 +46,21 @@ const own = css`
     gap: 16px var(--wirelab-gap);
     margin: 12px 0 20px;
   }
-  .figures[hidden] {
-    display: none;
+  .summary,
+  .key {
+    max-width: 52em;
+    margin-bottom: 8px;
+  }
+  .summary {
+    font-size: 16px;
+  }
+  details {
+    border-top: 1px solid var(--wirelab-line);
+  }
+  summary {
+    padding: 8px 0;
+    font-weight: 600;
+    cursor: pointer;
   }
   wirelab-chart {
     height: 250px;

@@ -31,6 +31,8 @@ export interface Claim {
 
 export interface Report {
   sections: { title: string; claims: Claim[] }[];
+  /** Our maze rule beside the published networks. */
+  learned: { headings: string[]; rows: string[][]; caveats: string };
   rules: [name: string, text: string][];
   verdicts: string;
   differences: [task: string, points: string[]][];

@@ -17,13 +17,14 @@ import type { MyWork } from "./my-work";
 import type { Page } from "./page";
 import { places } from "./places";
 import { prey } from "./pages/prey";
+import { preferArticles, prefersArticles } from "./reading";
 import { RESULTS, resultsPage } from "./results";
 import { shann } from "./pages/shann";
 import { tags } from "./pages/tags";
 import { wiring } from "./pages/wiring";
 import { Workbench } from "./workbench";
 
-const PAGES: [Page, ...Page[]] = [learn, connectedness, prey, tags, shann, wiring, compare];
+const PAGES: [Page, ...Page[]] = [learn, connectedness, prey, tags, wiring, compare, shann];
 const pageAt = (route?: string) => PAGES.find((page) => page.route === route) ?? PAGES[0];
 
 /** Undoes what the Embed page sets. */
@@ -39,9 +40,11 @@ const SEEDS_HINT = "Takes these settings to Compare, as a study.";
 const workbench = new Workbench(show);
 let embedPage: EmbedPage | undefined;
 let myWork: MyWork | undefined;
-let prose: Assets["prose"]["PROSE"] | undefined;
+let prose: Assets["prose"] | undefined;
 let device: Assets["device"] | undefined;
 let showsLab = false;
+let shownPage: object | undefined;
+let hasNoProse = false;
 
 async function navigate(): Promise<void> {
   const { route, setup } = readAddress();
@@ -58,14 +61,18 @@ async function navigate(): Promise<void> {
   const chosen = page.setups.find(({ name }) => name === setup);
   const opened = workbench.open({
     experiment: chosen?.experiment ?? { preset: page.preset, ...page.changes },
-    homework: chosen?.homework,
+    more: {
+      homework: chosen?.homework,
+      view: { ...(page.opening && !chosen && prefersArticles() && { article: true }) },
+    },
   });
   const comesBack = !workbench.element.isConnected;
   if (!workbench.element.lab) show();
   await opened;
   if (comesBack) toTop();
   // Without it, the lab still works.
-  prose ??= (await loadAsset("prose").catch(() => undefined))?.PROSE;
+  prose ??= await loadAsset("prose").catch(() => undefined);
+  hasNoProse = !prose;
   show();
 }
 
@@ -89,12 +96,21 @@ function show(): void {
       >${to.name}</a
     >`;
   const labLinks = PAGES.map((to) => link(to, hashOf(to.route, places[to.route]?.state)));
+  const after = PAGES[PAGES.indexOf(page) + 1] ?? RESULTS;
+  const next = html`<a
+    href=${hashOf(after.route, after === RESULTS ? undefined : places[pageAt(after.route).route]?.state)}
+    @click=${toTop}
+    >${after.question}</a
+  >`;
   const footer = html`<footer>
-    <a href="#/${DEVICE.route}" @click=${toTop}>${DEVICE.name}</a> to see whether its GPU trains
-    faster. <a href="#/${MARKING.route}" @click=${toTop}>${MARKING.name}</a> that was handed in.
+    <p class="next">Next: ${next}</p>
+    <a href="manual/index.html">Manual</a>
+    <a href="#/${DEVICE.route}" @click=${toTop}>${DEVICE.name}</a>
+    <a href="#/${MARKING.route}" @click=${toTop}>${MARKING.name}</a>
   </footer>`;
   if (here === page && !showsLab) Object.assign(element, WHOLE_LAB);
   showsLab = here === page;
+  if (!showsLab) element.chapters = undefined;
   const content = () => {
     if (here === DEVICE) return device?.devicePage;
     if (here === MARKING) return html`<wirelab-marking></wirelab-marking>`;
@@ -118,6 +134,14 @@ function show(): void {
     `,
     document.body,
   );
+  if (here !== shownPage) centreInNavigation();
+  shownPage = here;
+}
+
+/** On a phone the navigation is one line that scrolls. */
+function centreInNavigation(): void {
+  const link = document.querySelector<HTMLElement>("nav [aria-current=page]");
+  link?.parentElement?.scrollTo({ left: link.offsetLeft + (link.offsetWidth - innerWidth) / 2 });
 }
 
 function banner(notice: string) {
@@ -149,6 +173,22 @@ function labPage(page: Page) {
   );
   const { lab, leftOut } = workbench.element;
   const { history } = lab?.element ?? {};
+  const { opening } = page;
+  const chapters =
+    prose?.PROSE[page.route](
+      html`<ul>
+        ${suggestions}
+      </ul>`,
+    ) ?? [];
+  const isArticle = !!opening && !!history?.flag("article") && !hasNoProse;
+  const part = page === compare ? prose?.partOfCompare(history?.now.view) : undefined;
+  workbench.element.chapters = isArticle
+    ? (part?.chapters ?? [{ figure: opening }, ...chapters])
+    : undefined;
+  const flip = () => {
+    preferArticles(!isArticle);
+    history?.look({ article: !isArticle || undefined });
+  };
   const repeats = page.repeats && history?.now.settings?.experiment.task.kind !== "own";
   return html`
     <div class="heading">
@@ -156,6 +196,7 @@ function labPage(page: Page) {
       <p class="lead">${page.lead}</p>
       <div class="actions">
         ${undoButtons(history)}
+        ${opening ? html`<button class="link" @click=${flip}>${isArticle ? "Dashboard" : "Article"}</button>` : nothing}
         ${repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Run five seeds</button>` : nothing}
         <button class="link" aria-live="polite" aria-describedby="left-out" @click=${share}>
           Share
@@ -166,14 +207,9 @@ function labPage(page: Page) {
         ${leftOut ? `A link leaves out ${leftOut}; an exported work file does not.` : nothing}
       </p>
     </div>
+    ${page === compare && isArticle ? html`<div class="parts">${prose?.partsOfCompare(history)}</div>` : nothing}
     ${workbench.element}
-    <article>
-      ${prose?.[page.route](
-        html`<ul>
-          ${suggestions}
-        </ul>`,
-      )}
-    </article>
+    ${isArticle || !history ? nothing : html`<article>${chapters.map(({ text }) => text)}</article>`}
   `;
 }
 

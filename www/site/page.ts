@@ -1,4 +1,5 @@
 import type { LabName } from "../labs";
+import type { Work } from "../work/work";
 
 /** A "try this" link, at `#/ROUTE/NAME`. */
 interface Setup {
@@ -6,7 +7,7 @@ interface Setup {
   title: string;
   about: string;
   experiment: object;
-  homework?: object;
+  homework?: Work["homework"];
 }
 
 export interface Page {
@@ -19,5 +20,7 @@ export interface Page {
   changes?: object;
   /** Whether it trains one network at a time, which Compare can then repeat over seeds. */
   repeats?: boolean;
+  /** The panels that it opens on, if it reads as an article. Its prose places the others. */
+  opening?: string[];
   setups: Setup[];
 }

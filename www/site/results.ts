@@ -1,8 +1,12 @@
 import { html } from "lit";
 
-export const RESULTS = { route: "results", name: "Results" };
+export const RESULTS = {
+  route: "results",
+  name: "Results",
+  question: "Do the two papers reproduce?",
+};
 
-export const resultsPage = html`<h1>Do the two papers reproduce?</h1>
+export const resultsPage = html`<h1>${RESULTS.question}</h1>
   <p class="lead">
     Each figure and claim, beside what we measure at a fraction of the budget. Every row opens its
     experiment, ready to run.

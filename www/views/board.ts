@@ -18,6 +18,12 @@ const REACH = { finger: 22, mouse: 7 };
 /** A finger draws once it has rested this long, or moved this far sideways. Otherwise it scrolls. */
 const [HOLD_MS, SIDEWAYS] = [250, 6];
 
+/** The run that a board is one step of. */
+export interface Film {
+  lastStep: number;
+  at(step: number): Promise<Picture>;
+}
+
 /**
  * A picture that can be pointed at and, if `editable`, drawn on by mouse, finger or keyboard.
  * Events: `point` and `press` with a pixel, and `sweep` with the pixels that a drag has crossed.
@@ -33,6 +39,8 @@ export class BoardView extends LitElement {
   @property({ attribute: false }) selected?: number;
   /** Says what a pixel holds, for a screen reader. */
   @property({ attribute: false }) describe?: (pixel: number) => string;
+
+  film?: Film;
 
   @state() private keyboardAt?: number;
   @query("canvas") private canvas!: HTMLCanvasElement;
@@ -292,11 +300,13 @@ export function boardView({
   selected,
   onPoint,
   drawing,
-}: BoardLook & { picture: unknown; describe?: unknown }) {
+  film,
+}: BoardLook & { picture: unknown; film?: Film; describe?: unknown }) {
   return html`<wirelab-board
     ?editable=${!!drawing}
     label=${label}
     .picture=${picture}
+    .film=${film}
     .describe=${describe}
     .selected=${selected}
     @point=${({ detail }: CustomEvent<number>) => onPoint?.(detail)}

@@ -3,7 +3,8 @@ import * as Plot from "@observablehq/plot";
 import type { Axis, Chart, Dot } from "./chart";
 import { type Tone, toneColour } from "./theme";
 
-export { FILE_SIZE, pngFile, svgFile } from "./chart-file";
+export { boardGif, boardPng } from "./board-file";
+export { pngFile, svgFile } from "./chart-file";
 
 declare module "../assets/registry" {
   interface Assets {

@@ -1,18 +1,19 @@
 // A chart as a file: light, whatever the screen's scheme, with its titles and no outside styles.
 import { LIGHT } from "./theme";
 
-export const FILE_SIZE = { width: 560, height: 320 };
 const PADDING = 16;
 const LINE_HEIGHT = 20;
-/** About as many characters as fit the width. */
-const TITLE_LINE = /\S.{0,68}(?=\s|$)|\S{69}/gu;
-const CAPTION_LINE = /\S.{0,98}(?=\s|$)|\S{99}/gu;
+/** About how wide a character is. */
+const [TITLE_CHARACTER, CAPTION_CHARACTER] = [8.1, 5.65];
 const CAPTION_HEIGHT = 14;
-const PNG_SCALE = 4;
 
 /** XML cannot hold control characters. */
 const printable = (text: string) => text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
-const wrapped = (text: string, line: RegExp) => printable(text).match(line) ?? [];
+
+function wrapped(text: string, room: number): string[] {
+  const most = Math.floor(room);
+  return printable(text).match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, "gu")) ?? [];
+}
 
 function element(name: string, attributes: Record<string, string | number>, text = ""): Element {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -21,20 +22,21 @@ function element(name: string, attributes: Record<string, string | number>, text
   return made;
 }
 
-/** `figure` was drawn at `FILE_SIZE`. The first of `titles` is the largest. */
+/** `figure` was drawn at `size`. The first of `titles` is the largest. */
 export function svgFile(
   figure: Element,
+  size: { width: number; height: number },
   titles: string[],
   summary: string,
   caption: string[],
 ): Blob {
   const lines = titles.flatMap((title, rank) =>
-    wrapped(title, TITLE_LINE).map((text) => ({ text, rank })),
+    wrapped(title, size.width / TITLE_CHARACTER).map((text) => ({ text, rank })),
   );
-  const notes = caption.flatMap((text) => wrapped(text, CAPTION_LINE));
+  const notes = caption.flatMap((text) => wrapped(text, size.width / CAPTION_CHARACTER));
   const top = PADDING + lines.length * LINE_HEIGHT;
-  const below = (index: number) => top + FILE_SIZE.height + PADDING + index * CAPTION_HEIGHT;
-  const [width, height] = [FILE_SIZE.width + 2 * PADDING, below(notes.length && notes.length + 1)];
+  const below = (index: number) => top + size.height + PADDING + index * CAPTION_HEIGHT;
+  const [width, height] = [size.width + 2 * PADDING, below(notes.length && notes.length + 1)];
   const file = element("svg", {
     width,
     height,
@@ -77,10 +79,10 @@ export function svgFile(
   });
 }
 
-export async function pngFile(svg: Blob): Promise<Blob> {
+export async function pngFile(svg: Blob, scale: number): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const canvas = new OffscreenCanvas(PNG_SCALE * image.width, PNG_SCALE * image.height);
+  const canvas = new OffscreenCanvas(scale * image.width, scale * image.height);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }

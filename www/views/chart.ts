@@ -71,6 +71,21 @@ export interface Chart {
   summary: string;
 }
 
+export interface ChartFileLook {
+  /** Of the plot, in pixels. */
+  width: number;
+  height: number;
+  isCaptioned: boolean;
+}
+
+/** That of the panel that a view stands in. */
+export function headingOf(view: Element): string {
+  const section = view.closest("section");
+  const nodes = [...(section?.querySelector("h2, h3")?.childNodes ?? [])];
+  const words = nodes.flatMap((node) => (node instanceof Text ? node.data : []));
+  return words.join("").trim() || (section?.getAttribute("aria-label") ?? "Chart");
+}
+
 /** Lines with direct labels, and levels to compare them with. */
 @define("wirelab-chart")
 export class ChartView extends LitElement {
@@ -115,25 +130,12 @@ export class ChartView extends LitElement {
     void afterFirstPicture().then(this.load);
   }
 
-  /** That of the panel that it stands in. */
-  get heading(): string {
-    const section = this.closest("section");
-    const heading = section?.querySelector("h2, h3");
-    const words = [...(heading?.childNodes ?? [])].filter((node) => node instanceof Text);
-    return (
-      words
-        .map(({ data }) => data)
-        .join("")
-        .trim() ||
-      (section?.getAttribute("aria-label") ?? "Chart")
-    );
-  }
-
-  async toSvg(title?: string): Promise<Blob> {
-    const { chart, heading } = this;
+  async toSvg({ width, height, isCaptioned }: ChartFileLook, title?: string): Promise<Blob> {
+    const [{ chart }, heading] = [this, headingOf(this)];
     if (!chart) throw new Error("there is no chart yet");
-    const { FILE_SIZE, draw, svgFile } = await loadAsset("plot");
-    const figure = draw(chart, FILE_SIZE.width, FILE_SIZE.height);
+    const { draw, svgFile } = await loadAsset("plot");
+    const figure = draw(chart, width, height);
+    if (!isCaptioned) return svgFile(figure, { width, height }, [], chart.summary, []);
     const caveat = this.closest("section")?.querySelector(":is(h2, h3) .hint")?.textContent.trim();
     const titles = [
       title || heading,
@@ -141,6 +143,7 @@ export class ChartView extends LitElement {
     ];
     return svgFile(
       figure,
+      { width, height },
       titles.flatMap((text) => text || []),
       chart.summary,
       this.caption?.() ?? [],

@@ -2,7 +2,8 @@ import { LitElement, css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { loadAsset } from "../assets/load";
 import { asError } from "../runtime/messages";
-import { ChartView } from "../views/chart";
+import { BoardView } from "../views/board";
+import { ChartView, headingOf } from "../views/chart";
 import { define, emit } from "../views/define";
 import { base } from "../views/theme";
 import { download, pickFiles } from "./disk";
@@ -19,6 +20,7 @@ export class Toolbar extends LitElement {
   @property({ type: Boolean }) assigns = false;
 
   @state() private exporting = false;
+  @state() private look = { width: 560, height: 320, scale: 4, isCaptioned: true };
   @state() private problem?: string;
 
   static override styles = [
@@ -48,6 +50,13 @@ export class Toolbar extends LitElement {
       .row {
         flex-wrap: wrap;
         gap: 0 16px;
+      }
+      .options {
+        row-gap: 4px;
+      }
+      input[type="number"] {
+        width: 64px;
+        padding-right: 2px;
       }
       .line,
       .problem {
@@ -93,6 +102,7 @@ export class Toolbar extends LitElement {
     const row = ([subject, forms]: Downloads) =>
       html`<span>${subject}</span>
         <div class="row">${forms.map((form) => button(subject, form))}</div>`;
+    const charts = this.chartFiles();
     const retitle = ({ target }: Event) =>
       emit(this, "retitle", (target as HTMLInputElement).value);
     return html`<div class="export" role="group" aria-label="Files to save">
@@ -105,7 +115,8 @@ export class Toolbar extends LitElement {
         .value=${this.workTitle ?? ""}
         @input=${retitle}
       />
-      ${[...this.downloads(), ...this.chartFiles()].map(row)}
+      ${[...this.downloads(), ...this.boardFiles(), ...charts].map(row)}
+      ${charts.length > 0 ? this.chartOptions() : nothing}
       ${
         this.assigns
           ? html`<span>Homework</span>
@@ -117,24 +128,60 @@ export class Toolbar extends LitElement {
     </div>`;
   }
 
+  private chartOptions() {
+    const { look } = this;
+    const number = (name: "width" | "height" | "scale", least: number, most: number) => {
+      const change = ({ target }: Event) => {
+        const input = target as HTMLInputElement;
+        if (input.reportValidity()) this.look = { ...look, [name]: input.valueAsNumber };
+      };
+      return html`<label
+        >${name}
+        <input
+          type="number"
+          required
+          min=${least}
+          max=${most}
+          .value=${String(look[name])}
+          @change=${change}
+      /></label>`;
+    };
+    const flip = () => (this.look = { ...look, isCaptioned: !look.isCaptioned });
+    return html`<span>Charts</span>
+      <div class="row options">
+        ${number("width", 240, 2000)}${number("height", 120, 2000)}${number("scale", 1, 8)}
+        <label class="row"
+          ><input type="checkbox" .checked=${look.isCaptioned} @change=${flip} />title and
+          caption</label
+        >
+      </div>`;
+  }
+
+  private boardFiles(): Downloads[] {
+    const boards = viewsIn(this.getRootNode() as ShadowRoot, BoardView);
+    const isAlone = (board: BoardView) =>
+      board.closest("section")?.querySelectorAll("wirelab-board").length === 1;
+    return boards.filter(isAlone).map((board) => {
+      const [heading, plot] = [headingOf(board), () => loadAsset("plot")];
+      const still = async () => board.picture && (await plot()).boardPng(board, board.picture);
+      const moving = async () => board.film && (await plot()).boardGif(board, board.film);
+      const forms = [{ label: "Picture", name: `${stemOf(heading)}.png`, make: still }];
+      if (board.film)
+        forms.push({ label: "Animation", name: `${stemOf(heading)}.gif`, make: moving });
+      return [heading, forms];
+    });
+  }
+
   private chartFiles(): Downloads[] {
-    return chartsIn(this.getRootNode() as ShadowRoot).map((chart) => {
-      const { heading } = chart;
-      const stem =
-        heading
-          .toLowerCase()
-          .match(/[a-z\d]+/g)
-          ?.join("-") ?? "chart";
-      const svg = () => chart.toSvg(this.workTitle);
+    return viewsIn(this.getRootNode() as ShadowRoot, ChartView).map((chart) => {
+      const [heading, svg] = [headingOf(chart), () => chart.toSvg(this.look, this.workTitle)];
+      const png = async () => (await loadAsset("plot")).pngFile(await svg(), this.look.scale);
+      const stem = stemOf(heading);
       return [
         heading,
         [
           { label: "SVG", name: `${stem}.svg`, make: svg },
-          {
-            label: "PNG",
-            name: `${stem}.png`,
-            make: async () => (await loadAsset("plot")).pngFile(await svg()),
-          },
+          { label: "PNG", name: `${stem}.png`, make: png },
         ],
       ];
     });
@@ -152,9 +199,15 @@ export class Toolbar extends LitElement {
   }
 }
 
-function chartsIn(root: ShadowRoot): ChartView[] {
+const stemOf = (heading: string) =>
+  heading
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+    ?.join("-") ?? "chart";
+
+function viewsIn<View extends Element>(root: ShadowRoot, kind: new () => View): View[] {
   return [...root.querySelectorAll("*")].flatMap((element) => {
-    if (element instanceof ChartView) return element;
-    return element.shadowRoot ? chartsIn(element.shadowRoot) : [];
+    if (element instanceof kind) return element;
+    return element.shadowRoot ? viewsIn(element.shadowRoot, kind) : [];
   });
 }

@@ -5,7 +5,7 @@
 //! its sums in registers. Columns never mix, so a pixel has the same bits in any tile.
 
 use super::activation::{self, SMALLEST_DELTA};
-use super::vector::flush;
+use super::vector::{flush, in_registers};
 use crate::engine::LANES;
 use crate::net::{Activation, Rule, RuleSlot};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -15,8 +15,6 @@ pub type Lanes = [f32; LANES];
 /// A tile's columns, in groups of `LANES`.
 pub const GROUPS: usize = 8;
 pub const WIDTH: usize = GROUPS * LANES;
-/// The groups whose sums stay in registers together.
-const STRETCH: usize = if cfg!(target_arch = "wasm32") { 2 } else { 4 };
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -152,28 +150,6 @@ fn flat_mut(rows: &mut [Row]) -> &mut [f32] {
     bytemuck::cast_slice_mut(rows)
 }
 
-#[inline(always)]
-fn stretches(row: &Row) -> &[[Lanes; STRETCH]; GROUPS / STRETCH] {
-    bytemuck::cast_ref(row)
-}
-
-/// `first + Σ weight × row`, over one stretch of the columns.
-#[inline(always)]
-fn weighted_sum<'a, S: Simd>(
-    first: f32x16<S>,
-    weights: impl Iterator<Item = &'a f32>,
-    rows: &[Row],
-    stretch: usize,
-) -> [f32x16<S>; STRETCH] {
-    let mut sums = [first; STRETCH];
-    for (row, &weight) in rows.iter().zip(weights) {
-        for (sum, values) in sums.iter_mut().zip(&stretches(row)[stretch]) {
-            *sum += f32x16::load_array_ref(first.simd, values) * weight;
-        }
-    }
-    sums
-}
-
 /// `to ← weights · from + bias`, with negative values zeroed if it `RECTIFIES`.
 #[inline(never)]
 fn layer<const RECTIFIES: bool>(
@@ -182,17 +158,8 @@ fn layer<const RECTIFIES: bool>(
     [weights, bias]: [&[f32]; 2],
     from: &[Row],
 ) {
-    dispatch!(level, simd => {
-        let zero = f32x16::splat(simd, 0.0);
-        for ((to, &bias), weights) in to.iter_mut().zip(bias).zip(weights.chunks_exact(from.len())) {
-            for (stretch, to) in to.groups().as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
-                let sums = weighted_sum(f32x16::splat(simd, bias), weights.iter(), from, stretch);
-                for (to, sum) in to.iter_mut().zip(sums) {
-                    if RECTIFIES { sum.simd_lt(zero).select(zero, sum) } else { sum }.store_array(to);
-                }
-            }
-        }
-    });
+    let product = Product { weights, strides: [from.len(), 1], bias: Some(bias), from, gate: None };
+    dispatch!(level, simd => product.write::<_, RECTIFIES>(simd, to));
 }
 
 /// `to ← weightsᵀ · from`, for weights of so many columns. It is 0 wherever `gate` is.
@@ -204,21 +171,82 @@ fn transposed(
     from: &[Row],
     gate: Option<&[Row]>,
 ) {
-    dispatch!(level, simd => {
-        let zero = f32x16::splat(simd, 0.0);
-        for (unit, to) in to.iter_mut().enumerate() {
-            for (stretch, to) in to.groups().as_chunks_mut::<STRETCH>().0.iter_mut().enumerate() {
-                let column = (0..from.len()).map(|row| &weights[row * columns + unit]);
-                let mut sums = weighted_sum(zero, column, from, stretch);
-                if let Some(gate) = gate {
-                    for (sum, gate) in sums.iter_mut().zip(&stretches(&gate[unit])[stretch]) {
-                        *sum = f32x16::load_array_ref(simd, gate).simd_gt(zero).select(*sum, zero);
+    let product = Product { weights, strides: [1, columns], bias: None, from, gate };
+    dispatch!(level, simd => product.write::<_, false>(simd, to));
+}
+
+struct Product<'a> {
+    weights: &'a [f32],
+    /// Between the weights of two outputs, and of two rows of `from`.
+    strides: [usize; 2],
+    bias: Option<&'a [f32]>,
+    from: &'a [Row],
+    gate: Option<&'a [Row]>,
+}
+
+impl Product<'_> {
+    /// Eight sums at a time: of two outputs while there are two, which then share their loads.
+    #[inline(always)]
+    fn write<S: Simd, const RECTIFIES: bool>(&self, simd: S, to: &mut [Row]) {
+        let (pairs, odd) = to.as_chunks_mut::<2>();
+        for (index, rows) in pairs.iter_mut().enumerate() {
+            self.write_rows::<S, RECTIFIES, 2, 4>(simd, rows, 2 * index);
+        }
+        if let [row] = odd {
+            self.write_rows::<S, RECTIFIES, 1, 8>(simd, std::array::from_mut(row), 2 * pairs.len());
+        }
+    }
+
+    #[inline(always)]
+    fn write_rows<S: Simd, const RECTIFIES: bool, const ROWS: usize, const VECTORS: usize>(
+        &self,
+        simd: S,
+        to: &mut [Row; ROWS],
+        first: usize,
+    ) {
+        let (len, zero) = (S::f32s::LEN, S::f32s::splat(simd, in_registers(0.0)));
+        for start in (0..WIDTH / (VECTORS * len)).map(|stretch| stretch * VECTORS * len) {
+            let mut sums = [[zero; VECTORS]; ROWS];
+            for (sums, &bias) in
+                sums.iter_mut().zip(self.bias.map_or(&[][..], |bias| &bias[first..][..ROWS]))
+            {
+                *sums = [S::f32s::splat(simd, bias); VECTORS];
+            }
+            for (index, from) in self.from.iter().enumerate() {
+                let mut weights = [zero; ROWS];
+                for (row, weight) in (first..).zip(&mut weights) {
+                    *weight = S::f32s::splat(
+                        simd,
+                        self.weights[row * self.strides[0] + index * self.strides[1]],
+                    );
+                }
+                for vector in 0..VECTORS {
+                    let values = vector_of(simd, from, start + vector * len);
+                    for (sums, weight) in sums.iter_mut().zip(weights) {
+                        sums[vector] += values * weight;
                     }
                 }
-                to.iter_mut().zip(sums).for_each(|(to, sum)| sum.store_array(to));
+            }
+            for (row, (to, mut sums)) in (first..).zip(to.iter_mut().zip(sums)) {
+                if let Some(gate) = self.gate {
+                    for (vector, sum) in sums.iter_mut().enumerate() {
+                        *sum = vector_of(simd, &gate[row], start + vector * len)
+                            .simd_gt(zero)
+                            .select(*sum, zero);
+                    }
+                }
+                for (vector, sum) in sums.into_iter().enumerate() {
+                    let sum = if RECTIFIES { sum.simd_lt(zero).select(zero, sum) } else { sum };
+                    sum.store_slice(&mut to.0[start + vector * len..][..len]);
+                }
             }
         }
-    });
+    }
+}
+
+#[inline(always)]
+fn vector_of<S: Simd>(simd: S, row: &Row, column: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &row.0[column..][..S::f32s::LEN])
 }
 
 /// Adds a layer's gradient to the sums of its weights and bias, which start at these places. Each
@@ -232,45 +260,90 @@ fn correlate(
     from: &[Row],
 ) {
     dispatch!(level, simd => {
-        let (pairs, odd) = from.as_chunks::<2>();
-        for (unit, delta) in deltas.iter().enumerate() {
-            let sums = &mut lane_sums[weights + unit * from.len()..][..from.len()];
-            let (paired_sums, odd_sums) = sums.as_chunks_mut();
-            for (sums, from) in paired_sums.iter_mut().zip(pairs) {
-                add_products(simd, sums, delta, from);
-            }
-            if let ([sum], [from]) = (odd_sums, odd) {
-                add_products(simd, std::array::from_mut(sum), delta, std::array::from_ref(from));
-            }
-            let mut sum = f32x16::load_array_ref(simd, &lane_sums[bias + unit]);
+        let sums = &mut lane_sums[weights..][..deltas.len() * from.len()];
+        // Products commute, so the longer side can always be taken four rows at a time.
+        let (long, short, strides) = match deltas.len() < from.len() {
+            true => (from, deltas, [1, from.len()]),
+            false => (deltas, from, [from.len(), 1]),
+        };
+        let (fours, rest) = long.as_chunks::<4>();
+        for (index, rows) in fours.iter().enumerate() {
+            add_to_rows(simd, &mut sums[4 * index * strides[0]..], strides, rows, short);
+        }
+        for (index, row) in (4 * fours.len()..).zip(rest) {
+            add_to_rows(simd, &mut sums[index * strides[0]..], strides, std::array::from_ref(row), short);
+        }
+        for (to, delta) in lane_sums[bias..].iter_mut().zip(deltas) {
+            let mut sum = f32x16::load_array_ref(simd, to);
             for delta in delta.0.as_chunks().0 {
                 sum += f32x16::load_array_ref(simd, delta);
             }
-            sum.store_array(&mut lane_sums[bias + unit]);
+            sum.store_array(to);
         }
     });
 }
 
-/// Two rows at once share each load of `delta`, and do not wait for each other's additions.
 #[inline(always)]
-fn add_products<S: Simd, const N: usize>(
+fn add_to_rows<S: Simd, const N: usize>(
     simd: S,
-    to: &mut [Lanes; N],
-    delta: &Row,
-    from: &[Row; N],
+    to: &mut [Lanes],
+    strides: [usize; 2],
+    rows: &[Row; N],
+    others: &[Row],
 ) {
-    let mut sums = [f32x16::splat(simd, 0.0); N];
-    for row in 0..N {
-        sums[row] = f32x16::load_array_ref(simd, &to[row]);
+    let (pairs, odd) = others.as_chunks::<2>();
+    for (index, pair) in pairs.iter().enumerate() {
+        add_products(simd, &mut to[2 * index * strides[1]..], strides, rows, pair);
     }
-    for (group, delta) in delta.0.as_chunks().0.iter().enumerate() {
-        let delta = f32x16::load_array_ref(simd, delta);
-        for row in 0..N {
-            sums[row] += delta * f32x16::load_array_ref(simd, &from[row].0.as_chunks().0[group]);
+    if let [last] = odd {
+        add_products(
+            simd,
+            &mut to[(others.len() - 1) * strides[1]..],
+            strides,
+            rows,
+            std::array::from_ref(last),
+        );
+    }
+}
+
+/// Each of `rows` times each of `others`, one vector of lanes at a time, so that all the sums stay
+/// in registers and share their loads.
+#[inline(always)]
+fn add_products<S: Simd, const N: usize, const M: usize>(
+    simd: S,
+    to: &mut [Lanes],
+    strides: [usize; 2],
+    rows: &[Row; N],
+    others: &[Row; M],
+) {
+    let len = S::f32s::LEN;
+    let place = |row: usize, other: usize| row * strides[0] + other * strides[1];
+    for lane in (0..LANES / len).map(|part| part * len) {
+        let mut sums = [[S::f32s::splat(simd, 0.0); M]; N];
+        for (row, sums) in sums.iter_mut().enumerate() {
+            for (other, sum) in sums.iter_mut().enumerate() {
+                *sum = S::f32s::from_slice(simd, &to[place(row, other)][lane..][..len]);
+            }
         }
-    }
-    for row in 0..N {
-        sums[row].store_array(&mut to[row]);
+        // Unrolled, this loop would have browsers load far ahead and spill the sums.
+        for group in 0..in_registers(GROUPS).min(GROUPS) {
+            let at = group * LANES + lane;
+            let mut values = [S::f32s::splat(simd, 0.0); M];
+            for (value, other) in values.iter_mut().zip(others) {
+                *value = vector_of(simd, other, at);
+            }
+            for (sums, row) in sums.iter_mut().zip(rows) {
+                let factor = vector_of(simd, row, at);
+                for (sum, value) in sums.iter_mut().zip(values) {
+                    *sum += factor * value;
+                }
+            }
+        }
+        for (row, sums) in sums.into_iter().enumerate() {
+            for (other, sum) in sums.into_iter().enumerate() {
+                sum.store_slice(&mut to[place(row, other)][lane..][..len]);
+            }
+        }
     }
 }
 

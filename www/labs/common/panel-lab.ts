@@ -2,21 +2,20 @@ import { LitElement, type PropertyValues, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import type { AssetName } from "../../assets/registry";
 import type { Description } from "../../runtime/core-types";
-import { type BoardText, asError } from "../../runtime/messages";
+import type { BoardText } from "../../runtime/messages";
 import { emit } from "../../views/define";
+import { type Chapter, type Panels, panelGrid, story } from "../../views/panels";
 import { type Downloads, jsonBlob } from "../../work/downloads";
 import { History } from "../../work/history";
 import { packed, written } from "../../work/packing";
 import type { Change, State } from "../../work/state";
 import "../../work/toolbar";
 import { undoButtons, undoByKey } from "../../work/undo";
-import { later } from "../load-later";
+import { homeworkOf } from "../homework/loading";
 import { Settings } from "./settings";
 import type { TrainButton } from "./train-button";
 
-/** By name in `show`: how many columns each takes, and how it is drawn. */
-export type Panels = Record<string, [columns: number, draw: () => unknown]>;
-
+export type { Panels };
 /**
  * What every lab is: a list of panels, drawn from its work. Events: `update` after each render,
  * `open` with files, `told` with a message, `progress` and `result`.
@@ -25,6 +24,8 @@ export abstract class PanelLab extends LitElement {
   /** The panels and the controls to draw. Without a list, all of them. */
   @property({ attribute: false }) show?: string[];
   @property({ attribute: false }) controls?: string[];
+  /** Lays its panels out as an article. */
+  @property({ attribute: false }) chapters?: Chapter[];
   @property({ type: Boolean }) autoplay = false;
   /** Whether the answer is hidden until the reader asks. */
   @property({ type: Boolean }) isHidden = false;
@@ -47,6 +48,7 @@ export abstract class PanelLab extends LitElement {
     super();
     this.history = new History(state, () => this.requestUpdate());
     this.addEventListener("keydown", (event) => undoByKey(event, this.history));
+    this.renderRoot.addEventListener("input", () => this.settings.forgetProblem());
   }
 
   protected abstract downloads(): Downloads[];
@@ -125,32 +127,14 @@ export abstract class PanelLab extends LitElement {
   }
 
   override render() {
+    if (this.chapters) return html`${homeworkOf(this)}${story(this.chapters, this.panels)}`;
     const shown = Object.entries(this.panels).filter(([name]) => this.shows(name));
-    const widths = shown.map(([, [columns]]) => columns);
-    const wanted = widths.reduce((sum, columns) => sum + columns, 0);
-    const panel = ([name, [columns, draw]]: (typeof shown)[number]) =>
-      this.isHidden && !this.asking.includes(name)
-        ? html`<div class=${columns ? "hidden-answer" : "withheld"}>${draw()}</div>`
-        : draw();
-    const isPair = wanted === 2 && widths.every((columns) => columns < 2);
+    const hasUndo =
+      this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo");
     const undo = html`<section class="runs undo hint">${this.undoButtons()}</section>`;
-    // The width is a property, since a strict content security policy refuses the style attribute.
-    return html`${this.homework()}
-      <div
-        class="panels ${this.isHidden ? "asking" : ""} ${isPair ? "pair" : ""} ${this.show ? "" : "all"}"
-        .style=${`--wanted: ${wanted || 1}`}
-        @input=${() => this.settings.forgetProblem()}
-      >
-        ${shown.map(panel)} ${this.button?.standIn()}
-        ${this.shows("runs", "files", "data") || this.hasOuterUndo || !this.offers("undo") ? nothing : undo}
-      </div>`;
-  }
-
-  private homework() {
-    if (!this.history.now.homework) return nothing;
-    if (!customElements.get("wirelab-homework"))
-      later().catch((cause: unknown) => emit(this, "told", asError(cause).message));
-    return html`<wirelab-homework .lab=${this} .drawnAt=${{}}></wirelab-homework>`;
+    const more = html`${this.button?.standIn()} ${hasUndo ? nothing : undo}`;
+    const asking = this.isHidden ? this.asking : undefined;
+    return html`${homeworkOf(this)}${panelGrid(shown, { asking, isAll: !this.show, more })}`;
   }
 
   private undoButtons() {

@@ -30,6 +30,8 @@ export interface Shown<Kind extends keyof Scenes> {
   frame: Scenes[Kind]["frame"];
   /** The step shown unless another is asked for. Unknown until a seek has reached it. */
   rest?: number;
+  /** When the scene was opened. */
+  at: number;
 }
 
 type Wanted<Kind extends keyof Scenes> = Pick<Shown<Kind>, "board" | "network"> & {
@@ -60,7 +62,7 @@ export class Player<Kind extends keyof Scenes> {
   /** Where it is while it plays, or if it has no name. Otherwise the work has its step. */
   private ownStep?: number;
   private fetchedStep?: number;
-  private opened?: Omit<Shown<Kind>, "frame"> & { at: number };
+  private opened?: Omit<Shown<Kind>, "frame">;
   private worker?: { core: CoreWorker; release: () => void };
   private stale = false;
   private busy = false;
@@ -164,7 +166,14 @@ export class Player<Kind extends keyof Scenes> {
       ${button("Try again", () => this.refresh())}`;
     const picture = guard([shown, ...inputs], () => shown && draw(shown));
     const spoken = guard([shown], () => shown && describe?.bind(undefined, shown));
-    return html`${boardView({ ...look, picture, describe: spoken })}
+    const at = async (step: number): Promise<Picture> => {
+      const frame = this.worker && (await this.frameAt(this.worker.core, step));
+      if (!frame || !shown || this.opened?.at !== shown.at)
+        throw new Error("the board has changed.");
+      return arrived(frame) ? draw({ ...shown, frame }) : at(step);
+    };
+    const film = this.lastStep > 1 ? { lastStep: this.lastStep, at } : undefined;
+    return html`${boardView({ ...look, picture, film, describe: spoken })}
     ${error ? html`<div class="overlay" role="status">${failure ?? problem}</div>` : nothing}`;
   }
 
@@ -234,19 +243,21 @@ export class Player<Kind extends keyof Scenes> {
       opened = { network, board, overview: overview as Scenes[Kind]["overview"], at: Date.now() };
       if (this.worker?.core === core) this.opened = opened;
     }
-    const frameAt = (step?: number) =>
-      core.call((api) => api.frame(this.id, step)) as Promise<Scenes[Kind]["frame"]>;
     // The scrubber needs the resting step, which only a seek to it can tell.
-    let frame = opened.rest === undefined ? await frameAt() : undefined;
+    let frame = opened.rest === undefined ? await this.frameAt(core) : undefined;
     const givesUp = this.kind === "rule" && Date.now() > opened.at + PATIENCE_MS;
     if (frame && (arrived(frame) || givesUp)) opened.rest = frame.step;
     const step = (this.isHidden ? 0 : this.step) ?? opened.rest;
     if (!frame || (opened.rest !== undefined && (step !== frame.step || givesUp)))
-      frame = await frameAt(step);
+      frame = await this.frameAt(core, step);
     const inspects = arrived(frame) && pixel !== undefined;
     this.unit = inspects ? await core.call((api) => api.unit(this.id, pixel)) : undefined;
     this.shown = { ...opened, frame };
     this.stale ||= !arrived(frame);
+  }
+
+  private frameAt(core: CoreWorker, step?: number) {
+    return core.call((api) => api.frame(this.id, step)) as Promise<Scenes[Kind]["frame"]>;
   }
 
   private connect(core: CoreWorker): CoreWorker {

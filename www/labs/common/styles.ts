@@ -1,5 +1,6 @@
 import { css } from "lit";
 import { fieldStyles } from "../../views/fields";
+import { storyStyles } from "../../views/panels";
 import { scrubberStyles } from "../../views/scrubber";
 import { base } from "../../views/theme";
 import { traceStyles } from "../../views/trace";
@@ -201,14 +202,11 @@ const layout = css`
     gap: 3px;
   }
   .wiring input[type="number"] {
-    width: 64px;
+    width: 72px;
     padding-right: 2px;
   }
   .wiring .depth span {
     min-width: 64px;
-  }
-  .wiring .seed input[type="number"] {
-    width: 76px;
   }
   .seed {
     margin-left: auto;
@@ -288,4 +286,12 @@ const layout = css`
   }
 `;
 
-export const labStyles = [base, fieldStyles, scrubberStyles, diagramStyles, traceStyles, layout];
+export const labStyles = [
+  base,
+  fieldStyles,
+  scrubberStyles,
+  diagramStyles,
+  traceStyles,
+  layout,
+  storyStyles,
+];

@@ -23,6 +23,7 @@ import {
 import { standalone } from "./standalone";
 
 const LESSONS = [
+  ["learn", "Learning an algorithm", "a reveal.js deck on mazes"],
   ["connectedness", "Why loops?", "a reveal.js deck on connectedness"],
   ["prey", "Run or hide?", "a page on predator and prey"],
   ["shann", "Deep, or only hierarchical?", "a page on SHANN"],

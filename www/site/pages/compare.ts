@@ -6,6 +6,7 @@ export const compare: Page = {
   question: "Which wiring wins, and at what price?",
   lead: "One run is an anecdote. Train several wirings at several depths, over seeds, and draw the paper's figures from your own runs.",
   preset: "study/trade-off",
+  opening: ["setup", "error"],
   setups: [
     {
       name: "seeds",

@@ -4,9 +4,10 @@ export const connectedness: Page = {
   route: "connectedness",
   name: "Connectedness",
   question: "Which pixels are connected to the edge?",
-  lead: "One far-off pixel can change the answer, so a network without loops must learn every route. With loops, one local rule is enough.",
+  lead: "Draw on the left board. On the right, a network with loops passes a mark from the border to every pixel that is joined to it.",
   preset: "edge/discover",
   repeats: true,
+  opening: ["input", "tags"],
   setups: [
     {
       name: "broken-rule",

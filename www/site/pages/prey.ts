@@ -4,9 +4,10 @@ export const prey: Page = {
   route: "prey",
   name: "Predator & prey",
   question: "Should the prey run for the shelter, or hide?",
-  lead: "The answer hangs on every barrier and every predator. Spread two tags, and one pixel holds all that is needed.",
+  lead: "Drag the animals, or draw barriers. Two marks spread from them, and whichever reaches the shelter first decides.",
   preset: "prey/range",
   repeats: true,
+  opening: ["board", "territory"],
   setups: [
     {
       name: "local",

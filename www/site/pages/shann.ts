@@ -6,6 +6,7 @@ export const shann: Page = {
   question: "Does a deep network do better if every layer also sees the image?",
   lead: "Three networks squeeze digits through 32 units: one shallow, one deep, and one that is both.",
   preset: "shann/shann",
+  opening: ["pad", "reconstructions", "wiring"],
   setups: [
     {
       name: "brief",

@@ -4,8 +4,9 @@ export const tags: Page = {
   route: "tags",
   name: "Tags",
   question: "What else can spreading tags compute?",
-  lead: "Choose the tags, their seeds, the adjacency, the rule and the readout. Each pixel still sees only its neighbours.",
+  lead: "A tag is a mark that pixels pass to their neighbours. Draw on the maze: two tags find its shortest path again.",
   preset: "tags/maze",
+  opening: ["board", "readout"],
   setups: [
     {
       name: "inside",

@@ -3,17 +3,22 @@ import { html } from "lit";
 export const recurrencePaper = html`
   <p class="citation">
     Brett W. Larsen and Shaul Druckmann,
-    <cite
-      >Towards a more general understanding of the algorithmic utility of recurrent
-      connections</cite
+    <a href="https://doi.org/10.1371/journal.pcbi.1010227"
+      ><cite
+        >Towards a more general understanding of the algorithmic utility of recurrent
+        connections</cite
+      ></a
     >.
   </p>
 `;
 
+const SHANN = "Toward hierarchical compositionality with shallow hierarchical networks";
+
 export const shannPaper = html`
   <p class="citation">
     Francisco M. López, Judith Massmann and Jochen Triesch,
-    <cite>Toward hierarchical compositionality with shallow hierarchical networks</cite>. MNIST is
-    by Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
+    <a href="https://scholar.google.com/scholar?q=${encodeURIComponent(`"${SHANN}"`)}"
+      ><cite>${SHANN}</cite></a
+    >. MNIST is by Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
   </p>
 `;

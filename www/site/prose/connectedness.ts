@@ -1,37 +1,84 @@
 import { html } from "lit";
 import { recurrencePaper } from "./citations";
 
-export const connectedness = (setups: unknown) => html`
-  <h2>The question</h2>
-  <p>
-    An on pixel is <b class="path">path</b> if a chain of on pixels joins it to the border, and a
-    <b class="distractor">distractor</b> if none does. The two look the same from nearby: cut one
-    pixel of a long spiral, and everything past the cut changes its answer.
-  </p>
-  <h2>The mechanism</h2>
-  <p>
-    Give each pixel one neuron, and tag the on pixels of the border. Then repeat one rule: an on
-    pixel with a tagged neighbour becomes tagged. As a network, that is
-  </p>
-  <p class="formula">x ← tanh( β ( w Σ neighbours + α input + b ) )</p>
-  <p>
-    and it is exact whenever β is large and the three inequalities above hold. It needs one step for
-    each pixel of the longest path, and no more neurons however long that is.
-  </p>
-  <p>
-    Train starts the same wiring from noise. To finish in seconds, the quick recipe shares its
-    weights across pixels, starts with few steps, and shows the network which pixels can be reached
-    in that many. That is more than the paper's networks were told: they saw only the final answer.
-    Once it has trained, choose a larger board. The same weights still work.
-  </p>
-  <h2>Try this</h2>
-  ${setups}
-  <h2>What the paper found</h2>
-  <p>
-    Larsen and Druckmann trained each wiring on 250 million boards and kept the best of 50 runs.
-    Their best dense network, with 15 layers that each see the image, still got about 3% of on
-    pixels wrong. Networks wired only to nearby pixels did as well as tags once they had 25 steps.
-    Feedforward networks answer sooner; recurrent ones answer exactly, with far fewer neurons.
-  </p>
-  ${recurrencePaper}
-`;
+export const connectedness = (setups: unknown) => [
+  {
+    text: html`<h2>Why this is hard</h2>
+      <p>
+        A filled pixel is <b class="path">path</b> if a chain of filled pixels joins it to the
+        border, and a <b class="distractor">distractor</b> if none does. The two look the same from
+        nearby. Press Spiral and rub out one pixel: everything past the cut changes its answer.
+      </p>
+      <p>
+        In a <b>feedforward</b> network, signals pass once from layer to layer, so it needs weights
+        for every route that a path could take. A <b>recurrent</b> network has loops: its neurons
+        feed one another, again and again, and one small rule can serve for every route.
+      </p>
+      <h2>One rule, repeated</h2>
+      <p>
+        Give each pixel one neuron. Switch on those of the filled pixels on the border; such a mark
+        is a <b>tag</b>. Then repeat one rule: a filled pixel with a tagged neighbour becomes
+        tagged. Each repeat is a <b>step</b>. As a network, that is
+      </p>
+      <p class="formula">x ← tanh( β ( w Σ neighbours + α input + b ) )</p>
+      <p>
+        Here x is a neuron's activity, from −1 for off to 1 for on. The <b>weights</b> w and α say
+        how much its neighbours and its own pixel count, b is a constant that is added, and the gain
+        β sharpens the outcome. It needs one step for each pixel of the longest path, and no more
+        neurons however long that is.
+      </p>
+      <h2>Can a network find the rule?</h2>
+      <p>
+        This one has the same wiring, but its weights start as noise. Press Train. It sees thousands
+        of boards, and after each few its weights move a little toward fewer errors.
+      </p>`,
+    figure: ["learned", "wiring"],
+  },
+  {
+    text: html`<p>
+      The chart follows its errors on boards that it never trains on, beside those of the tags
+      above. To finish in seconds, all pixels share their weights, and it is shown which pixels can
+      be reached in a few steps before it is shown more. That is more than the paper's networks were
+      told: they saw only the final answer.
+    </p>`,
+    figure: ["chart"],
+  },
+  {
+    text: html`<h2>What did it learn?</h2>
+      <p>
+        Its weights can be read as the w, α and b of the formula. That rule is exact if β is large
+        and three inequalities hold. Point at a pixel of either network's board to follow its neuron
+        over time.
+      </p>`,
+    figure: ["weights", "unit"],
+  },
+  {
+    text: html`<h2>Why a neuroscientist cares</h2>
+      <p>
+        Neurons in the cortex are joined sideways to their neighbours by <b>lateral connections</b>,
+        and what those compute is an open question. Roelfsema and colleagues proposed spreading tags
+        as one answer, for tasks such as tracing a curve by eye.
+      </p>
+      <p>
+        Larsen and Druckmann offer such algorithms as hypotheses for what a recorded population of
+        neurons would show. Here that is a wave: a neuron switches on later, the further it lies
+        along the path, and silencing one cuts off all that lie behind it. Record the units to see
+        both.
+      </p>`,
+    figure: ["inside", "table", "population", "rewire", "pair"],
+  },
+  {
+    text: html`<h2>Try this</h2>
+      ${setups}
+      <h2>What the paper found</h2>
+      <p>
+        Larsen and Druckmann trained each wiring on 250 million boards and kept the best of 50 runs.
+        Their best feedforward network, with 15 layers that each see the whole image, still got
+        about 3% of on pixels wrong. Networks wired only to nearby pixels did as well as tags once
+        they had 25 steps. Feedforward networks answer sooner; recurrent ones answer exactly, with
+        far fewer neurons.
+      </p>
+      ${recurrencePaper} `,
+    figure: ["runs"],
+  },
+];

@@ -1,4 +1,6 @@
-// The text under each lab. It is below the fold, so it loads after the first picture.
+// Each lab's text, with the panels that each chapter speaks of. It loads after the first picture.
+import type { LabName } from "../../labs";
+import type { Chapter } from "../../views/panels";
 import { compare } from "./compare";
 import { connectedness } from "./connectedness";
 import { learn } from "./learn";
@@ -7,11 +9,21 @@ import { shann } from "./shann";
 import { tags } from "./tags";
 import { wiring } from "./wiring";
 
+export { partOfCompare, partsOfCompare } from "./parts-of-compare";
+
 declare module "../../assets/registry" {
   interface Assets {
-    prose: { PROSE: typeof PROSE };
+    prose: typeof import("./index");
   }
 }
 
 /** Each is given the list of its page's setups, to place. */
-export const PROSE = { learn, connectedness, prey, tags, shann, wiring, compare };
+export const PROSE: Record<LabName, (setups: unknown) => Chapter[]> = {
+  learn,
+  connectedness,
+  prey,
+  tags,
+  shann,
+  wiring,
+  compare,
+};
