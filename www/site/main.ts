@@ -58,7 +58,12 @@ async function navigate(): Promise<void> {
   }
   if (route === EMBED_ROUTE && !(await loadEmbedPage())) return;
   const page = pageAt(route === EMBED_ROUTE ? setup : route);
-  const chosen = page.setups.find(({ name }) => name === setup);
+  if (setup && route !== EMBED_ROUTE && !prose) {
+    const { hash } = location;
+    await loadAsset("prose").then((loaded) => (prose = loaded), tell);
+    if (location.hash !== hash) return;
+  }
+  const chosen = prose?.SETUPS[page.route].find(({ name }) => name === setup);
   const opened = workbench.open({
     experiment: chosen?.experiment ?? { preset: page.preset, ...page.changes },
     more: {
@@ -167,7 +172,7 @@ function wayBack(hash: string) {
 }
 
 function labPage(page: Page) {
-  const suggestions = page.setups.map(
+  const suggestions = prose?.SETUPS[page.route].map(
     ({ name, title, about }) =>
       html`<li><a href="#/${page.route}/${name}" @click=${toTop}>${title}</a> ${about}</li>`,
   );

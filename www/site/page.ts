@@ -1,14 +1,4 @@
 import type { LabName } from "../labs";
-import type { Work } from "../work/work";
-
-/** A "try this" link, at `#/ROUTE/NAME`. */
-interface Setup {
-  name: string;
-  title: string;
-  about: string;
-  experiment: object;
-  homework?: Work["homework"];
-}
 
 export interface Page {
   route: LabName;
@@ -22,5 +12,4 @@ export interface Page {
   repeats?: boolean;
   /** The panels that it opens on, if it reads as an article. Its prose places the others. */
   opening?: string[];
-  setups: Setup[];
 }

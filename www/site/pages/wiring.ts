@@ -13,5 +13,4 @@ export const wiring: Page = {
     net: { kind: "custom", wiring: { inputs: { image: { planes: 1 } }, start: "image", blocks } },
   },
   repeats: true,
-  setups: [],
 };

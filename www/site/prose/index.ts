@@ -9,6 +9,7 @@ import { shann } from "./shann";
 import { tags } from "./tags";
 import { wiring } from "./wiring";
 
+export { SETUPS } from "./setups";
 export { partOfCompare, partsOfCompare } from "./parts-of-compare";
 
 declare module "../../assets/registry" {
