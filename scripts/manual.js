@@ -5,7 +5,7 @@ import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
 /** What the docs link to besides each other. All of it lies flat in the manual's folder. */
-const ATTACHED = ["LICENSE", "python/examples/own-task.ipynb"];
+const ATTACHED = ["LICENSE", "python/examples/own-task.ipynb", "scripts/study.sbatch"];
 
 const STYLE = `article { max-width: 50em; overflow-wrap: break-word; } img { max-width: 100%; }
   pre, table { display: block; overflow-x: auto; font-size: 14px; border-collapse: collapse; }

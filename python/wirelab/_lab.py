@@ -11,6 +11,9 @@ from ._crossing import PathName
 from ._model import Model
 from ._run import Run, Study
 
+STUDY_PANELS = "setup error path distractor neurons parameters curves halving length table"
+"""Compare's other panels are about the site's gallery, which a wheel does not hold."""
+
 
 class Lab:
     """The lab on a run, a model or a study, as one page that needs no server and no Python.
@@ -22,6 +25,7 @@ class Lab:
     def __init__(self, shown: Run | Model | Study, show: str | None = None):
         if isinstance(shown, Study):
             parts = [_core.study_work(json.dumps(shown.result), shown._data).encode()]
+            show = show or STUDY_PANELS
         elif isinstance(shown, Run | Model):
             model = shown.model if isinstance(shown, Run) else shown
             parts = [model._saved.work(model._data).encode(), model._checkpoint]

@@ -61,23 +61,21 @@ impl Submission {
 
     /// Every statement of the run's result in the document.
     fn results(&self) -> Vec<&Value> {
-        let (document, hash) = (&self.document, self.hash().unwrap_or_default());
-        let attached =
-            document["attached"].as_object().into_iter().flat_map(|parts| parts.values());
-        // Runs that differ only in how they are tested have the same weights.
-        let is_own = |result: &&Value| {
-            let same = |own: Experiment| Experiment {
-                title: self.experiment.title.clone(),
-                engine: self.experiment.engine,
-                ..own
-            };
-            result["weights_sha256"].as_str().is_some_and(|own| own.starts_with(hash))
-                && Experiment::resolve(result, &[]).is_ok_and(|own| same(own) == self.experiment)
+        let (document, asked) = (&self.document, self.comparable(&self.experiment));
+        let parts = document["attached"].as_object().into_iter().flat_map(|parts| parts.values());
+        // A lab shows a run's result under the run's settings, and a study's under its own.
+        let is_own = |part: &&Value| {
+            let source = part.get("experiment").unwrap_or(&part["result"]);
+            Experiment::resolve(source, &[]).is_ok_and(|own| self.comparable(&own) == asked)
         };
-        let stated = [document, &document["result"]]
-            .into_iter()
-            .filter(|result| result["metrics"].is_object());
-        stated.chain(attached.map(|part| &part["result"]).filter(is_own)).collect()
+        let attached = parts.filter(is_own).map(|part| &part["result"]);
+        let stated = [document, &document["result"]].into_iter().chain(attached);
+        stated.filter(|result| result.get("metrics").is_some()).collect()
+    }
+
+    /// Without what changes no result.
+    fn comparable(&self, experiment: &Experiment) -> Value {
+        Experiment { title: None, engine: self.experiment.engine, ..experiment.clone() }.to_value()
     }
 
     pub(super) fn result(&self) -> &Value {
@@ -108,9 +106,7 @@ impl Submission {
         row.seed = Some(self.experiment.seed);
         row.run = self.hash().map(|hash| hash.chars().take(HASH_DIGITS).collect());
         let Some(Self { experiment: set, homework, .. }) = assignment else { return };
-        let asked = Experiment { title: None, engine: set.engine, ..set.clone() }.to_value();
-        let own =
-            Experiment { title: None, engine: set.engine, ..self.experiment.clone() }.to_value();
+        let (asked, own) = (self.comparable(set), self.comparable(&self.experiment));
         for (field, value) in differences(&asked, &own) {
             let covers = |free: &String| format!("{field}.").starts_with(&format!("{free}."));
             match homework.may_change.iter().any(covers) {
@@ -121,6 +117,10 @@ impl Submission {
                     get(&asked, &field).unwrap_or(&Value::Null)
                 )),
             }
+        }
+        if self.result()["status"] == "unfinished" {
+            row.departures
+                .push(format!("it was stopped after {} samples", self.result()["samples"]));
         }
         if self.document.get("homework").is_some() && self.homework.question != homework.question {
             row.departures.push("the question is another".into());
@@ -135,6 +135,10 @@ impl Submission {
         let has_weights = stated.chain(self.hash()).all(|stated| hash.starts_with(stated));
         results.iter().for_each(|result| compare("", result, truth, &mut row.differences));
         let has_numbers = (!results.is_empty()).then_some(row.differences.is_empty());
+        if has_weights {
+            // A copy that states fewer digits is still a copy.
+            row.run = Some(hash.chars().take(HASH_DIGITS).collect());
+        }
         row.same = has_weights && has_numbers != Some(false);
         row.checked = Some(Checked {
             weights: has_weights,

@@ -49,6 +49,12 @@ fn among_forty_submissions_each_fault_is_found_and_spoils_only_its_row() {
     class[8] = changed(8, "net.depth", json!(5));
     class[9] = class[20].clone();
     class[9]["homework"]["name"] = json!("=1+1");
+    class[9]["trained"] = json!(class[20]["trained"].as_str().unwrap()[..9]);
+    // As a link holds its run.
+    let mut result = class[10].as_object_mut().unwrap().remove("result").unwrap();
+    (result["metrics"]["error"], result["experiment"]) = (json!(0), json!({}));
+    class[10]["attached"] =
+        json!({ "run-a": { "experiment": class[10]["experiment"], "result": result } });
     class[11]["experiment"]["train"]["samples"] = json!(1_000_000_000);
     class[12]["homework"]["name"] = json!("<b>Ada</b>");
     class[14].as_object_mut().unwrap().remove("trained");
@@ -75,7 +81,7 @@ fn among_forty_submissions_each_fault_is_found_and_spoils_only_its_row() {
         Vec::from_iter((0..rows.len()).filter(|&index| has(&rows[index])))
     };
     assert_eq!((code, rows.len()), (Some(1), 40));
-    assert_eq!(having(&|row| row["same"] == false), [3, 5, 11, 13, 14, 17]);
+    assert_eq!(having(&|row| row["same"] == false), [3, 5, 10, 11, 13, 14, 17]);
     assert_eq!(having(&|row| row["problem"].is_string()), [11, 13, 14, 17]);
     assert_eq!(having(&|row| row["checked"]["weights"] == false), [5]);
     assert_eq!(having(&|row| row["departures"] != json!([])), [7, 11]);
