@@ -40,6 +40,9 @@ def as_edits(fields: Mapping[str, Any] | None) -> str:
 
 
 def as_array(field: str, values: ArrayLike) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        advice = "give a plain one, and any mask as in data=(inputs, targets, mask)"
+        raise ValueError(f"{field}: is a masked array; {advice}")
     try:
         array = np.asarray(values)
     except ValueError as cause:
@@ -83,7 +86,8 @@ def as_files(data: DataSource | None) -> Iterator[list[PathName]]:
         try:
             yield [file]
         except ValueError as error:
-            raise ValueError(str(error).replace(folder + os.sep, "")) from None
+            message = str(error).replace(folder + os.sep, "")
+            raise ValueError(re.sub(r"data\.npz/(\w+)\.npy", r"data: \1", message)) from None
 
 
 @contextmanager

@@ -58,7 +58,9 @@ def progress(is_shown: bool = True) -> Iterator[Callable[[int, int | None, str, 
 
             due = now + REDRAW_SECONDS
             line.write(
-                tqdm.format_meter(done, total, now - start, 72, bar_format=FORM, postfix=message, initial=first)
+                tqdm.format_meter(
+                    done, total, now - start, 72, bar_format=FORM, postfix=message, initial=first
+                )
             )
 
     try:

@@ -6,13 +6,13 @@ use crate::engine::EngineKind;
 use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Links keep this much of a hash.
 const HASH_DIGITS: usize = 16;
-/// Of a result, these say how it was asked for and timed, and not what it found.
-const NOT_FINDINGS: [&str; 8] =
-    ["experiment", "engine", "seconds", "notes", "weights_sha256", "homework", "title", "values"];
+/// Of a result, these say where it ran and who ran it, and not what it found.
+const NOT_FINDINGS: [&str; 6] =
+    ["engine", "seconds", "notes", "weights_sha256", "homework", "title"];
 const MOST_DIFFERENCES: usize = 12;
 
 /// Also an assignment, which is such a work before any run.
@@ -69,8 +69,9 @@ impl Submission {
             Experiment::resolve(source, &[]).is_ok_and(|own| self.comparable(&own) == asked)
         };
         let attached = parts.filter(is_own).map(|part| &part["result"]);
-        let stated = [document, &document["result"]].into_iter().chain(attached);
-        stated.filter(|result| result.get("metrics").is_some()).collect()
+        let whole = document.get("weights_sha256").map(|_| document);
+        let stated = whole.into_iter().chain([&document["result"]]).chain(attached);
+        stated.filter(|result| result.is_object()).collect()
     }
 
     /// Without what changes no result.
@@ -107,9 +108,18 @@ impl Submission {
         row.run = self.hash().map(|hash| hash.chars().take(HASH_DIGITS).collect());
         let Some(Self { experiment: set, homework, .. }) = assignment else { return };
         let (asked, own) = (self.comparable(set), self.comparable(&self.experiment));
-        for (field, value) in differences(&asked, &own) {
+        let is_free = |field: &str| {
             let covers = |free: &String| format!("{field}.").starts_with(&format!("{free}."));
-            match homework.may_change.iter().any(covers) {
+            homework.may_change.iter().any(covers)
+        };
+        // Choosing another kind of network in a lab brings that network's own recipe with it.
+        let usual = (is_free("net.kind") && own["net"]["kind"] != asked["net"]["kind"])
+            .then(|| Experiment::resolve(&json!({ "task": own["task"], "net": own["net"] }), &[]))
+            .and_then(|usual| Some(usual.ok()?.to_value()));
+        for (field, value) in differences(&asked, &own) {
+            let is_usual = |usual: &Value| *get(usual, &field).unwrap_or(&Value::Null) == value;
+            match is_free(&field) {
+                _ if field.starts_with("train.") && usual.as_ref().is_some_and(is_usual) => {}
                 true if field == "seed" => {}
                 true => row.choices.push(format!("{field}={value}")),
                 false => row.departures.push(format!(
@@ -156,9 +166,11 @@ fn compare(place: &str, stated: &Value, truth: &Value, found: &mut Vec<String>) 
             for (name, value) in
                 fields.iter().filter(|(name, _)| !NOT_FINDINGS.contains(&name.as_str()))
             {
+                let read = (name == "experiment").then(|| Experiment::resolve(value, &[]).ok());
+                let complete = read.flatten().map(|experiment| experiment.to_value());
                 compare(
                     format!("{place}.{name}").trim_start_matches('.'),
-                    value,
+                    complete.as_ref().unwrap_or(value),
                     &truth[name],
                     found,
                 );

@@ -48,7 +48,8 @@ impl BoardArray {
         let answers = own.map_or(vec![binary; planes.answers], |boards| boards.answers.clone());
         let usual = if planes.answers > 1 { Form::PlanesFirst } else { Form::NoPlanes };
         let form = own.map_or(usual, |boards| boards.form);
-        let is_bright = |index| array.number(index) > 1.0;
+        // Fractions that overshoot 1 a little are refused, and not read as nearly black.
+        let is_bright = |index| array.number(index) >= 2.0;
         let is_in_bytes = matches!(task, Task::Images(_)) && (0..array.count()).any(is_bright);
 
         let is_single = array.shape.len() == if inputs.len() > 1 { 3 } else { 2 };
@@ -57,7 +58,7 @@ impl BoardArray {
             array.shape.insert(0, 1);
         }
         let fits = |axis: usize| array.shape.get(axis) == Some(&inputs.len());
-        let is_planes_last = fits(3) && (!fits(1) || form == Form::PlanesLast);
+        let is_planes_last = fits(3) && (!fits(1) || own.is_some_and(|boards| boards.planes_last));
         let stack = Stack::new(name, array, is_planes_last)?;
         let planes = counted(inputs.len(), "plane");
         let reason =

@@ -42,6 +42,10 @@ pageTest(
     await button(page, "Export").click();
     await button(page, "Add a question").click();
     await page.getByLabel("Question", { exact: true }).fill("Does it <i>learn</i>?");
+    // Trying it as a student must not give the whole class the teacher's seed.
+    await button(page, "See it as a student").click();
+    await page.getByLabel("Your name").fill("Teacher");
+    await button(page, "Edit the assignment").click();
     const assignment = await downloaded(page, button(page, "Save the assignment"));
 
     const files = [];
@@ -126,6 +130,9 @@ pageTest(
       [true, [], ["net.rule.hidden=4"], 29],
     );
     assert.notEqual(seed, 1);
+    await see(page, "wirelab-homework", "Saved as");
+    await button(page, "Fewer units").click();
+    await see(page, "wirelab-homework", "no finished run yet");
   },
   { route: "#/learn/homework" },
 );

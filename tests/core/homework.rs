@@ -133,10 +133,33 @@ fn studies_unfinished_runs_and_own_data_are_repeated_too() {
 
     let mut study = values(&std::fs::read_to_string(path.join("study.json")).unwrap()).remove(0);
     study["trials"][1]["metrics"]["error"] = json!(0.0);
+    study["trials"][2]["experiment"]["net"]["depth"] = json!(1);
     std::fs::write(path.join("study.json"), study.to_string()).unwrap();
     let (code, rows) = check(path, "study.json");
     assert_eq!((code, &rows[0]["checked"]["weights"]), (Some(1), &json!(true)));
     assert!(rows[0]["differences"][0].as_str().unwrap().starts_with("trials[1].metrics.error"));
+    assert_eq!(rows[0]["differences"][1], "trials[2].experiment.net.depth says 1, and is 30");
+}
+
+#[test]
+fn the_recipe_that_comes_with_a_permitted_network_is_no_departure() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, value: Value| {
+        std::fs::write(folder.path().join(name), value.to_string()).unwrap();
+    };
+    let homework = json!({ "may_change": ["net"] });
+    write(
+        "set.json",
+        json!({ "experiment": experiment("edge/discover", json!({})), "homework": homework }),
+    );
+    let mut chosen = json!({ "net.kind": "input-augmented", "net.depth": 2, "recipe": "quick" });
+    let mut departures = |more: Value| {
+        chosen.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        write("work.json", json!({ "experiment": experiment("edge/discover", chosen.clone()) }));
+        check(folder.path(), "work.json --assignment set.json").1[0]["departures"].clone()
+    };
+    assert_eq!(departures(json!({})), json!([]));
+    assert_eq!(departures(json!({ "train.batch": 7 })), json!(["train.batch is 7, not 32"]));
 }
 
 #[test]

@@ -119,6 +119,20 @@ def test_a_study_of_ones_own_task_comes_as_records():
     assert study.model(trials.key[0]).predict(data[0]).shape == data[1].shape
 
 
+def test_planes_stay_last_on_boards_as_high_as_their_number():
+    boards = np.random.default_rng(0).integers(0, 2, (120, 8, 8, 3))
+    both = boards[..., 0] & boards[..., 1]
+    model = wirelab.run("rule/own", data=(boards, both)).model
+    assert np.array_equal(model.predict(boards[:, :3, :3]), both[:, :3, :3])
+
+
+def test_images_just_over_one_are_not_read_as_dark():
+    few = {"train.samples": 64, "eval.classifier": {"steps": 1, "converging_steps": 0}}
+    model = wirelab.run("shann/snn", set=FEW | few).model
+    with pytest.raises(ValueError, match="from 0 to 1, or to 255"):
+        model.predict(np.full((28, 28), 1.0004))
+
+
 def test_ctrl_c_keeps_the_run_while_other_threads_go_on(capsys):
     long = {"train.samples": 400_000, "train.grow": None, "net.depth": 20, **FEW}
     # This timer needs the interpreter's lock to fire.
@@ -152,6 +166,7 @@ def test_ctrl_c_keeps_the_run_while_other_threads_go_on(capsys):
         (lambda model: model.predict(np.zeros((2, 9, 9))), "^inputs: .* 3 planes"),
         (lambda model: model.predict(np.full((1, 3, 9, 9), 2)), "^inputs: board 0"),
         (lambda model: model.predict([[1], [1, 2]]), "^inputs: "),
+        (lambda model: model.predict(np.ma.masked_all((1, 3, 9, 9))), "^inputs: is a masked"),
         (lambda model: model.predict(np.zeros((1, 3, 9, 9)), steps=-1), "^steps: "),
         (lambda model: model.activity(np.zeros((9, 3, 255, 255)), steps=9999), "^the activity: "),
         (lambda _: wirelab.Lab("rule/maze"), "^Lab: "),

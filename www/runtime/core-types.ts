@@ -988,6 +988,10 @@ export type BoardsInfo = {
  */
 size: [number, number], form: Form, 
 /**
+ * Whether the inputs were `[board, row, column, plane]`, which a shape alone cannot always say.
+ */
+planes_last?: boolean, 
+/**
  * One for each plane that the files have.
  */
 inputs: Array<Coding>, answers: Array<Coding>, };

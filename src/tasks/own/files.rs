@@ -22,6 +22,7 @@ struct Examples {
     targets: Box<dyn Planes>,
     mask: Option<Rc<Stack>>,
     form: Form,
+    planes_last: bool,
 }
 
 /// `read` gives the bytes of the path with that index.
@@ -135,6 +136,7 @@ fn from_text(name: String, bytes: &[u8]) -> Result<Examples> {
         targets: Box::new(targets),
         mask: None,
         form: Form::Text,
+        planes_last: false,
     })
 }
 
@@ -196,12 +198,12 @@ fn from_arrays(
     mask.iter()
         .try_for_each(|mask| require(mask.planes() == 1, &mask.name, "must have one plane"))?;
     let name = inputs.name.split_inclusive(".npz").next().unwrap_or_default().to_owned();
-    let form = targets.form;
+    let (form, planes_last) = (targets.form, inputs.form == Form::PlanesLast);
     let (targets, mask): (Box<dyn Planes>, _) = match mask.map(Rc::new) {
         Some(mask) => (Box::new(Masked::new(targets, Rc::clone(&mask))?), Some(mask)),
         None => (Box::new(targets), None),
     };
-    Ok(Some(Examples { name, inputs: Box::new(inputs), targets, mask, form }))
+    Ok(Some(Examples { name, inputs: Box::new(inputs), targets, mask, form, planes_last }))
 }
 
 /// From all the values that one plane takes.
@@ -288,7 +290,8 @@ fn packed(training: &Examples, testing: Option<&Examples>) -> Result<Dataset> {
         })
     };
     let (largest, Size { rows, columns }) = (extent(&order), extent(&order[..count]));
-    let boards = BoardsInfo { size: [rows, columns], form: training.form, inputs, answers };
+    let &Examples { form, planes_last, .. } = training;
+    let boards = BoardsInfo { size: [rows, columns], form, planes_last, inputs, answers };
     boards.validate(largest).map_err(in_file)?;
     let bytes = order.len() as u64 * (boards.planes() * largest.pixels()) as u64;
     require(

@@ -42,6 +42,10 @@ pub struct BoardsInfo {
     /// The rows and columns that hold every board but those for testing.
     pub size: [usize; 2],
     pub form: Form,
+    /// Whether the inputs were `[board, row, column, plane]`, which a shape alone cannot always say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub planes_last: bool,
     /// One for each plane that the files have.
     pub inputs: Vec<Coding>,
     pub answers: Vec<Coding>,

@@ -25,7 +25,7 @@ export class HomeworkPanel extends LitElement {
   /** New whenever the lab is drawn, since a run can end with no change to the work. */
   @property({ attribute: false }) drawnAt?: object;
   @state() private isSetting = false;
-  @state() private told?: { text: string; isProblem?: boolean };
+  @state() private told?: { text: string; isProblem: boolean; of?: object };
 
   static override styles = [
     base,
@@ -100,6 +100,11 @@ export class HomeworkPanel extends LitElement {
     void this.updateComplete.then(() => this.renderRoot.querySelector("textarea")?.focus());
   }
 
+  /** It stands until the run that would be handed in is another. */
+  private tell(text: string, isProblem = false): void {
+    this.told = { text, isProblem, of: finishedResult(this.lab.history.now) };
+  }
+
   private edit(change: Homework, control?: string): void {
     this.told = undefined;
     this.lab.history.edit({ homework: { ...this.homework, ...change } }, control);
@@ -109,15 +114,10 @@ export class HomeworkPanel extends LitElement {
   private async takeOwnSeed(): Promise<void> {
     const { name, may_change } = this.homework;
     const { history, settings } = this.lab;
-    if (
-      !name ||
-      !may_change?.includes("seed") ||
-      history.now.runs.length > 0 ||
-      history.flag("seeded")
-    )
-      return;
+    if (!name || !may_change?.includes("seed") || history.flag("seeded")) return;
     const seed = 1 + Math.floor(Math.random() * 99_999);
     await settings.change(() => ({ seed }), undefined, { view: { seeded: true } });
+    if (history.now.runs.length > 0) this.tell(`Your own seed is ${seed}. Train again with it.`);
   }
 
   private text(field: TextField, label: string) {
@@ -146,9 +146,9 @@ export class HomeworkPanel extends LitElement {
   private async save(name: string, make: () => Promise<string>): Promise<void> {
     try {
       download(name, jsonBlob(await make()));
-      this.told = { text: `Saved as ${name}.` };
+      this.tell(`Saved as ${name}.`);
     } catch (thrown) {
-      this.told = { text: `${name} was not saved: ${asError(thrown).message}`, isProblem: true };
+      this.tell(`${name} was not saved: ${asError(thrown).message}`, true);
     }
   }
 
@@ -160,7 +160,7 @@ export class HomeworkPanel extends LitElement {
       const text = name
         ? "Train with the settings that you want to hand in, and let the run finish."
         : "Write your name first.";
-      this.told = { text, isProblem: true };
+      this.tell(text, true);
       return;
     }
     // Of all the runs, only this one travels.
@@ -177,7 +177,8 @@ export class HomeworkPanel extends LitElement {
   }
 
   private status(usual: string) {
-    const { text = usual, isProblem } = this.told ?? {};
+    const isCurrent = this.told?.of === finishedResult(this.lab.history.now);
+    const { text = usual, isProblem } = (isCurrent ? this.told : undefined) ?? {};
     return html`<p class="grow hint ${isProblem ? "problem" : ""}" role="status">${text}</p>`;
   }
 
@@ -208,6 +209,7 @@ export class HomeworkPanel extends LitElement {
           runs: [],
           models: [],
           study: undefined,
+          view: { ...this.lab.history.now.view, seeded: false },
           homework: { question, may_change },
         },
         "file",

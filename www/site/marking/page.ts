@@ -150,6 +150,7 @@ export class MarkingPage extends LitElement {
 
 function verdict({ same, checked }: CheckRow): string {
   if (!checked) return "Not repeated";
+  if (same && checked.numbers === null) return "Same weights";
   return same ? "As stated" : checked.weights ? "Other numbers" : "Other weights";
 }
 
