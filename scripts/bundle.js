@@ -130,6 +130,7 @@ const copies = {
   "types/core-types.d.ts": "www/runtime/core-types.ts",
   gallery: "results/gallery",
   lessons: "www/lessons",
+  "lessons/smallest-rule.json": "www/site/prose/smallest-rule.json",
   "lessons/reveal.js": "node_modules/reveal.js/dist/reveal.js",
   "lessons/reveal.css": "node_modules/reveal.js/dist/reveal.css",
 };

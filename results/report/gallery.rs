@@ -18,14 +18,10 @@ pub struct Entry {
     pub value: f64,
 }
 
-/// Its network has the kind and depth of another.
-const LONG: &str = "dense-long";
-
 pub fn cells(runs: &Runs) -> Vec<Cell<'_>> {
     let dense = [NetKind::Deep, NetKind::InputAugmented, NetKind::Tied];
     let dense = dense.into_iter().flat_map(|kind| [2, 10].map(|depth| runs.dense(kind, depth)));
     let others = [
-        runs.network(LONG, NetKind::InputAugmented, 2),
         runs.network("masked-untied", NetKind::Neighbours, 30),
         runs.network("masked-untied", NetKind::Square, 10),
         prey::range(runs, 10, true),
@@ -37,8 +33,7 @@ pub fn cells(runs: &Runs) -> Vec<Cell<'_>> {
 
 fn name(cell: &Cell) -> String {
     let kind = serde_json::json!(cell.experiment.net.kind);
-    let suffix = if cell.study == LONG { "-long" } else { "" };
-    format!("{}-{}{suffix}", kind.as_str().unwrap_or_default(), cell.experiment.net.depth)
+    format!("{}-{}", kind.as_str().unwrap_or_default(), cell.experiment.net.depth)
 }
 
 pub fn file(cell: &Cell) -> PathBuf {

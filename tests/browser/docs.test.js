@@ -106,7 +106,8 @@ for (const { page, language, code } of snippets) {
         hosted(`${script}${code}`.replace(/"(dist|https:\/\/example\.org)\//g, `"${site}`)),
       );
       const frame = code.includes("<iframe") ? browser.frameLocator("iframe") : browser;
-      const board = await frame.locator("wirelab-board").first().elementHandle();
+      const drawn = 'wirelab-board:not(:has([aria-label$="not loaded yet."]))';
+      const board = await frame.locator(drawn).first().elementHandle();
       await (await board.ownerFrame()).waitForFunction(({ picture }) => picture, board);
     });
   }

@@ -16,7 +16,7 @@ async function trainTitled(page) {
   await button(page, "Train").click();
   await see(page, ".status", "as good as tags");
   await button(page, "Export").click();
-  await page.getByLabel("Title").fill(TITLE);
+  await page.getByLabel("Title", { exact: true }).fill(TITLE);
   await see(page, ".title", TITLE);
 }
 

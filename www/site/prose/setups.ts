@@ -1,6 +1,6 @@
 import type { LabName } from "../../labs";
-import assignment from "../../lessons/smallest-rule.json";
 import type { Work } from "../../work/work";
+import assignment from "./smallest-rule.json";
 
 /** A "try this" link, at `#/ROUTE/NAME`. */
 interface Setup {
