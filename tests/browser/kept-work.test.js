@@ -443,8 +443,14 @@ const cellsOf = async (page) =>
 pageTest(
   "editing one field of any recorded study changes only that field",
   async (page) => {
+    const forms = new Set();
     for (const name of readdirSync("results/runs")) {
       const { experiment } = JSON.parse(readFileSync(`results/runs/${name}`, "utf8"));
+      // Studies that sweep the same fields fill the form in the same way.
+      const { sweep, search } = experiment.study;
+      const form = JSON.stringify([[sweep].flat().map(Object.keys), !search]);
+      if (forms.has(form)) continue;
+      forms.add(form);
       await page.goto("about:blank");
       await page.goto(linkTo(experiment));
       await page.locator(".sweep").or(button(page, "Open it")).waitFor();

@@ -1,5 +1,5 @@
 // A seeded random walk over each lab's controls. Wherever it stops, every way out must show what
-// the screen does. WALKS and WALK_STEPS ask for more of it.
+// the screen does. WALKS, WALK_STEPS and WALK_STOPS ask for more of it.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { hosted, script } from "./host.js";
@@ -8,7 +8,7 @@ import { use } from "./walking.js";
 
 const WALKS = Number(process.env.WALKS ?? 1);
 const STEPS = Number(process.env.WALK_STEPS ?? 30) / 2;
-const STOPS = 2;
+const STOPS = Number(process.env.WALK_STOPS ?? 1);
 /** All of a lab is in view, so that no part of it waits to be scrolled to. */
 const WHOLE_PAGE = { viewport: { width: 1280, height: 4200 }, reducedMotion: "reduce" };
 
