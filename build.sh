@@ -152,7 +152,7 @@ case ${1:-build} in
     [[ -x target/release/wirelab ]] || build_command
     node fuzz/seeds.js .build/fuzz
     readers=("${@:2}")
-    [[ ${readers[*]:-} ]] || readers=(link experiment checkpoint boards images examples wiring result)
+    [[ ${readers[*]:-} ]] || readers=(link experiment checkpoint boards images examples wiring result submission)
     # Stable Rust has no address sanitiser, and the readers have no unsafe code for one to check.
     for reader in "${readers[@]}"; do
       READER=$reader cargo fuzz run --sanitizer none --codegen-units 16 --features link read ".build/fuzz/$reader" \

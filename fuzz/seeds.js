@@ -132,3 +132,8 @@ write(
     .map(spelled)
     .map(withTwoAnswers),
 );
+
+const result = json(`run edge/discover ${brief} --set train.samples=64`);
+const homework = { question: "Why?", name: "Ada", may_change: ["seed", "net"] };
+const trained = result.weights_sha256.slice(0, 16);
+write("submission", [result, { experiment: result.experiment, homework, trained, result }]);

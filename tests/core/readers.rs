@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use std::time::Duration;
 use wirelab::experiment::{Experiment, TaskKind, presets};
 use wirelab::grid::{Record, read_boards};
+use wirelab::homework::{Check, Submission};
 use wirelab::inspect::{ChaseScene, Description, Network, Scene};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
@@ -34,6 +35,12 @@ pub fn read(reader: &str, bytes: &[u8]) -> Result<()> {
             )
         }
         "result" => StudyResult::read(&text()).map(|result| _ = result.tables()),
+        "submission" => {
+            let assignment = Submission::read(bytes)?;
+            Check::new(String::new(), Submission::read(bytes), Some(&assignment), 0.01)
+                .advance(moment());
+            Ok(())
+        }
         _ => panic!("there is no reader {reader:?}"),
     }
 }
