@@ -4,7 +4,7 @@ use super::{CheckRow, Checked};
 use crate::document::{differences, get, parse};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result, require};
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Recipe};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -113,8 +113,10 @@ impl Submission {
             homework.may_change.iter().any(covers)
         };
         // Choosing another kind of network in a lab brings that network's own recipe with it.
+        let recipe = Recipe::of(set).unwrap_or(Recipe::Quick);
         let usual = (is_free("net.kind") && own["net"]["kind"] != asked["net"]["kind"])
-            .then(|| Experiment::resolve(&json!({ "task": own["task"], "net": own["net"] }), &[]))
+            .then(|| json!({ "task": own["task"], "net": own["net"] }))
+            .map(|network| Experiment::resolve(&network, &[("recipe".into(), json!(recipe))]))
             .and_then(|usual| Some(usual.ok()?.to_value()));
         for (field, value) in differences(&asked, &own) {
             let is_usual = |usual: &Value| *get(usual, &field).unwrap_or(&Value::Null) == value;

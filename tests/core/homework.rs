@@ -133,12 +133,12 @@ fn studies_unfinished_runs_and_own_data_are_repeated_too() {
 
     let mut study = values(&std::fs::read_to_string(path.join("study.json")).unwrap()).remove(0);
     study["trials"][1]["metrics"]["error"] = json!(0.0);
-    study["trials"][2]["experiment"]["net"]["depth"] = json!(1);
+    study["trials"][0]["experiment"]["net"]["depth"] = json!(1);
     std::fs::write(path.join("study.json"), study.to_string()).unwrap();
     let (code, rows) = check(path, "study.json");
     assert_eq!((code, &rows[0]["checked"]["weights"]), (Some(1), &json!(true)));
-    assert!(rows[0]["differences"][0].as_str().unwrap().starts_with("trials[1].metrics.error"));
-    assert_eq!(rows[0]["differences"][1], "trials[2].experiment.net.depth says 1, and is 30");
+    assert!(rows[0]["differences"][1].as_str().unwrap().starts_with("trials[1].metrics.error"));
+    assert_eq!(rows[0]["differences"][0], "trials[0].experiment.net.depth says 1, and is 30");
 }
 
 #[test]
