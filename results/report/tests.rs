@@ -101,12 +101,24 @@ fn rows() -> Vec<Value> {
     sections.flat_map(|section| section["claims"].as_array().unwrap().clone()).collect()
 }
 
+/// A row on a study that has not been run has nothing to repeat, and must claim nothing.
+fn recorded_rows(runs: &Runs) -> Vec<Value> {
+    let is_recorded = |row: &Value| {
+        let mut cells = row["cells"].as_array().unwrap().iter();
+        cells.all(|cell| runs.0[cell[0].as_str().unwrap()].result.is_some())
+    };
+    let (recorded, others): (Vec<_>, Vec<_>) = rows().into_iter().partition(is_recorded);
+    assert!(others.iter().all(|row| row["link"]["trained"].is_null()));
+    recorded
+}
+
 fn linked(row: &Value) -> Experiment {
     Experiment::resolve(&row["link"]["experiment"], &[]).unwrap()
 }
 
 fn recorded<'a>(runs: &'a Runs, key: &str) -> &'a Trial {
-    let mut trials = runs.0.values().flat_map(|study| &study.result.as_ref().unwrap().trials);
+    let results = runs.0.values().filter_map(|study| study.result.as_ref());
+    let mut trials = results.flat_map(|result| &result.trials);
     trials.find(|trial| trial.key == key).expect("a link's runs are all recorded")
 }
 
@@ -133,7 +145,7 @@ fn offered(row: &Value) -> Vec<Experiment> {
 #[test]
 fn a_link_holds_the_recorded_runs_of_every_cell_that_its_row_cites() {
     let runs = Runs::read();
-    for row in rows() {
+    for row in recorded_rows(&runs) {
         let (claim, offered) = (&row["claim"], offered(&row));
         let keys: Vec<_> = offered.iter().map(Job::key_of).collect();
         let cells: Vec<(String, usize)> = serde_json::from_value(row["cells"].clone()).unwrap();
@@ -168,7 +180,7 @@ fn a_link_holds_the_recorded_runs_of_every_cell_that_its_row_cites() {
 #[test]
 fn a_link_has_the_hash_that_a_repeat_of_its_own_experiment_gives() {
     let runs = Runs::read();
-    for row in rows() {
+    for row in recorded_rows(&runs) {
         let (claim, experiment) = (&row["claim"], linked(&row));
         let hash = if experiment.study.is_some() {
             let mut planner = Planner::new(experiment, Shard::WHOLE, Speeds::TYPICAL).unwrap();

@@ -115,8 +115,8 @@ impl Submission {
         // Choosing another kind of network in a lab brings that network's own recipe with it.
         let recipe = Recipe::of(set).unwrap_or(Recipe::Quick);
         let usual = (is_free("net.kind") && own["net"]["kind"] != asked["net"]["kind"])
-            .then(|| json!({ "task": own["task"], "net": own["net"] }))
-            .map(|network| Experiment::resolve(&network, &[("recipe".into(), json!(recipe))]))
+            .then(|| [("net".into(), own["net"].clone()), ("recipe".into(), json!(recipe))])
+            .map(|edits| Experiment::resolve(&asked, &edits))
             .and_then(|usual| Some(usual.ok()?.to_value()));
         for (field, value) in differences(&asked, &own) {
             let is_usual = |usual: &Value| *get(usual, &field).unwrap_or(&Value::Null) == value;
