@@ -146,7 +146,7 @@ pageTest(
     ]) {
       await page.evaluate(`Reveal.slide(${slide})`);
       const figure = page.locator("section.present wire-lab");
-      await button(figure, slide === 2 ? "Train" : "Show the answer").click();
+      await button(figure, "Show the answer").click();
       await figure.getByText(text).first().waitFor();
     }
   },

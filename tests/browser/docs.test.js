@@ -106,7 +106,7 @@ for (const { page, language, code } of snippets) {
         hosted(`${script}${code}`.replace(/"(dist|https:\/\/example\.org)\//g, `"${site}`)),
       );
       const frame = code.includes("<iframe") ? browser.frameLocator("iframe") : browser;
-      const drawn = 'wirelab-board:not(:has([aria-label$="not loaded yet."]))';
+      const drawn = 'wirelab-board:not([label$="not loaded yet."])';
       const board = await frame.locator(drawn).first().elementHandle();
       await (await board.ownerFrame()).waitForFunction(({ picture }) => picture, board);
     });
