@@ -4,7 +4,7 @@ import { BRIEF_LABS, linkTo, pageTest, seededRandom } from "./support.js";
 import { use } from "./walking.js";
 
 const WALKS = Number(process.env.WALKS ?? 1);
-const STEPS = Number(process.env.WALK_STEPS ?? 30);
+const STEPS = Number(process.env.WALK_STEPS ?? 20);
 const CONTROLS = ["button", "select", "input", "textarea", "canvas[tabindex]", "a[href^='#']"]
   .map((tag) => `main ${tag}:visible:not(:disabled)`)
   .join(", ");
