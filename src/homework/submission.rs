@@ -6,7 +6,7 @@ use crate::engine::EngineKind;
 use crate::error::{Error, Result, require};
 use crate::experiment::{Experiment, Recipe};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 /// Links keep this much of a hash.
 const HASH_DIGITS: usize = 16;
@@ -114,14 +114,14 @@ impl Submission {
         };
         // Choosing another kind of network in a lab brings that network's own recipe with it.
         let recipe = Recipe::of(set).unwrap_or(Recipe::Quick);
-        let usual = (is_free("net.kind") && own["net"]["kind"] != asked["net"]["kind"])
+        let unusual = (is_free("net.kind") && own["net"]["kind"] != asked["net"]["kind"])
             .then(|| [("net".into(), own["net"].clone()), ("recipe".into(), json!(recipe))])
             .map(|edits| Experiment::resolve(&asked, &edits))
-            .and_then(|usual| Some(usual.ok()?.to_value()));
+            .and_then(|usual| Some(differences(&usual.ok()?.to_value(), &own)));
         for (field, value) in differences(&asked, &own) {
-            let is_usual = |usual: &Value| *get(usual, &field).unwrap_or(&Value::Null) == value;
+            let is_usual = |unusual: &Map<_, _>| !unusual.contains_key(&field);
             match is_free(&field) {
-                _ if field.starts_with("train.") && usual.as_ref().is_some_and(is_usual) => {}
+                _ if field.starts_with("train.") && unusual.as_ref().is_some_and(is_usual) => {}
                 true if field == "seed" => {}
                 true => row.choices.push(format!("{field}={value}")),
                 false => row.departures.push(format!(
