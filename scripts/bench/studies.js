@@ -106,9 +106,9 @@ export async function* timeEstimates(browser, url) {
   yield inNewPage(browser, `${url}#/compare`, async (page) => {
     await page.getByText("It needs about").waitFor();
     await page.waitForTimeout(3000);
-    const estimate = await page
-      .locator("wirelab-compare")
-      .evaluate((lab) => lab.session.run.estimate.seconds);
+    const said = await page.getByText("It needs about").innerText();
+    const [, amount, unit] = /about ([\d.]+) (s|min)/.exec(said);
+    const estimate = amount * (unit === "min" ? 60 : 1);
     const taken = await seconds(async () => {
       await page.getByRole("button", { name: "Run", exact: true }).click();
       await page.getByText("Finished in").waitFor({ timeout: 0 });
