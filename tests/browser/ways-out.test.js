@@ -1,6 +1,7 @@
 // A seeded random walk over each lab's controls. Wherever it stops, every way out must show what
 // the screen does. WALKS, WALK_STEPS and WALK_STOPS ask for more of it.
 import assert from "node:assert/strict";
+import { describe } from "node:test";
 import { pathToFileURL } from "node:url";
 import { hosted, script } from "./host.js";
 import { BRIEF_LABS, button, downloaded, linkTo, pageTest, seededRandom } from "./support.js";
@@ -148,7 +149,7 @@ async function checkWaysOut(page, trail) {
     });
     for (const box of await panels.all()) await box.check();
     for (const box of await opened.all()) await box.uncheck();
-    file = await downloaded(tab, button(tab, "Download HTML"));
+    file = await downloaded(tab, button(tab, "Download HTML"), `${crypto.randomUUID()}.html`);
   });
   // Only the browser that ran a study has what it needs to go on.
   const check = /unfinished study/.test(leftOut) ? isAsSaid : isWhole;
@@ -163,40 +164,43 @@ const goAllTheWay = (page, way) =>
 
 const STARTS = { ...BRIEF_LABS, tags: { preset: "tags/fire" } };
 
-for (let walk = 1; walk <= WALKS; walk++) {
-  for (const [index, [name, experiment]] of Object.entries(STARTS).entries()) {
-    pageTest(
-      `walk ${walk} in ${name}: a reload, a link, a tag and a file show the screen, and Undo leads back`,
-      async (page) => {
-        const [random, trail] = [seededRandom(1000 * walk + index), []];
-        const [first, firstSetUp] = [await atRest(page), await setUp(page)];
-        let last;
-        for (let stop = 1; stop <= STOPS; stop++) {
-          page.setDefaultTimeout(3000);
-          // A control can go, or be covered, between being chosen and being used.
-          for (let steps = Math.ceil(STEPS * (0.5 + random())); steps > 0; steps--)
-            trail.push(await step(page, random).catch(() => "(missed)"));
-          page.setDefaultTimeout(60_000);
-          last = await checkWaysOut(page, trail);
-        }
-        assert.ok(
-          trail.filter((move) => move === "(missed)").length < trail.length / 2,
-          String(trail),
-        );
-        const steps = await page
-          .locator("wire-lab")
-          .evaluate(({ lab }) => lab.element.history.past.length);
-        await goAllTheWay(page, "undo");
-        // A study's trials stay stored, and so are shown whenever their settings are.
-        if (name === "compare") assert.deepEqual(await setUp(page), firstSetUp);
-        else await assertShows(page, first, `Undo, after ${trail.join(" → ")}`);
-        for (let step = 0; step < steps; step++) await button(page, "Redo").click();
-        last = name === "compare" ? await atRest(page) : last;
-        await assertShows(page, last, `Redo, after ${trail.join(" → ")}`);
-        await page.reload();
-        await assertShows(page, last, `a reload, after ${trail.join(" → ")}`);
-      },
-      { route: linkTo(experiment), ...WHOLE_PAGE },
-    );
+// A walk mostly waits for its pages to come to rest, so two can share a core.
+describe("ways out", { concurrency: 2 }, () => {
+  for (let walk = 1; walk <= WALKS; walk++) {
+    for (const [index, [name, experiment]] of Object.entries(STARTS).entries()) {
+      pageTest(
+        `walk ${walk} in ${name}: a reload, a link, a tag and a file show the screen, and Undo leads back`,
+        async (page) => {
+          const [random, trail] = [seededRandom(1000 * walk + index), []];
+          const [first, firstSetUp] = [await atRest(page), await setUp(page)];
+          let last;
+          for (let stop = 1; stop <= STOPS; stop++) {
+            page.setDefaultTimeout(3000);
+            // A control can go, or be covered, between being chosen and being used.
+            for (let steps = Math.ceil(STEPS * (0.5 + random())); steps > 0; steps--)
+              trail.push(await step(page, random).catch(() => "(missed)"));
+            page.setDefaultTimeout(60_000);
+            last = await checkWaysOut(page, trail);
+          }
+          assert.ok(
+            trail.filter((move) => move === "(missed)").length < trail.length / 2,
+            String(trail),
+          );
+          const steps = await page
+            .locator("wire-lab")
+            .evaluate(({ lab }) => lab.element.history.past.length);
+          await goAllTheWay(page, "undo");
+          // A study's trials stay stored, and so are shown whenever their settings are.
+          if (name === "compare") assert.deepEqual(await setUp(page), firstSetUp);
+          else await assertShows(page, first, `Undo, after ${trail.join(" → ")}`);
+          for (let step = 0; step < steps; step++) await button(page, "Redo").click();
+          last = name === "compare" ? await atRest(page) : last;
+          await assertShows(page, last, `Redo, after ${trail.join(" → ")}`);
+          await page.reload();
+          await assertShows(page, last, `a reload, after ${trail.join(" → ")}`);
+        },
+        { route: linkTo(experiment), ...WHOLE_PAGE },
+      );
+    }
   }
-}
+});

@@ -69,7 +69,7 @@ function runPart(run: LabRun): Part {
   return {
     id: `run-${id}`,
     version: isMoving
-      ? `${Math.floor(progress.seconds / period)} ${state === "starting"}`
+      ? `${Math.floor(progress.seconds / period)} ${state === "starting"} ${!result}`
       : `${state} ${progress.samples}`,
     whole: { bytes: bytes(snapshots.length, 1), make: make(true) },
     lesser: [
