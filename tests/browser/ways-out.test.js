@@ -172,6 +172,9 @@ describe("ways out", { concurrency: 2 }, () => {
         `walk ${walk} in ${name}: a reload, a link, a tag and a file show the screen, and Undo leads back`,
         async (page) => {
           const [random, trail] = [seededRandom(1000 * walk + index), []];
+          // Nothing on the screen says that this network is still on its way.
+          if (name === "prey")
+            await page.getByText("Reading the whole maps, pretrained").first().waitFor();
           const [first, firstSetUp] = [await atRest(page), await setUp(page)];
           let last;
           for (let stop = 1; stop <= STOPS; stop++) {
