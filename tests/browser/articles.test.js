@@ -4,6 +4,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { decode } from "modern-gif";
 import {
   assertAccessible,
+  assertAccessibleAtEachWidth,
   button,
   drag,
   enter,
@@ -26,16 +27,9 @@ for (const route of ["connectedness", "prey", "tags", "shann"]) {
     `${route} reads as an article that has all of its dashboard's panels`,
     async (page) => {
       await page.getByRole("heading", { name: "Try this" }).waitFor();
-      for (const [width, colorScheme] of [
-        [360, "dark"],
-        [768, "light"],
-        [1440, "dark"],
-      ]) {
-        await page.setViewportSize({ width, height: 800 });
-        await page.emulateMedia({ colorScheme });
-        await assertAccessible(page);
-        assert.ok((await page.getByRole("navigation").boundingBox()).height < 45);
-      }
+      await assertAccessibleAtEachWidth(page, async () =>
+        assert.ok((await page.getByRole("navigation").boundingBox()).height < 45),
+      );
       const inArticle = await sections(page);
       await button(page, "Dashboard").click();
       await page.locator("main > article").getByText("Try this").waitFor();

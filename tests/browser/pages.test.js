@@ -1,6 +1,6 @@
 // Every page at three widths in both schemes, and every lab by keyboard alone.
 import assert from "node:assert/strict";
-import { BRIEF_LABS, assertAccessible, linkTo, pageTest, see } from "./support.js";
+import { BRIEF_LABS, assertAccessibleAtEachWidth, linkTo, pageTest, see } from "./support.js";
 
 const READY = {
   learn: "wirelab-chart svg",
@@ -21,16 +21,7 @@ for (const [route, ready] of Object.entries(READY)) {
     `${route} fits 360, 768 and 1440 px, and axe finds nothing`,
     async (page) => {
       await page.locator(ready).first().waitFor();
-      // Contrast depends on the scheme and layout on the width, so each needs only one turn.
-      for (const [width, colorScheme] of [
-        [360, "dark"],
-        [768, "light"],
-        [1440, "dark"],
-      ]) {
-        await page.setViewportSize({ width, height: 800 });
-        await page.emulateMedia({ colorScheme });
-        await assertAccessible(page);
-      }
+      await assertAccessibleAtEachWidth(page);
     },
     { route: `#/${route}` },
   );

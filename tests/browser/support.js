@@ -218,3 +218,17 @@ export const slide = (page, name, value) =>
   page.getByRole("slider", { name, exact: true }).fill(String(value));
 
 export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+/** Contrast depends on the scheme and layout on the width, so each needs only one turn. */
+export async function assertAccessibleAtEachWidth(page, checkMore) {
+  for (const [width, colorScheme] of [
+    [360, "dark"],
+    [768, "light"],
+    [1440, "dark"],
+  ]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.emulateMedia({ colorScheme });
+    await assertAccessible(page);
+    await checkMore?.();
+  }
+}
