@@ -156,7 +156,7 @@ struct Saved(Checkpoint);
 
 impl Saved {
     fn network(&self) -> Result<Network, Error> {
-        Network::new(self.0.experiment.clone(), Some(self.0.weights()))
+        Network::of(&self.0)
     }
 
     fn asked(&self, npy: &[u8], steps: &str) -> Result<(Answerer, Array), Error> {

@@ -65,7 +65,10 @@ async function pageAndLabs() {
 }
 
 const [page, labs] = await pageAndLabs();
-const worker = await bundle("www/runtime/worker/main.ts");
+const [viewerEntry, workerEntry] = [
+  await bundle("www/runtime/worker/viewer.ts"),
+  await bundle("www/runtime/worker/main.ts"),
+];
 
 /** A worker's whole source, and its wasm as text. */
 async function wasmModule(name) {
@@ -76,7 +79,8 @@ async function wasmModule(name) {
   // LZMA is a fifth smaller than gzip and far slower, which is worth it only for the first picture.
   const isLzma = folder === "viewer";
   const packed = isLzma ? Buffer.from(compress(bytes, 9)) : await promisify(gzip)(bytes);
-  return JSON.stringify({ source: `${code}\n${worker}`, wasm: packed.toString("base64"), isLzma });
+  const source = `${code}\n${name === "viewer" ? viewerEntry : workerEntry}`;
+  return JSON.stringify({ source, wasm: packed.toString("base64"), isLzma });
 }
 
 /** A script that runs `code` and registers `asset`; see www/assets/registry.ts. */

@@ -18,6 +18,11 @@ compile() {
   cargo rustc --locked --lib --crate-type cdylib --target "$WASM" --profile "$profile" \
     --no-default-features --features "$features"
   bindgen "target/$WASM/$profile/wirelab.wasm" "$out"
+  # After an interrupted build, rustc's cache can leave calls unresolved, which become imports.
+  if grep -q 'require("env")' "$out/wirelab.js"; then
+    cargo clean --quiet --package wirelab --target "$WASM" --profile "$profile"
+    fail "An interrupted build had damaged the $1 module. That is cleaned up: run this again."
+  fi
   mv "$out/compiling" "$out/compiled"
 }
 

@@ -19,7 +19,7 @@ export async function recordedAssets() {
   const report = { ...(await read("report")), importance: await read("importance") };
   return {
     report: [parsed(JSON.stringify(report))],
-    rules: [parsed(JSON.stringify(await read("rules")))],
+    shipped: [parsed(JSON.stringify(await read("shipped")))],
     ...(await eachIn("results/runs", "run", (bytes) => parsed(String(bytes)))),
     ...(await eachIn(
       "results/gallery",

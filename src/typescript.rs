@@ -104,7 +104,7 @@ fn the_committed_types_are_current() {
         tags::sandbox::Tag,
         tags::sandbox::Through,
         tasks::edge::EdgeGenerator,
-        tasks::edge::LengthError,
+        tasks::LengthError,
         tasks::grid::Beyond,
         tasks::images::DataInfo,
         tasks::own::BoardsInfo,

@@ -18,33 +18,39 @@ pub struct Entry {
     pub value: f64,
 }
 
-pub fn cells(runs: &Runs) -> Vec<Cell<'_>> {
+/// Each cell with its name, `KIND-DEPTH`. An ending tells apart two of one kind and depth, and
+/// the labs prefer the later.
+pub fn cells(runs: &Runs) -> Vec<(String, Cell<'_>)> {
     let dense = [NetKind::Deep, NetKind::InputAugmented, NetKind::Tied];
-    let dense = dense.into_iter().flat_map(|kind| [2, 10].map(|depth| runs.dense(kind, depth)));
+    let dense =
+        dense.into_iter().flat_map(|kind| [2, 10].map(|depth| ("", runs.dense(kind, depth))));
     let others = [
-        runs.network("masked-untied", NetKind::Neighbours, 30),
-        runs.network("masked-untied", NetKind::Square, 10),
-        prey::range(runs, 10, true),
-        prey::decision(runs, Reads::Maps, Recipe::Quick),
-        shann::network(runs, 4, 32, 16),
+        ("-long", runs.network("dense-long", NetKind::InputAugmented, 2)),
+        ("", runs.network("masked-untied", NetKind::Neighbours, 30)),
+        ("", runs.network("masked-untied", NetKind::Square, 10)),
+        ("", prey::range(runs, 10, true)),
+        ("", prey::decision(runs, Reads::Maps, Recipe::Quick)),
+        ("-snn", shann::network(runs, 1, 32, 0)),
+        ("-dnn", shann::network(runs, 4, 32, 0)),
+        ("", shann::network(runs, 4, 32, 16)),
     ];
-    dense.chain(others).filter(Cell::has_run).collect()
+    let name = |ending, cell: &Cell| {
+        let kind = serde_json::json!(cell.experiment.net.kind);
+        format!("{}-{}{ending}", kind.as_str().unwrap_or_default(), cell.experiment.net.depth)
+    };
+    let recorded = dense.chain(others).filter(|(_, cell)| cell.has_run());
+    recorded.map(|(ending, cell)| (name(ending, &cell), cell)).collect()
 }
 
-fn name(cell: &Cell) -> String {
-    let kind = serde_json::json!(cell.experiment.net.kind);
-    format!("{}-{}", kind.as_str().unwrap_or_default(), cell.experiment.net.depth)
-}
-
-pub fn file(cell: &Cell) -> PathBuf {
-    path(&format!("results/gallery/{}.safetensors", name(cell)))
+pub fn file(name: &str) -> PathBuf {
+    path(&format!("results/gallery/{name}.safetensors"))
 }
 
 pub fn entries(runs: &Runs) -> Vec<Entry> {
-    let entry = |cell: &Cell| {
+    let entry = |(name, cell): (String, Cell)| {
         let (best, metric) = (cell.best()?, cell.experiment.metrics()[0].name);
         Some(Entry {
-            name: name(cell),
+            name,
             key: best.key.clone(),
             side: cell.experiment.size().columns,
             samples: best.finding.result.samples + cell.pretraining_samples(),
@@ -52,16 +58,16 @@ pub fn entries(runs: &Runs) -> Vec<Entry> {
             value: best.finding.result.metrics[metric],
         })
     };
-    cells(runs).iter().filter_map(entry).collect()
+    cells(runs).into_iter().filter_map(entry).collect()
 }
 
 /// Takes the best network of each cell that has been run on this machine.
 pub fn collect(runs: &Runs) -> std::io::Result<()> {
-    for cell in cells(runs) {
+    for (name, cell) in cells(runs) {
         if let Some(model) =
             cell.best().map(|best| cell.model_file(best)).filter(|file| file.exists())
         {
-            std::fs::copy(model, file(&cell))?;
+            std::fs::copy(model, file(&name))?;
         }
     }
     Ok(())

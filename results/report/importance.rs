@@ -65,7 +65,7 @@ pub fn measure(runs: &Runs) -> std::io::Result<()> {
     };
     for trial in cell.trials() {
         let saved = read_checkpoint(cell.model_file(trial)).expect("the study has just run");
-        let network = Network::new(saved.experiment.clone(), Some(saved.weights()));
+        let network = Network::of(&saved);
         let mut importance = Importance::new(network.expect("they are its weights"));
         for batch in images.chunks(BATCH * size.pixels()) {
             importance.add(batch).expect("they are its images");

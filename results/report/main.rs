@@ -10,6 +10,7 @@ mod prey;
 mod rules;
 mod runs;
 mod shann;
+mod shipped;
 #[cfg(test)]
 mod tests;
 
@@ -50,6 +51,6 @@ fn main() -> std::io::Result<()> {
     let runs = Runs::read();
     gallery::collect(&runs)?;
     importance::measure(&runs)?;
-    rules::write()?;
+    shipped::write()?;
     report(&runs).iter().try_for_each(|(name, text)| std::fs::write(path(name), text))
 }

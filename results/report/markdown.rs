@@ -106,8 +106,8 @@ Each is the best seed of its cell, at `dist/gallery/NAME.safetensors`.
 
 `./build.sh results NAME…` runs `results/studies/NAME.json` on all cores, and goes on after an interruption.
 On `simd` it gives the committed hashes. Recipes were chosen with other seeds and other held-out boards.
-The minutes are on the clock, on one virtual core of an AMD EPYC (Zen 4 or 5). Those of `dense-5`, `dense-15`
-and `dense-long` are from machines that were busy with other work, which made them up to three times as long.
+The minutes are on the clock, on one virtual core of an AMD EPYC (Zen 4 or 5). Those of `dense-5`, `dense-15`,
+`dense-long` and the examples are from machines that were busy with other work, which made them up to three times as long.
 
 {studies}",
         rules = table(&["rule", "holds if"], rules().map(|(rule, text)| vec![word(rule), text.into()])),

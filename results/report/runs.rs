@@ -103,7 +103,7 @@ pub struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     pub fn pretraining_samples(&self) -> u64 {
-        self.experiment.precursor().map_or(0, |first| first.training_samples())
+        self.experiment.pretraining().map_or(0, |first| first.training_samples())
     }
 
     pub fn has_run(&self) -> bool {

@@ -1,6 +1,6 @@
 use crate::claim::{Budget, Rule, Said, three_digits};
 use crate::runs::{Runs, Sample, path, read_checkpoint};
-use crate::{gallery, importance, report};
+use crate::{gallery, importance, report, shipped};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use wirelab::experiment::{Experiment, NetKind};
@@ -21,9 +21,9 @@ fn the_page_and_the_docs_are_what_the_runs_give() {
 #[test]
 fn each_gallery_network_has_its_stated_error_on_fresh_boards() {
     let (runs, mut bytes) = (Runs::read(), 0);
-    for (cell, entry) in gallery::cells(&runs).iter().zip(gallery::entries(&runs)) {
-        bytes += gallery::file(cell).metadata().unwrap().len();
-        let mut saved = read_checkpoint(gallery::file(cell)).unwrap();
+    for ((name, cell), entry) in gallery::cells(&runs).iter().zip(gallery::entries(&runs)) {
+        bytes += gallery::file(name).metadata().unwrap().len();
+        let mut saved = read_checkpoint(gallery::file(name)).unwrap();
         let images = saved.experiment.task.data().map(|_| Arc::new(importance::mnist()));
         if images.is_none() {
             (saved.experiment.eval.seed, saved.experiment.eval.test) = (77, 6000);
@@ -85,11 +85,16 @@ fn a_verdict_follows_from_the_rule_and_both_budgets() {
 }
 
 #[test]
-fn the_shipped_rules_are_what_their_presets_give() {
-    let shipped = std::fs::read_to_string(path(crate::rules::FILE)).unwrap();
-    let shipped: serde_json::Value = serde_json::from_str(&shipped).unwrap();
-    for task in ["maze", "edge", "trace", "parity", "loops"] {
-        assert_eq!(shipped[task], crate::rules::record(&format!("rule/{task}")), "{task}");
+fn the_shipped_networks_are_what_their_presets_give() {
+    let recorded = std::fs::read_to_string(path(shipped::FILE)).unwrap();
+    let recorded: Value = serde_json::from_str(&recorded).unwrap();
+    let rules = ["rule/maze", "rule/edge", "rule/trace", "rule/parity", "rule/loops"];
+    for preset in rules.into_iter().chain(["edge/discover", "prey/range"]) {
+        assert_eq!(
+            recorded[preset.split_once('/').unwrap().1],
+            shipped::record(preset),
+            "{preset}"
+        );
     }
 }
 

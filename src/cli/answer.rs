@@ -22,10 +22,20 @@ pub fn solve(file: &Path, steps: Option<u64>, task: Option<&str>) -> Outcome {
     let by_hand = |name| Answerer::new(Network::new(presets::find(name)?, None)?, steps);
     let (mut edge, mut prey) = (by_hand("edge/tags")?, by_hand("prey/tags")?);
     let usual = task.and_then(grid::find);
+    let is_task = |name: &str| grid::find(name).is_some() || ["edge", "prey"].contains(&name);
+    let mut has_warned = false;
     answer_all(file, usual.map(GridTask::symbols), edge.batch(), |answered| {
         let mut edge_boards = Vec::new();
         for mut record in std::mem::take(answered) {
             let solved = solve_exactly(&mut record, usual);
+            let named = record.get("task").and_then(|name| name.as_str());
+            if let Some(name) = named.filter(|name| !has_warned && !is_task(name)) {
+                tell!(
+                    "warning: {}: no task is named {name:?}, so that field is ignored.",
+                    record.place
+                );
+                has_warned = true;
+            }
             if solved == Ok(false) && !Chase::is_in(&record) && task != Some("prey") {
                 edge_boards.push(record);
                 continue;
@@ -79,7 +89,7 @@ pub fn predict(
         let reason = "is needed: this network learned from arrays, and answers with one";
         return Err(Error::invalid("--out", reason).into());
     }
-    let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
+    let network = Network::of(&checkpoint)?;
     let mut answerer = Answerer::new(network, steps)?;
     match out {
         Some(out) => answer_array(&mut answerer, file, out),

@@ -40,6 +40,6 @@ fn explanation(model: &Path, files: &[PathBuf]) -> Result<Explanation, Error> {
             ));
         }
     };
-    let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
+    let network = Network::of(&checkpoint)?;
     network.explain(data.as_ref()).map_err(in_model)
 }

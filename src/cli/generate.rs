@@ -25,7 +25,7 @@ pub fn generate(
             let line = |index| {
                 let grid = named.draw(&mut named.stream(seed, Purpose::Training, index));
                 Ok(
-                    json!({ "task": task, "rows": grid.to_rows(), "answer": named.task().answer(&grid).to_rows() }),
+                    json!({ "task": named.task().name, "rows": grid.to_rows(), "answer": named.task().answer(&grid).to_rows() }),
                 )
             };
             print_lines(count, (0..count).map(line))

@@ -29,7 +29,7 @@ pub struct RunOptions {
     /// Ctrl-C, and the same command goes on from what it finds here
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
-    /// Start a single run afresh, and write over whatever run is in the --out folder
+    /// Write over whatever result is in the --out folder. A single run also starts afresh
     #[arg(long, requires = "out")]
     pub(super) replace: bool,
     /// Stop a single run after this many samples; the checkpoint resumes into the whole run

@@ -40,7 +40,7 @@ impl Disturbance {
     }
 
     /// For each pixel of a part, or each unit of a flat one, whether it is silenced.
-    pub(super) fn injury(&self, shape: Shape, part: usize) -> Vec<bool> {
+    pub(super) fn silenced_pixels(&self, shape: Shape, part: usize) -> Vec<bool> {
         let mut random = self.stream(Draw::Lesion, part);
         let mut lost: Vec<_> =
             (0..shape.size().pixels()).map(|_| random.chance(self.lesion)).collect();

@@ -1,6 +1,6 @@
 //! Reading an experiment from JSON, with presets, recipes and dotted edits expanded.
 
-use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets, rule_presets};
+use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets, recipes};
 use crate::document::{EXPECTED_COUNT, describe_json_fault, get, parse, set};
 use crate::error::{Error, Result, require};
 use crate::tasks::images::DataInfo;
@@ -137,7 +137,7 @@ fn apply_edits(document: &mut Value, edits: &Edits) -> Result<()> {
             .filter(|&kind| !kind.is_null() && *kind != document[group]["kind"])
     };
     let (task, net) = (changed("task"), changed("net"));
-    let task = task.and_then(|kind| rule_presets::tasks().find(|(task, _)| kind == task.name()));
+    let task = task.and_then(|kind| recipes::rule::tasks().find(|(task, _)| kind == task.name()));
     if let Some((task, _)) = task {
         let side = document["task"]["size"].as_u64().filter(|_| task.side().is_some());
         document["task"] = serde_json::json!(task);

@@ -45,13 +45,13 @@ impl Experiment {
         require(is_on_simd || self.train.noise.unwrap_or(0.0) == 0.0, "train.noise", reason)?;
         self.validate_test_depths()?;
         self.validate_classifier()?;
-        if let Some(upstream) = self.upstream() {
+        if let Some(upstream) = self.range_experiment() {
             upstream.validate().map_err(|error| error.within("net.decision.ranges"))?;
         }
-        if let Some(precursor) = self.precursor() {
+        if let Some(pretraining) = self.pretraining() {
             let reason = "only the square, neighbours and range networks take it; set it to null";
             require(self.net.kind.is_masked(), "net.pretrain", reason)?;
-            precursor.validate().map_err(|error| error.within("net.pretrain"))?;
+            pretraining.validate().map_err(|error| error.within("net.pretrain"))?;
         }
         self.validate_memory()?;
         if cfg!(feature = "training") { self.validate_study() } else { Ok(()) }
@@ -90,6 +90,10 @@ impl Experiment {
             let fits = wiring.rule.as_ref().is_some_and(|rule| rule.channels() == channels)
                 && train.head_start.is_none();
             require(fits, "train.target", reason)?;
+            let planes = task.planes(task.size()).inputs;
+            let reason =
+                format_args!("is stepwise, so the rule must read all {planes} input planes");
+            require(wiring.rule.iter().all(|rule| rule.inputs == planes), "train.target", reason)?;
         }
         let is_on_pixels = !self.net.decides() && task.kind() != TaskKind::Images;
         require(

@@ -46,7 +46,8 @@ impl Experiment {
         }
         // Training, validation and test each hold a block of boards, at three bytes a pixel.
         let boards = 3 * BLOCK as u64 * (3 * self.size().pixels() as u64 + 128);
-        let earlier = self.upstream().or(self.precursor()).map_or(0, |first| first.memory());
+        let earlier =
+            self.range_experiment().or(self.pretraining()).map_or(0, |first| first.memory());
         weights + activations + boards + self.watch_memory() + self.range_memory() + earlier
     }
 

@@ -7,7 +7,6 @@ mod net;
 mod network;
 pub mod presets;
 mod recipes;
-mod rule_presets;
 mod samples;
 mod study;
 mod study_presets;

@@ -206,7 +206,7 @@ impl Experiment {
     }
 
     /// The experiment whose trained network feeds this one's, if there is one.
-    pub fn upstream(&self) -> Option<Self> {
+    pub fn range_experiment(&self) -> Option<Self> {
         let ranges = self.net.decision?.ranges?;
         let test = self.eval.validation;
         Some(Self {
@@ -227,7 +227,7 @@ impl Experiment {
     }
 
     /// The experiment whose trained weights this one starts from, if there is one.
-    pub fn precursor(&self) -> Option<Self> {
+    pub fn pretraining(&self) -> Option<Self> {
         Some(Self {
             engine: EngineKind::Simd,
             train: self.net.pretrain?,
@@ -260,7 +260,7 @@ impl Experiment {
     pub fn is_more_supervised(&self) -> bool {
         let told = self.train.target == Target::Reachable && self.training_samples() > 0;
         told && self.task.kind() == TaskKind::Edge
-            || self.precursor().is_some_and(|first| first.is_more_supervised())
+            || self.pretraining().is_some_and(|first| first.is_more_supervised())
     }
 
     /// What the final test does to the network, if anything. Choices are made without it, so that

@@ -3,7 +3,7 @@
 use super::recipes::PLAIN;
 use super::{BoardTask, Evaluation, Experiment, NUMERICS, Net, NetKind, Reads, Recipe, Task};
 use super::{Classifier, ImageTask, ShannNet, TrainedRanges, VERSION};
-use super::{rule_presets, study_presets};
+use super::{recipes, study_presets};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
 use crate::tasks::images::DataInfo;
@@ -144,7 +144,7 @@ pub fn list() -> Vec<Listed> {
         name: format!("rule/{}", task.name()),
         about: format!("A rule network that {about}"),
     };
-    PRESETS.iter().chain(STUDIES).map(listed).chain(rule_presets::tasks().map(rule)).collect()
+    PRESETS.iter().chain(STUDIES).map(listed).chain(recipes::rule::tasks().map(rule)).collect()
 }
 
 pub fn find(name: &str) -> Result<Experiment> {
@@ -153,10 +153,10 @@ pub fn find(name: &str) -> Result<Experiment> {
         presets.iter().find(|preset| preset.name == wanted).map(|preset| (preset.build)())
     };
     let rule = || {
-        rule_presets::tasks().find(|(task, _)| Some(task.name()) == wanted.strip_prefix("rule/"))
+        recipes::rule::tasks().find(|(task, _)| Some(task.name()) == wanted.strip_prefix("rule/"))
     };
     let is_known = |(task, _): &(Task, _)| cfg!(feature = "training") || task.side().is_some();
-    let found = among(PRESETS).or_else(|| Some(rule_presets::preset(rule().filter(is_known)?.0)));
+    let found = among(PRESETS).or_else(|| Some(recipes::rule::preset(rule().filter(is_known)?.0)));
     if !cfg!(feature = "training") {
         return found.ok_or(Error::LeftOut);
     }

@@ -58,6 +58,11 @@ impl Task {
 }
 
 impl Experiment {
+    /// Held-out samples have a seed of their own, so that every run is tested on the same ones.
+    pub fn seed_for(&self, purpose: Purpose) -> u64 {
+        if purpose == Purpose::Training { self.seed } else { self.eval.seed }
+    }
+
     /// A grid task's samples, on boards of `side` if they are generated.
     pub fn samples(
         &self,
@@ -65,7 +70,7 @@ impl Experiment {
         purpose: Purpose,
         data: Option<&Arc<Dataset>>,
     ) -> Box<dyn Samples> {
-        let seed = if purpose == Purpose::Training { self.seed } else { self.eval.seed };
+        let seed = self.seed_for(purpose);
         let task = side.map_or_else(|| self.task.clone(), |side| self.task.resized(side));
         let (size, depth) = (task.size(), self.net.depth as usize);
         match task {

@@ -119,6 +119,25 @@ impl ImageTask {
 }
 
 impl Task {
+    /// Fails unless `given` is the data that it names, or it names none.
+    pub fn check_data(&self, given: Option<&DataInfo>) -> Result<()> {
+        let Some(wanted) = self.data() else { return Ok(()) };
+        let what = match given {
+            Some(given) if given.is_same(wanted) => return Ok(()),
+            None => "none",
+            Some(given) if given.name != wanted.name => "others",
+            Some(_) => {
+                "others: the files have changed, or an earlier wirelab read them wrongly, as the \
+                 changelog describes. Its weights still open, but it cannot go on or be tested"
+            }
+        };
+        let DataInfo { name, sha256, .. } = wanted;
+        let reason = format!(
+            "this experiment needs the data of {name} (SHA-256 {sha256}), and was given {what}"
+        );
+        Err(Error::invalid("task.data", reason))
+    }
+
     pub fn kind(&self) -> TaskKind {
         match self {
             Self::Edge(_) => TaskKind::Edge,

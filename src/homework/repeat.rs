@@ -39,8 +39,7 @@ impl Repeat {
             require(bytes <= MOST_BYTES, "the run", reason)
         };
         if experiment.study.is_some() {
-            let shard = serde_json::from_value(result["shard"].clone()).unwrap_or(Shard::WHOLE);
-            let planner = Planner::new(experiment, shard, Speeds::TYPICAL)?;
+            let planner = Planner::new(experiment, Shard::WHOLE, Speeds::TYPICAL)?;
             let estimate = planner.estimate(1);
             afford(estimate.seconds, estimate.memory.max(estimate.storage))?;
             let study = Study { planner, data, under_way: None, waiting: HashMap::new() };

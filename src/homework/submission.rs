@@ -5,6 +5,7 @@ use crate::document::{differences, get, parse};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result, require};
 use crate::experiment::{Experiment, Recipe};
+use crate::study::Shard;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -97,7 +98,10 @@ impl Submission {
             reason,
         )?;
         let is_whole = self.experiment.study.is_none() || self.result()["status"] != "unfinished";
-        require(is_whole, "the study", "is unfinished")
+        require(is_whole, "the study", "is unfinished")?;
+        let shard = &self.result()["shard"];
+        let reason = "is only one shard; hand in what `wirelab merge` makes of them all";
+        require(shard.is_null() || *shard == json!(Shard::WHOLE), "the study", reason)
     }
 
     /// All of its row that needs no run.

@@ -93,7 +93,7 @@ impl BoardArray {
             planes.extend(coding.inputs(&values).map_err(|pixel| {
                 self.refuse(
                     board,
-                    format!("has {}, and this network knows {:?}", values[pixel], coding.kinds()),
+                    format!("has {}, and this network knows {coding}", values[pixel]),
                 )
             })?);
         }

@@ -51,8 +51,8 @@ impl Description {
             NetKind::Deep => Some(net.depth * (pixels + 1) * pixels),
             NetKind::InputAugmented => Some(net.depth * (2 * pixels + 1) * pixels),
             NetKind::Tied => Some((2 * pixels + 1) * pixels),
-            NetKind::Square if !net.shared => Some(27 * pixels),
-            NetKind::Neighbours if !net.shared => Some(6 * pixels),
+            NetKind::Square if !net.shared && net.radius.unwrap_or(2) == 2 => Some(27 * pixels),
+            NetKind::Neighbours if !net.shared && net.radius.unwrap_or(1) == 1 => Some(6 * pixels),
             _ => None,
         };
         Self {

@@ -11,7 +11,7 @@ use crate::tags::TagReading;
 use crate::tasks::edge::{LabelledBoard, PixelKind, Tally, input_planes};
 use serde::Serialize;
 
-pub struct Scene {
+pub struct EdgeScene {
     network: Network,
     wiring: Wiring,
     board: LabelledBoard,
@@ -44,13 +44,6 @@ pub struct Frame {
 }
 
 impl Network {
-    /// The pixels that the network calls connected, after `steps` or else once it has settled.
-    pub fn answer(&self, board: &Board, steps: Option<u64>) -> Result<Board> {
-        let until = self.until(steps, self.experiment.net.depth as usize)?;
-        let (wiring, mut watch) = self.watch(board, until)?;
-        Ok(Board { size: board.size, on: watch.answer(&wiring) })
-    }
-
     fn watch(&self, board: &Board, until: Until) -> Result<(Wiring, Watch)> {
         self.check_task(TaskKind::Edge)?;
         self.check_board(board.size)?;
@@ -60,7 +53,7 @@ impl Network {
     }
 }
 
-impl Scene {
+impl EdgeScene {
     /// A network that fits any board runs until it settles; any other, to the depth that it has.
     pub fn new(network: Network, board: Board) -> Result<Self> {
         let net = &network.experiment.net;

@@ -34,7 +34,7 @@ pub use answers::Answerer;
 #[cfg(feature = "training")]
 pub use arrays::Progress;
 pub use description::{Description, LabKind};
-pub use edge::{Frame, Scene};
+pub use edge::{EdgeScene, Frame};
 #[cfg(feature = "candle")]
 pub use importance::{Importance, ImportanceMaps, LayerImportance};
 pub use legend::{Example, Legend};
@@ -54,10 +54,12 @@ use crate::error::{Result, require, require_within};
 use crate::experiment::{Experiment, TaskKind};
 use crate::grid::Size;
 use crate::net::Layout;
+use crate::train::Checkpoint;
 
 /// A masked network keeps two states however long it runs. Settling takes at most 255² steps.
 const MAX_STEPS: u64 = 1_000_000;
 
+#[derive(Clone)]
 pub struct Network {
     pub experiment: Experiment,
     pub(crate) weights: Vec<f32>,
@@ -68,7 +70,8 @@ pub struct Network {
 impl Network {
     /// `weights` are as a run gives them. Without them it has those that it starts from.
     pub fn new(experiment: Experiment, weights: Option<Vec<f32>>) -> Result<Self> {
-        let stages = [Some(experiment.clone()), experiment.upstream()].into_iter().flatten();
+        let stages =
+            [Some(experiment.clone()), experiment.range_experiment()].into_iter().flatten();
         let layouts: Vec<_> =
             stages.map(|stage| (Layout::of(&stage.wiring()), stage.seed)).collect();
         let start = || layouts.iter().flat_map(|(layout, seed)| layout.initial_weights(*seed));
@@ -78,6 +81,10 @@ impl Network {
         require(weights.len() == total, "weights", reason)?;
         let upstream = (layouts.len() > 1).then(|| weights.split_off(layouts[0].0.total));
         Ok(Self { experiment, weights, upstream })
+    }
+
+    pub fn of(checkpoint: &Checkpoint) -> Result<Self> {
+        Self::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))
     }
 
     /// Checks that the network can take `steps` steps.

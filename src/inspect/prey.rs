@@ -1,7 +1,7 @@
 //! A predator-and-prey network on one chase: its decision over time, and its ranges at any step.
 
 use super::Network;
-use super::spread::Spread;
+use super::spread::RangePair;
 use crate::deadline::Deadline;
 use crate::engine::watch::Until;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub struct ChaseScene {
     chase: Chase,
-    spread: Spread,
+    spread: RangePair,
     /// Hide and run at each step from `first_step`.
     trace: Vec<[f32; 2]>,
     first_step: usize,
@@ -53,11 +53,11 @@ impl ChaseScene {
         let net = &network.experiment.net;
         let Some(decision) = net.decision else {
             let at_least = if net.decides() { 1 } else { net.depth as usize };
-            let spread = Spread::new(network, &chase, network.until(steps, at_least)?)?;
+            let spread = RangePair::new(network, &chase, network.until(steps, at_least)?)?;
             return Ok(Self::by_circuit(chase, spread));
         };
         let until = network.until(steps.or(Some(net.depth)), 0)?;
-        let spread = Spread::new(network, &chase, until)?;
+        let spread = RangePair::new(network, &chase, until)?;
         Self::by_network(network, decision.reads, chase, spread, until)
     }
 
@@ -67,7 +67,7 @@ impl ChaseScene {
         Self::new(network, chase, (!net.kind.is_hand_derived()).then_some(net.depth))
     }
 
-    fn by_circuit(chase: Chase, mut spread: Spread) -> Self {
+    fn by_circuit(chase: Chase, mut spread: RangePair) -> Self {
         let mut circuit = Circuit::default();
         let mut trace = Vec::new();
         while spread.seek(trace.len()) {
@@ -81,7 +81,7 @@ impl ChaseScene {
         network: &Network,
         reads: Reads,
         chase: Chase,
-        mut spread: Spread,
+        mut spread: RangePair,
         until: Until,
     ) -> Result<Self> {
         let mut watch = spread.deciding(network, reads, &chase, until)?;

@@ -3,7 +3,7 @@
 use super::Answerer;
 use super::answers::Question;
 use super::arrays::{BoardArray, Progress};
-use super::spread::Spread;
+use super::spread::RangePair;
 use crate::deadline::Deadline;
 use crate::engine::watch::{Until, Watch};
 use crate::error::{Error, Result, require};
@@ -56,11 +56,11 @@ impl Answerer {
         let (chase, network) = (Chase::read(record).map_err(placed)?, &self.network);
         network.check_board(chase.size()).map_err(placed)?;
         let Some(decision) = network.experiment.net.decision else {
-            let Spread { watches, padded, .. } = Spread::new(network, &chase, self.until)?;
+            let RangePair { watches, padded, .. } = RangePair::new(network, &chase, self.until)?;
             return Ok((watches.into(), padded));
         };
         let until = Until::Step(self.depth());
-        let deciding = Spread::new(network, &chase, until)?.deciding(
+        let deciding = RangePair::new(network, &chase, until)?.deciding(
             network,
             decision.reads,
             &chase,

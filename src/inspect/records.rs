@@ -1,7 +1,7 @@
 //! Each task's boards as JSON: reading the question, and writing the answer beside it.
 
 use super::answers::{Answer, Question};
-use super::spread::Spread;
+use super::spread::RangePair;
 use super::{Answerer, ChaseScene};
 use crate::engine::watch::Until;
 use crate::engine::{Engine, Job, Read};
@@ -106,6 +106,12 @@ impl Answerer {
                     "this network learned from arrays; give it a .npy file, with --out",
                 ));
             }
+            (Task::Images(_), _) => {
+                return Err(Error::invalid(
+                    "the board",
+                    "this network redraws images; give it an array",
+                ));
+            }
             _ => record.board().map(|board| (board.size, input_planes(&board)))?,
         };
         self.network.check_board(size).map(|()| Question { size, planes })
@@ -144,7 +150,7 @@ impl Answerer {
         let (network, net) = (&self.network, &self.network.experiment.net);
         if let (Some((_, batch)), Some(decision)) = (&mut self.batched, net.decision) {
             network.check_board(chase.size())?;
-            let mut spread = Spread::new(network, &chase, Until::Step(depth))?;
+            let mut spread = RangePair::new(network, &chase, Until::Step(depth))?;
             let steps = (1..).map_while(|step| spread.seek(step).then(|| spread.maps()));
             let ports = decision_inputs(decision.reads, &chase, steps).into_iter().enumerate();
             ports.for_each(|(port, values)| batch.set_input(port, lane, values));

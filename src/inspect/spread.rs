@@ -10,7 +10,7 @@ use crate::net::Layout;
 use crate::tasks::prey::Chase;
 use crate::train::decision_inputs;
 
-pub struct Spread {
+pub struct RangePair {
     /// The prey's, then the predators'.
     pub watches: [Watch; 2],
     size: Size,
@@ -19,7 +19,7 @@ pub struct Spread {
     threshold: f32,
 }
 
-impl Spread {
+impl RangePair {
     /// Through the network itself, or through the one that feeds it.
     pub fn new(network: &Network, chase: &Chase, until: Until) -> Result<Self> {
         let (size, chase) = (chase.size(), padded(chase));

@@ -252,10 +252,6 @@ impl Layout {
         &weights[self.parameters[slot].range()]
     }
 
-    pub fn find(&self, name: &str) -> Option<&Parameter> {
-        self.parameters.iter().find(|parameter| parameter.name == name)
-    }
-
     /// The gain of a part, fixed or learned.
     pub fn gain(&self, part: &Part, slots: &PartSlots, weights: &[f32]) -> f32 {
         let (Gain::Fixed(start) | Gain::Learned(start)) = part.gain;

@@ -6,7 +6,7 @@
 use crate::document::parse;
 use crate::error::Result;
 use crate::experiment::Experiment;
-use crate::tasks::edge::LengthError;
+use crate::tasks::LengthError;
 use crate::tasks::images::Dataset;
 use crate::tasks::{Metric, Metrics};
 use crate::train::{Checkpoint, CurvePoint, Run, RunResult, Status};

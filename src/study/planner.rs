@@ -1,13 +1,12 @@
 //! Which jobs a study needs next. It runs nothing, so the page and the command line share it, and
 //! its choices depend only on findings, never on the order in which they arrive.
 
-use super::cost::{CellCost, Estimate, Speeds};
+use super::estimate::{CellCost, Estimate, StudyProgress};
 use super::halving::{Candidate, standings};
-use super::{CellResult, Finding, Job, Shard, StudyResult, Trial};
+use super::{CellResult, Finding, Job, Shard, Speeds, StudyResult, Trial};
 use crate::error::{Error, Result};
 use crate::experiment::{Cell, Experiment, NUMERICS, Search, Study};
 use crate::tasks::Metric;
-use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
 
 pub struct Planner {
@@ -47,20 +46,10 @@ struct CellState {
     trials: Vec<Trial>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct StudyProgress {
-    /// Runs, and rounds of a search's trials.
-    pub done: u64,
-    pub total: u64,
-    /// The same two, as the seconds that one worker is expected to need.
-    pub work_done: f64,
-    pub work: f64,
-}
-
 impl Planner {
     pub fn new(experiment: Experiment, shard: Shard, speeds: Speeds) -> Result<Self> {
         experiment.validate()?;
+        shard.validate()?;
         let numerics_note = experiment.numerics_note();
         let experiment = Experiment { numerics: NUMERICS, ..experiment };
         let missing = || {

@@ -92,7 +92,8 @@ impl CellResult {
         let Some(best) = best_of(trials, metric) else { return };
         self.best = Some(best.key.clone());
         for (name, &best) in &best.finding.result.metrics {
-            let values = sound(trials).filter_map(|trial| trial.finding.result.metrics.get(name));
+            let values =
+                not_diverged(trials).filter_map(|trial| trial.finding.result.metrics.get(name));
             let mut values: Vec<f64> = values.copied().collect();
             values.sort_by(f64::total_cmp);
             let last = values.len() - 1;
@@ -103,14 +104,14 @@ impl CellResult {
     }
 }
 
-fn sound(trials: &[Trial]) -> impl Iterator<Item = &Trial> {
+fn not_diverged(trials: &[Trial]) -> impl Iterator<Item = &Trial> {
     trials.iter().filter(|trial| trial.finding.result.status != Status::Diverged)
 }
 
 /// A tie goes to the earlier.
 fn best_of(trials: &[Trial], metric: Metric) -> Option<&Trial> {
     let score = |trial: &Trial| trial.finding.validation.get(metric.name).copied();
-    sound(trials).min_by(|a, b| rank(metric, score(a), score(b)))
+    not_diverged(trials).min_by(|a, b| rank(metric, score(a), score(b)))
 }
 
 impl StudyResult {
@@ -168,7 +169,7 @@ fn engine_that_ran(experiment: &Experiment, trials: &[Trial]) -> EngineKind {
 }
 
 fn notes(experiment: &Experiment, cells: &[CellResult], trials: &[Trial]) -> Vec<String> {
-    let diverged = trials.len() - sound(trials).count();
+    let diverged = trials.len() - not_diverged(trials).count();
     let supervised = cells.iter().filter(|cell| cell.more_supervised).count();
     let searched = cells.iter().any(|cell| !cell.search.is_empty());
     let fell = |cell: &&CellResult| {

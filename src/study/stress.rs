@@ -30,9 +30,7 @@ impl StressTest {
         require(allowed == tested, "set", "can change only task, eval and net.depth")?;
         network.check_board(tested.size())?;
         network.check_steps(tested.net.depth)?;
-        let has_images = data.as_ref().map(|data| &data.info.sha256)
-            == tested.task.data().map(|info| &info.sha256);
-        require(has_images, "task.data", "the network's own images are needed")?;
+        tested.task.check_data(data.as_ref().map(|data| &data.info))?;
 
         let engine =
             SimdEngine::new(&tested.wiring(), None, &State::fresh(network.weights.clone()));

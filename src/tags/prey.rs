@@ -1,7 +1,7 @@
 //! Predator and prey by hand: a range network for each side, two neurons that decide, and the
 //! interacting tags that decide for every shelter at once.
 
-use super::propagation::{Spreader, propagate};
+use super::propagation::{TagRule, propagate};
 use crate::grid::{Adjacency, Size};
 use crate::net::{Gain, Groups, Init, Wiring, catalogue};
 use crate::tasks::prey::{Chase, Decision};
@@ -42,7 +42,7 @@ impl Circuit {
 /// the answer if the shelter were there. `None` is a barrier, or a pixel that nobody reaches.
 pub fn territory(chase: &Chase) -> Vec<Option<Decision>> {
     let open: Vec<_> = chase.barriers.on.iter().map(|barrier| !barrier).collect();
-    let tag = |seeds: &[usize], rival| Spreader {
+    let tag = |seeds: &[usize], rival| TagRule {
         seeds: seeds.to_vec(),
         open: open.clone(),
         blockers: vec![rival],

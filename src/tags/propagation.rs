@@ -6,7 +6,7 @@ use crate::grid::Adjacency;
 pub type Arrivals = Vec<Option<u32>>;
 
 #[derive(Debug, Clone, Default)]
-pub struct Spreader {
+pub struct TagRule {
     pub seeds: Vec<usize>,
     /// The pixels that it can enter.
     pub open: Vec<bool>,
@@ -19,7 +19,7 @@ pub struct Spreader {
 
 /// Spreads every tag by one move a step until none can move. Within a step they go in order,
 /// so an earlier tag wins a tie.
-pub fn propagate(adjacency: &Adjacency, tags: &[Spreader]) -> Vec<Arrivals> {
+pub fn propagate(adjacency: &Adjacency, tags: &[TagRule]) -> Vec<Arrivals> {
     let mut arrivals = vec![vec![None; adjacency.size.pixels()]; tags.len()];
     let mut fronts = vec![Vec::new(); tags.len()];
     let seeded: Vec<_> = tags.iter().map(|tag| tag.seed_map(adjacency)).collect();
@@ -56,7 +56,7 @@ pub fn propagate(adjacency: &Adjacency, tags: &[Spreader]) -> Vec<Arrivals> {
     arrivals
 }
 
-impl Spreader {
+impl TagRule {
     fn seed_map(&self, adjacency: &Adjacency) -> Vec<bool> {
         let mut seeded = vec![false; adjacency.size.pixels()];
         self.seeds.iter().for_each(|&seed| seeded[seed] = true);

@@ -12,7 +12,7 @@ mod stream;
 
 pub use metric::Metric;
 pub use sample::{Sample, Samples, signed};
-pub use score::{Breakdown, Scorer};
+pub use score::{Breakdown, LengthError, Scorer};
 pub use stream::{BLOCK, BoardStream, Sampler};
 
 use std::collections::BTreeMap;

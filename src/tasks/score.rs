@@ -1,7 +1,18 @@
 //! Scoring a network's answers on any grid task.
 
-use super::edge::LengthError;
 use super::{Metric, Metrics, Sample, Scores, rate};
+use serde::{Deserialize, Serialize};
+
+/// The share of pixels wrong on the boards of one length.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LengthError {
+    pub length: usize,
+    pub boards: u64,
+    pub error: f64,
+    /// With as many steps as the network has.
+    pub tags_error: f64,
+}
 
 /// What one task measures beyond the figures that all have.
 pub trait Breakdown: Send {

@@ -4,7 +4,7 @@ use super::feed::SampleSource;
 use super::{Checkpoint, Timetable};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, Outcome};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::net::Layout;
 use crate::random::Purpose;
@@ -41,8 +41,7 @@ impl StepBench {
         let Checkpoint { experiment, state, .. } = checkpoint;
         let learning =
             experiment.learning().ok_or(Error::invalid("train.samples", "must not be 0"))?;
-        let given = data.as_ref().map(|data| &data.info);
-        require(experiment.task.data() == given, "task.data", "must be the images given")?;
+        experiment.task.check_data(data.as_ref().map(|data| &data.info))?;
         let wiring = experiment.training_wiring(None);
         let mut batch = Batch::new(&wiring, learning.batch, learning.depth);
         let (samples, data) = (0..experiment.train.batch, data.as_ref());

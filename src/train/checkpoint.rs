@@ -81,7 +81,8 @@ impl Checkpoint {
     pub fn untrained(experiment: Experiment) -> Result<Self> {
         experiment.validate()?;
         let state = State::fresh(Layout::of(&experiment.wiring()).initial_weights(experiment.seed));
-        let upstream = experiment.upstream().map(|first| Self::untrained(first).map(Box::new));
+        let upstream =
+            experiment.range_experiment().map(|first| Self::untrained(first).map(Box::new));
         Ok(Self {
             experiment,
             state,
@@ -115,10 +116,10 @@ impl Checkpoint {
     }
 
     /// The same network with these weights, as `weights` gives them, and nothing to go on from.
-    pub fn with_only(self, weights: &[f32]) -> Result<Self> {
+    pub fn with_imported_weights(self, weights: &[f32]) -> Result<Self> {
         require(weights.len() == self.weights().len(), "weights", "are another network's")?;
         let (own, rest) = weights.split_at(self.state.weights.len());
-        let upstream = self.upstream.map(|first| first.with_only(rest).map(Box::new));
+        let upstream = self.upstream.map(|first| first.with_imported_weights(rest).map(Box::new));
         Ok(Self {
             state: State::fresh(own.into()),
             history: History::imported(&self.experiment),
@@ -250,7 +251,7 @@ impl Checkpoint {
             require(sound, "checkpoint", "has an optimiser's state that no run can reach")?;
         }
         let read_upstream = |first| Self::read_stage(file, metadata, UPSTREAM, first).map(Box::new);
-        let upstream = experiment.upstream().map(read_upstream).transpose()?;
+        let upstream = experiment.range_experiment().map(read_upstream).transpose()?;
         Ok(Self { experiment, state, history, best, upstream })
     }
 }

@@ -1,6 +1,6 @@
 //! Data sets.
 
-use super::{Result, experiment, parsed, to_js};
+use super::{Result, parsed, to_js, unedited};
 use crate::inspect::Legend;
 use crate::tasks::{images, own};
 use js_sys::Uint8Array;
@@ -40,7 +40,7 @@ impl Dataset {
 
     /// The first few of the user's own boards for training, and then one for testing.
     pub fn examples(&self, source: JsValue, count: u32) -> Result<JsValue> {
-        let legend = Legend::of(&experiment(source, JsValue::UNDEFINED)?.task);
+        let legend = Legend::of(&unedited(source)?.task);
         let indices = (0..self.0.info.train.min(count.into())).chain([self.0.info.train]);
         let example = |index| Some(legend.as_ref()?.example(&own::unpack(&self.0, index as usize)));
         Ok(to_js(&indices.filter_map(example).collect::<Vec<_>>()))
@@ -60,8 +60,7 @@ pub fn pack_data(
     contents: Vec<Uint8Array>,
 ) -> Result<Vec<JsValue>> {
     let path = |name: String| images::DataPath { is_from_folder: name.contains('/'), name };
-    let (experiment, paths) =
-        (experiment(source, JsValue::UNDEFINED)?, names.into_iter().map(path).collect::<Vec<_>>());
+    let (experiment, paths) = (unedited(source)?, names.into_iter().map(path).collect::<Vec<_>>());
     let images::Reading { data, summary } =
         experiment.task.read_data(&paths, |index| Ok(contents[index].to_vec()))?;
     let (experiment, info) = (to_js(&experiment.given(&data.info)?), to_js(&data.info));

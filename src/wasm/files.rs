@@ -1,6 +1,6 @@
 //! The files that a page opens and saves.
 
-use super::{Result, experiment, parsed, to_js};
+use super::{Result, parsed, to_js, unedited};
 use crate::experiment::TaskKind;
 use crate::export;
 use crate::inspect::{Description, Example, Legend};
@@ -30,6 +30,10 @@ impl SavedRun {
         self.0.samples() as f64
     }
 
+    pub fn curve(&self) -> JsValue {
+        to_js(&self.0.curve())
+    }
+
     pub fn imported(&self) -> bool {
         self.0.is_imported()
     }
@@ -43,16 +47,16 @@ impl SavedRun {
 /// Without weights, for a network that needs no training.
 #[wasm_bindgen(js_name = checkpointOf)]
 pub fn checkpoint_of(source: JsValue, weights: Option<Vec<f32>>) -> Result<Vec<u8>> {
-    let untrained = Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?;
+    let untrained = Checkpoint::untrained(unedited(source)?)?;
     Ok(match weights {
-        Some(weights) => untrained.with_only(&weights)?.to_bytes(),
+        Some(weights) => untrained.with_imported_weights(&weights)?.to_bytes(),
         None => untrained.to_bytes(),
     })
 }
 
 #[wasm_bindgen]
 pub fn pytorch(source: JsValue) -> Result<String> {
-    export::pytorch(&experiment(source, JsValue::UNDEFINED)?)
+    export::pytorch(&unedited(source)?)
 }
 
 #[wasm_bindgen(js_name = curvesCsv)]
@@ -64,7 +68,7 @@ pub fn curves_csv(curve: JsValue, title: Option<String>) -> Result<Vec<u8>> {
 /// is a board of that rule's task.
 #[wasm_bindgen(js_name = readBoard)]
 pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
-    let task = (!rule.is_undefined()).then(|| experiment(rule, JsValue::UNDEFINED)).transpose()?;
+    let task = (!rule.is_undefined()).then(|| unedited(rule)).transpose()?;
     let task = task.map(|experiment| experiment.task).filter(|task| task.kind() != TaskKind::Edge);
     let legend = task.as_ref().and_then(Legend::of);
     let symbols = legend.as_ref().map(|legend| legend.kinds.iter().map(|kind| kind.0).collect());

@@ -3,7 +3,7 @@
 use super::{network, parsed, to_js};
 use crate::grid::Size;
 use crate::tasks::images;
-use js_sys::{Reflect, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 /// A square drawing as an image of the data set, of which `examples` are some.
@@ -27,9 +27,10 @@ pub fn reconstruct(
 ) -> Result<JsValue, JsValue> {
     let outcome =
         network(source, weights)?.reconstruct(images, classifier, parsed("silence", silence)?)?;
-    let object = to_js(&outcome);
-    Reflect::set(&object, &"pixels".into(), &Uint8Array::from(&outcome.pixels[..]))?;
-    Ok(object)
+    Ok(super::scene::with_arrays(
+        &outcome,
+        &[("pixels", Uint8Array::from(&outcome.pixels[..]).into())],
+    ))
 }
 
 #[cfg(feature = "candle")]

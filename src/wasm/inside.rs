@@ -2,7 +2,7 @@
 
 use super::data::Dataset;
 use super::scene::rule_frame;
-use super::{Result, experiment, network, parsed, to_js};
+use super::{Result, network, parsed, to_js, unedited};
 use crate::inspect::{self, TableRow};
 use wasm_bindgen::prelude::*;
 
@@ -18,7 +18,7 @@ pub fn explain(
 #[wasm_bindgen(js_name = tableInWords)]
 pub fn table_in_words(source: JsValue, table: JsValue) -> Result<Vec<String>> {
     let rows: Vec<TableRow> = parsed("table", table)?;
-    inspect::table_in_words(&experiment(source, JsValue::UNDEFINED)?, &rows)
+    inspect::table_in_words(&unedited(source)?, &rows)
 }
 
 #[wasm_bindgen(js_name = tableDifferences)]
@@ -29,7 +29,7 @@ pub fn table_differences(tables: JsValue) -> Result<Option<usize>> {
 
 #[wasm_bindgen(js_name = spelledOut)]
 pub fn spelled_out(source: JsValue) -> Result<JsValue> {
-    Ok(to_js(&experiment(source, JsValue::UNDEFINED)?.spelled_out()?.to_value()))
+    Ok(to_js(&unedited(source)?.spelled_out()?.to_value()))
 }
 
 #[wasm_bindgen]

@@ -66,8 +66,12 @@ fn experiment(source: JsValue, edits: JsValue) -> Result<Experiment> {
     Experiment::resolve(&from_js("experiment", source)?, &edits)
 }
 
+fn unedited(source: JsValue) -> Result<Experiment> {
+    experiment(source, JsValue::UNDEFINED)
+}
+
 fn network(source: JsValue, weights: Option<Vec<f32>>) -> Result<Network> {
-    Network::new(experiment(source, JsValue::UNDEFINED)?, weights)
+    Network::new(unedited(source)?, weights)
 }
 
 /// Reads one of the core's own types.
@@ -87,7 +91,7 @@ pub fn describe(source: JsValue, edits: JsValue) -> Result<JsValue> {
 /// Roughly how long one run of it takes.
 #[wasm_bindgen(js_name = typicalSeconds)]
 pub fn typical_seconds(source: JsValue) -> Result<f64> {
-    Ok(Speeds::TYPICAL.run(&experiment(source, JsValue::UNDEFINED)?))
+    Ok(Speeds::TYPICAL.run(&unedited(source)?))
 }
 
 #[wasm_bindgen(js_name = resolveSandbox)]

@@ -43,7 +43,7 @@ pub fn ask_model(
     steps: JsValue,
 ) -> Result<JsValue> {
     let checkpoint = Checkpoint::from_bytes(checkpoint)?;
-    let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights()))?;
+    let network = Network::of(&checkpoint)?;
     let (mut answerer, progress) =
         (Answerer::new(network, parsed("steps", steps)?)?, &|_, _| Ok(()));
     if let Some(data) = data {

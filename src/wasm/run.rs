@@ -1,7 +1,7 @@
 //! Runs, and the benchmark's bare step.
 
 use super::data::Dataset;
-use super::{Result, budget, experiment, parsed, to_js};
+use super::{Result, budget, experiment, parsed, to_js, unedited};
 use crate::engine;
 use crate::study::Job;
 use crate::train::{self, Checkpoint, Status};
@@ -14,7 +14,7 @@ pub struct Run(train::Run, Option<Job>);
 impl Run {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue, data: Option<Dataset>) -> Result<Self> {
-        let start = Checkpoint::untrained(experiment(source, JsValue::UNDEFINED)?)?;
+        let start = Checkpoint::untrained(unedited(source)?)?;
         train::Run::on_data(start, data.map(|data| data.0)).map(|run| Self(run, None))
     }
 
@@ -31,7 +31,7 @@ impl Run {
 
     /// One attempt, for another worker's run.
     pub fn attempt(source: JsValue, index: usize, data: Option<Dataset>) -> Result<Self> {
-        let experiment = experiment(source, JsValue::UNDEFINED)?;
+        let experiment = unedited(source)?;
         train::Run::attempt(experiment, index, data.map(|data| data.0)).map(|run| Self(run, None))
     }
 

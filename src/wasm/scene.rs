@@ -3,7 +3,7 @@
 //! Every scene has an `overview`, and a `frame` for any step. Without a step, that is the frame
 //! at which the scene rests.
 
-use super::{Result, budget, experiment, from_js, network, parsed, to_js};
+use super::{Result, budget, from_js, network, parsed, to_js, unedited};
 use crate::error::{Error, require_within};
 use crate::experiment::{Experiment, NetKind, Task};
 use crate::grid::{Board, MAX_SIDE, Pattern, Record, Size};
@@ -20,7 +20,7 @@ pub(super) fn board(board: JsValue) -> Result<Board> {
 }
 
 /// Pixels go to the page as typed arrays, beside the rest of their frame.
-fn with_arrays(frame: &impl Serialize, arrays: &[(&str, JsValue)]) -> JsValue {
+pub(super) fn with_arrays(frame: &impl Serialize, arrays: &[(&str, JsValue)]) -> JsValue {
     let object = to_js(frame);
     for (name, array) in arrays {
         Reflect::set(&object, &(*name).into(), array).unwrap_throw();
@@ -38,7 +38,7 @@ pub(super) fn checked_board(record: &Record) -> Result<JsValue> {
 
 #[wasm_bindgen(js_name = checkBoard)]
 pub fn check_board(source: JsValue, board: JsValue) -> Result<JsValue> {
-    let Experiment { task, net, .. } = experiment(source, JsValue::UNDEFINED)?;
+    let Experiment { task, net, .. } = unedited(source)?;
     if matches!(task, Task::Grid(_) | Task::Own(_))
         || net.kind == NetKind::Rule && !matches!(task, Task::Prey(_))
     {
@@ -53,7 +53,7 @@ pub fn check_board(source: JsValue, board: JsValue) -> Result<JsValue> {
 /// A board of the task, on which its answer is worth seeing.
 #[wasm_bindgen(js_name = exampleBoard)]
 pub fn example_board(source: JsValue, side: usize, seed: u32) -> Result<JsValue> {
-    let task = experiment(source, JsValue::UNDEFINED)?.task.resized(side as u64);
+    let task = unedited(source)?.task.resized(side as u64);
     require_within("size", side, 3..=MAX_SIDE)?;
     let rows = match task {
         Task::Edge(task) => task.generator.example(side, 2 * side, seed.into()).to_rows(),
@@ -108,13 +108,13 @@ impl RuleScene {
 }
 
 #[wasm_bindgen]
-pub struct EdgeScene(inspect::Scene);
+pub struct EdgeScene(inspect::EdgeScene);
 
 #[wasm_bindgen]
 impl EdgeScene {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue, weights: Option<Vec<f32>>, rows: JsValue) -> Result<Self> {
-        inspect::Scene::new(network(source, weights)?, board(rows)?).map(Self)
+        inspect::EdgeScene::new(network(source, weights)?, board(rows)?).map(Self)
     }
 
     pub fn frame(&mut self, step: Option<usize>, milliseconds: u32) -> JsValue {

@@ -1,16 +1,12 @@
 //! Studies, and what the Compare page asks of their networks.
 
 use super::data::Dataset;
-use super::{Result, budget, experiment, from_js, network, parsed, to_js};
+use super::{Result, budget, from_js, network, parsed, to_js, unedited};
 use crate::experiment::Experiment;
 use crate::study::{self, Finding, Hybrid, Shard, Speeds, StudyResult, Trial};
 use crate::{Deadline, Error};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
-
-fn whole(source: JsValue) -> Result<Experiment> {
-    experiment(source, JsValue::UNDEFINED)
-}
 
 thread_local! {
     static SPEEDS: Cell<Option<Speeds>> = const { Cell::new(None) };
@@ -38,7 +34,7 @@ impl Planner {
     #[wasm_bindgen(constructor)]
     pub fn new(source: JsValue) -> Result<Self> {
         let speeds = SPEEDS.get().map_or_else(timed_again, Ok)?;
-        study::Planner::new(whole(source)?, Shard::WHOLE, speeds).map(Self)
+        study::Planner::new(unedited(source)?, Shard::WHOLE, speeds).map(Self)
     }
 
     pub fn waiting(&self) -> Vec<String> {
@@ -96,7 +92,7 @@ pub fn study_tables(result: JsValue) -> Result<JsValue> {
 #[wasm_bindgen]
 pub fn hybrid(source: JsValue, tags: JsValue, offered: JsValue, neurons: usize) -> Result<JsValue> {
     let offered: Vec<Trial> = parsed("networks", offered)?;
-    Ok(to_js(&Hybrid::plan(&whole(source)?, &parsed("tags", tags)?, &offered, neurons)?))
+    Ok(to_js(&Hybrid::plan(&unedited(source)?, &parsed("tags", tags)?, &offered, neurons)?))
 }
 
 type Work = Box<dyn FnMut(Deadline) -> std::result::Result<Option<JsValue>, Error>>;
@@ -108,7 +104,7 @@ pub struct Probe(Work);
 #[wasm_bindgen]
 impl Probe {
     pub fn tags(source: JsValue, steps: usize) -> Result<Self> {
-        let mut exam = study::TagExam::new(&whole(source)?, steps)?;
+        let mut exam = study::TagExam::new(&unedited(source)?, steps)?;
         Ok(Self(Box::new(move |deadline| Ok(exam.advance(deadline).as_ref().map(to_js)))))
     }
 

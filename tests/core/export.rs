@@ -1,7 +1,7 @@
 //! Networks under real PyTorch, and titles in what is exported.
 
 use crate::cli::stdout;
-use crate::support::{assert_close, brief, by_sample, largest, random_batch, start};
+use crate::support::{assert_close, brief, by_sample, connected_by, largest, random_batch, start};
 use crate::wiring_documents::random_network;
 use serde_json::{Value, json};
 use std::fs;
@@ -95,12 +95,12 @@ fn our_outputs(Checkpoint { experiment, state, .. }: &Checkpoint) -> Vec<f32> {
 
 fn assert_settles_as_predict_does(checkpoint: &Checkpoint, outputs: &[f32]) {
     let (batch, size) = (batch_for(&checkpoint.experiment), checkpoint.experiment.size());
-    let network = Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights())).unwrap();
+    let network = Network::of(&checkpoint).unwrap();
     for (lane, outputs) in outputs.chunks(size.pixels()).enumerate() {
         let board =
             Board { size, on: batch.lane(batch.input(0), lane).map(|pixel| pixel > 0.0).collect() };
         let on: Vec<_> = outputs.iter().map(|&output| output > 0.0).collect();
-        assert_eq!(on, network.answer(&board, None).unwrap().on);
+        assert_eq!(on, connected_by(&network, &board, None).on);
     }
 }
 

@@ -182,3 +182,12 @@ fn the_manuals_example_of_a_task_is_one_that_runs() {
     let task = include_str!("../../src/tasks/grid/trace.rs");
     assert!(task.lines().count() < 40 && include_str!("../../docs/architecture.md").contains(task));
 }
+
+#[test]
+fn a_board_is_labelled_with_its_own_task_and_an_unknown_one_is_told_of() {
+    let here = Path::new(".");
+    let line = "generate maze --count 1 --set task.kind=trace";
+    assert_eq!(values(&stdout(here, line, ""))[0]["task"], "trace");
+    let solved = wirelab(here, "solve -", r##"{"task": "partiy", "rows": ["#.#"]}"##);
+    assert!(String::from_utf8(solved.stderr).unwrap().contains("no task is named \"partiy\""));
+}

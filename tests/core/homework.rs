@@ -175,3 +175,17 @@ fn a_run_that_outlasts_its_estimate_is_stopped_at_the_budget() {
     let (_, rows) = check(folder.path(), "endless.json --budget 1");
     assert_eq!(rows[0]["problem"], "the run: was stopped at the budget of 1 s");
 }
+
+#[test]
+fn a_shard_is_not_the_whole_study_and_a_damaged_one_spoils_only_its_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut shard: Value =
+        serde_json::from_str(&stdout(folder.path(), "run study/seeds --shard 2/2", "")).unwrap();
+    for count in [2, 0] {
+        shard["shard"]["count"] = count.into();
+        std::fs::write(folder.path().join("shard.json"), shard.to_string()).unwrap();
+        let (code, rows) = check(folder.path(), "shard.json");
+        assert_eq!(code, Some(1));
+        assert!(rows[0]["problem"].as_str().unwrap().contains("only one shard"), "{}", rows[0]);
+    }
+}

@@ -315,3 +315,32 @@ fn what_is_wrong_with_the_files_is_named() {
     let message = String::from_utf8(wirelab(scratch.path(), "run rule/own", "").stderr).unwrap();
     assert!(message.contains("with --data"), "{message}");
 }
+
+#[test]
+fn amounts_on_another_scale_are_refused_in_the_test_set_and_by_predict() {
+    let folder = tempfile::tempdir().unwrap();
+    let amounts = |scale: f32| {
+        let bytes = (0..6 * 16).flat_map(|at| (scale * (at % 31) as f32 / 30.0).to_le_bytes());
+        npy("<f4", false, &[6, 4, 4], &bytes.collect::<Vec<_>>())
+    };
+    let marks = npy("|u1", false, &[6, 4, 4], &[0, 1].repeat(48));
+    let run = |scale| {
+        let (inputs, tested) = (amounts(1.0), amounts(scale));
+        let files = [
+            ("inputs.npy", &inputs[..]),
+            ("targets.npy", &marks),
+            ("test_inputs.npy", &tested),
+            ("test_targets.npy", &marks),
+        ];
+        fs::write(folder.path().join("task.npz"), zip(&files)).unwrap();
+        let line =
+            "run rule/own --data task.npz --set train.samples=16 --set train.attempts=1 --out run";
+        wirelab(folder.path(), line, "")
+    };
+    let said = |output: std::process::Output| String::from_utf8(output.stderr).unwrap();
+    assert!(said(run(255.0)).contains("put both on one scale"));
+    assert!(run(1.2).status.success());
+    fs::write(folder.path().join("x.npy"), amounts(255.0)).unwrap();
+    let predicted = wirelab(folder.path(), "predict run/model.safetensors x.npy --out y.npy", "");
+    assert!(said(predicted).contains("this network knows 0 to 1.2"));
+}

@@ -149,3 +149,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_result_says_when_its_boards_could_not_be_balanced() {
+    let notes = |predators: u64| {
+        let edits = serde_json::json!({ "task.generator.predators": predators, "eval": { "validation": 1, "test": 1000 } });
+        crate::support::finish(crate::support::experiment("prey/tags", edits)).notes.concat()
+    };
+    assert!(notes(100).contains("answer_cap"));
+    assert_eq!(notes(3), "");
+}

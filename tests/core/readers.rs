@@ -5,7 +5,7 @@ use std::time::Duration;
 use wirelab::experiment::{Experiment, TaskKind, presets};
 use wirelab::grid::{Record, read_boards};
 use wirelab::homework::{Check, Submission};
-use wirelab::inspect::{ChaseScene, Description, Network, Scene};
+use wirelab::inspect::{ChaseScene, Description, EdgeScene, Network};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
 use wirelab::tasks::images::DataPath;
@@ -108,7 +108,7 @@ fn link(work: &Value) -> Result<()> {
             scene.overview();
             scene.frame(usize::MAX);
         } else {
-            let mut scene = Scene::new(network, record.board()?)?;
+            let mut scene = EdgeScene::new(network, record.board()?)?;
             scene.frame(usize::MAX, moment());
             scene.unit(0)?;
         }

@@ -1,6 +1,6 @@
 //! Whole runs: what they learn, their schedules, and how they end.
 
-use crate::support::{brief, experiment, finish};
+use crate::support::{brief, connected_by, experiment, finish};
 use serde_json::json;
 use std::time::Duration;
 use wirelab::Deadline;
@@ -29,7 +29,7 @@ fn discover_finds_tag_propagation_for_19_of_20_seeds_and_it_solves_large_boards(
             matched += 1;
             let network = Network::new(experiment, Some(run.weights().unwrap())).unwrap();
             for (index, labelled) in large.iter().enumerate() {
-                let right = network.answer(&labelled.board, None).unwrap() == labelled.connected();
+                let right = connected_by(&network, &labelled.board, None) == labelled.connected();
                 assert!(right, "seed {seed}, board {index}");
             }
         }

@@ -1,7 +1,7 @@
 //! `solve` and `predict` on streams of boards.
 
 use crate::cli::{command, stdout, values};
-use crate::support::fixture;
+use crate::support::{connected_by, fixture};
 use serde_json::json;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -54,8 +54,7 @@ fn a_batch_gives_the_answers_of_one_board_at_a_time() {
             &std::fs::read(gallery.join(format!("{model}.safetensors"))).unwrap(),
         )
         .unwrap();
-        let network =
-            Network::new(checkpoint.experiment.clone(), Some(checkpoint.weights())).unwrap();
+        let network = Network::of(&checkpoint).unwrap();
         let answers = values(&stdout(&gallery, &format!("predict {model}.safetensors -"), &boards));
         assert_eq!(answers.len(), 150);
         for answer in answers {
@@ -67,7 +66,7 @@ fn a_batch_gives_the_answers_of_one_board_at_a_time() {
                 ),
                 Err(_) => assert_eq!(
                     answer["connected"],
-                    json!(network.answer(&record.board().unwrap(), None).unwrap().to_rows())
+                    json!(connected_by(&network, &record.board().unwrap(), None).to_rows())
                 ),
             }
         }

@@ -1,6 +1,6 @@
 //! Trained networks under other conditions, and the boards that break them.
 
-use crate::support::{brief, mnist, start};
+use crate::support::{brief, connected_by, mnist, start};
 use serde_json::{Value, json};
 use wirelab::grid::Board;
 use wirelab::inspect::Network;
@@ -100,7 +100,7 @@ fn a_dense_networks_counterexample_is_wrong_and_has_no_pixel_to_spare() {
     let (network, _) = trained("edge/deep", edits());
     let board = Board::from_rows(&hunt(trained("edge/deep", edits()).0).rows.unwrap()).unwrap();
     let is_right = |board: &Board| {
-        network.answer(board, None).unwrap() == LabelledBoard::new(board.clone()).connected()
+        connected_by(&network, board, None) == LabelledBoard::new(board.clone()).connected()
     };
     assert!(!is_right(&board));
     for gone in (0..225).filter(|&pixel| board.on[pixel]) {

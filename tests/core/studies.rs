@@ -120,7 +120,7 @@ fn a_trial_is_the_single_run_and_the_best_is_chosen_on_validation_boards() {
 fn error_by_length_adds_up_to_the_error() {
     let result = whole(&study("edge/discover", 640, json!({ "sweep": { "net.depth": [6] } })));
     let Finding { result, by_length, .. } = &result.trials[0].finding;
-    let mean = |error: fn(&wirelab::tasks::edge::LengthError) -> f64| {
+    let mean = |error: fn(&wirelab::tasks::LengthError) -> f64| {
         by_length.iter().map(|row| error(row) * row.boards as f64).sum::<f64>() / 100.0
     };
     assert!((mean(|row| row.error) - result.metrics["error"]).abs() < 1e-12);

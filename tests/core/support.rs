@@ -8,7 +8,8 @@ use wirelab::Result;
 use wirelab::engine::EngineKind;
 pub use wirelab::engine::conformance::{by_sample, random_batch};
 use wirelab::experiment::Experiment;
-use wirelab::grid::{Board, Size};
+use wirelab::grid::{Board, Record, Size};
+use wirelab::inspect::{Answerer, Network};
 use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
 use wirelab::tasks::images::{DataPath, Dataset, Reading, read_images};
 use wirelab::train::{Checkpoint, Run, RunResult};
@@ -221,4 +222,12 @@ pub fn assert_close(found: &[f32], expected: &[f32], tolerance: f32, what: &str)
             "{what}[{index}]: {found}, expected {expected}"
         );
     }
+}
+
+/// The pixels that `predict` calls connected, after `steps` or else once the network has settled.
+pub fn connected_by(network: &Network, board: &Board, steps: Option<u64>) -> Board {
+    let mut records = vec![Record::of_board("the board".into(), board)];
+    Answerer::new(network.clone(), steps).unwrap().answer(&mut records).unwrap();
+    let on = records[0].lines("connected").unwrap().concat().chars().map(|it| it == '#').collect();
+    Board { size: board.size, on }
 }

@@ -1,10 +1,10 @@
 //! The hand-derived network against breadth-first search, and its three inequalities.
 
-use crate::support::{any_board, experiment, seeded};
+use crate::support::{any_board, connected_by, experiment, seeded};
 use proptest::prelude::*;
 use serde_json::json;
 use wirelab::grid::{Board, Pattern, Size};
-use wirelab::inspect::{Network, Scene};
+use wirelab::inspect::{EdgeScene, Network};
 use wirelab::tags::TagReading;
 use wirelab::tasks::edge::LabelledBoard;
 
@@ -13,7 +13,7 @@ fn tags(weights: serde_json::Value) -> Network {
 }
 
 fn reading(weights: serde_json::Value) -> TagReading {
-    Scene::new(tags(weights), Board::empty(Size::square(5))).unwrap().reading().unwrap()
+    EdgeScene::new(tags(weights), Board::empty(Size::square(5))).unwrap().reading().unwrap()
 }
 
 proptest! {
@@ -21,12 +21,12 @@ proptest! {
 
     #[test]
     fn settled_it_equals_breadth_first_search(board in any_board(40)) {
-        prop_assert_eq!(tags(json!({})).answer(&board, None)?, LabelledBoard::new(board).connected());
+        prop_assert_eq!(connected_by(&tags(json!({})), &board, None), LabelledBoard::new(board).connected());
     }
 
     #[test]
     fn each_step_tags_one_pixel_further(board in any_board(20), steps in 0..25usize) {
-        let found = tags(json!({})).answer(&board, Some(steps as u64))?.on;
+        let found = connected_by(&tags(json!({})), &board, Some(steps as u64)).on;
         prop_assert_eq!(found, LabelledBoard::new(board).tagged_within(steps).collect::<Vec<_>>());
     }
 
@@ -37,14 +37,14 @@ proptest! {
         let weights = json!({ "w": w, "alpha": alpha, "b": (2.0 + 2.0 * share) * w - alpha, "beta": 1000 });
         let inequalities = reading(weights.clone()).inequalities;
         prop_assume!(inequalities.iter().all(|one| one.holds == 1.0 && one.value.abs() > 0.01));
-        prop_assert_eq!(tags(weights).answer(&board, None)?, LabelledBoard::new(board).connected());
+        prop_assert_eq!(connected_by(&tags(weights), &board, None), LabelledBoard::new(board).connected());
     }
 }
 
 #[test]
 fn it_follows_the_longest_spiral_to_its_end() {
     let board = Pattern::Spiral.draw(255);
-    assert_eq!(tags(json!({})).answer(&board, None).unwrap(), board);
+    assert_eq!(connected_by(&tags(json!({})), &board, None), board);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn breaking_each_inequality_breaks_the_answer_in_its_own_way() {
     for (weights, broken, expected) in cases {
         let holds = reading(weights.clone()).inequalities.map(|inequality| inequality.holds);
         assert_eq!(holds, std::array::from_fn(|index| f64::from(index != broken)));
-        assert_eq!(tags(weights).answer(&board, None).unwrap().to_rows(), expected);
+        assert_eq!(connected_by(&tags(weights), &board, None).to_rows(), expected);
     }
 }
 

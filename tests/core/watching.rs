@@ -8,11 +8,11 @@ use wirelab::Deadline;
 use wirelab::engine::watch::{Until, Watch};
 use wirelab::engine::{Engine, Job, Read, SimdEngine, State};
 use wirelab::grid::{Board, Pattern, Size};
-use wirelab::inspect::{Network, Scene};
+use wirelab::inspect::{EdgeScene, Network};
 use wirelab::net::{Gain, Groups, Init, Layout, catalogue};
 
-fn scene(preset: &str, edits: serde_json::Value, board: Board) -> Scene {
-    Scene::new(Network::new(experiment(preset, edits), None).unwrap(), board).unwrap()
+fn scene(preset: &str, edits: serde_json::Value, board: Board) -> EdgeScene {
+    EdgeScene::new(Network::new(experiment(preset, edits), None).unwrap(), board).unwrap()
 }
 
 proptest! {

@@ -25,7 +25,7 @@ export async function openFiles(
   const { document, saved, board, summary: note } = await readFiles(files);
   if (!document && saved.length === 0) {
     if (!element.useBoard) throw invalid("this lab has no board; Connectedness has one");
-    if (board) element.useBoard(board);
+    if (board) await element.useBoard(board);
     return note;
   }
 
@@ -53,7 +53,7 @@ export async function openFiles(
     if (lab.name === "compare") await lab.element.openOwn?.(files);
   } else {
     await element.adopt(state);
-    if (board) element.useBoard?.(board);
+    if (board) await element.useBoard?.(board);
   }
   return note;
 }

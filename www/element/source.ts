@@ -64,7 +64,7 @@ export async function labFrom({
   );
   if (rows && ["tags", "shann", "compare"].includes(lab.name))
     throw invalid("board: this lab takes none; Learn and Connectedness do");
-  return state ? lab : { ...lab, weight: undefined };
+  return state ? lab : { ...lab, whyHeavy: undefined };
 }
 
 /** Of several checkpoints, the largest network says most about the rest. */

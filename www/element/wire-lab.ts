@@ -131,7 +131,8 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     return this.lab && leftOutOfLink(this.lab.element.history.now);
   }
 
-  get atOnce(): string | undefined {
+  /** The work as JSON, without waiting for anything, for a page that is closing. */
+  get workForUnload(): string | undefined {
     return this.lab && packedAtOnce(this.lab.element.history.now);
   }
 
@@ -191,7 +192,7 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
       if (readShow(this.show, other).problem) throw invalid("it is for another lab");
       await this.beforeReplacing?.();
       if (this.lab !== lab) return;
-      this.use({ ...other, weight: undefined });
+      this.use({ ...other, whyHeavy: undefined });
       // The site has its own way back.
       if (!this.beforeReplacing)
         [this.replaced, this.message] = [lab, "The files took the place of your work."];
@@ -282,10 +283,10 @@ export class WireLab extends LitElement implements Omit<api.WireLab, "addEventLi
     if (!lab) return html`<p class="notice hint" role="status">Loading the lab…</p>`;
     const { problem } = readShow(this.show, lab);
     if (problem) return this.problem(problem);
-    if (lab.weight) {
+    if (lab.whyHeavy) {
       return html`<div class="notice" role="status">
-        <p>This link sets up a large experiment, which ${lab.weight}.</p>
-        <button @click=${() => (this.lab = { ...lab, weight: undefined })}>Open it</button>
+        <p>This link sets up a large experiment, which ${lab.whyHeavy}.</p>
+        <button @click=${() => (this.lab = { ...lab, whyHeavy: undefined })}>Open it</button>
       </div>`;
     }
     const { title } = lab.element.history.now;

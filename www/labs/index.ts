@@ -20,7 +20,7 @@ export type LabName = LabKind | "tags";
 export interface Lab {
   name: LabName;
   /** Why merely drawing it is heavy, if it is. */
-  weight?: string;
+  whyHeavy?: string;
   /** It does nothing until it is put in a page. */
   element: PanelLab;
 }
@@ -38,7 +38,7 @@ export async function prepareLab(state: State, work: Work): Promise<Lab> {
       ? (await later())[name]
       : { learn, connectedness, prey, tags }[name];
   const element = await lab.open(state, work, labFor);
-  return { name, element, weight: weightOf(element.history.now) };
+  return { name, element, whyHeavy: whyHeavy(element.history.now) };
 }
 
 const labFor: LabFor = async (work, checkpoint) => {
@@ -46,7 +46,7 @@ const labFor: LabFor = async (work, checkpoint) => {
   return (await prepareLab(await unpacked(work, saved), work)).element;
 };
 
-function weightOf({ settings, hand, boards, runs }: State) {
+function whyHeavy({ settings, hand, boards, runs }: State) {
   if (!settings) return undefined;
   const experiments = [settings, hand, ...runs].flatMap((network) => network?.experiment ?? []);
   const pixels = Math.max(

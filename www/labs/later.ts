@@ -1,4 +1,4 @@
-// The labs that no first picture needs, and `run`. The bundler puts them in `wirelab-labs.js`.
+// The labs and panels that no first picture needs, and `run`. The bundler puts them in `wirelab-labs.js`.
 import "./homework/panel";
 export * as compare from "./compare/lab";
 export * as shann from "./shann/lab";

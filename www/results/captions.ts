@@ -1,8 +1,8 @@
 // What an exported chart says of its runs and its marks, so that it can be read alone.
 import { trainingText } from "../labs/common/caption";
 import { studyCaption } from "../labs/compare/caption";
-import { Arranged } from "../labs/compare/series";
-import { type Family, LOOKS, type Role, shapeOf } from "../labs/shann/family";
+import { StudySeries } from "../labs/compare/series";
+import { type Family, LOOKS, type Role, shannShape } from "../labs/shann/family";
 import type { StudyResult } from "../runtime/core-types";
 import type { Chart } from "../views/chart";
 import { count, plural } from "../views/format";
@@ -30,7 +30,7 @@ export function spreadKey({ dots = [] }: Chart): string {
 /** Each of `studies` has its own count of seeds, and so its own lines. */
 export function boardsCaption(studies: StudyResult[], chart: Chart, key: string): string[] {
   const hasTags = [...chart.lines, ...chart.levels].some(({ label }) => label === "Tags");
-  const about = studies.flatMap((study) => studyCaption(new Arranged(study), ""));
+  const about = studies.flatMap((study) => studyCaption(new StudySeries(study), ""));
   const tags = hasTags ? "Dashed, “Tags”: hand-derived tags alone, on the same boards." : "";
   return [key, tags, ...about].filter(Boolean);
 }
@@ -40,7 +40,7 @@ export function shannCaption(family: Family, roles: Role[], key: string): string
   const { experiment } = family.base;
   const network = (role: Role) => {
     const member = family.members[role];
-    const { width, d_in } = shapeOf(member);
+    const { width, d_in } = shannShape(member);
     const shallow = d_in > 0 ? `, ${d_in} of them shallow after the first layer` : "";
     return `${LOOKS[role].name}: ${plural(member.net.depth, "layer")} of ${width} units${shallow}.`;
   };

@@ -1,11 +1,10 @@
 // The papers' figures, drawn from the recorded studies by the labs' own charts.
-import { metricChart } from "../labs/compare/axes";
+import { metricChart } from "../labs/common/metric-chart";
 import { Figures, type TagReference, depthAxis, tagLine } from "../labs/compare/figures";
 import { GALLERY_STUDIES, recordedStudy, recordedTags } from "../labs/compare/recorded";
-import { Arranged } from "../labs/compare/series";
-import { Family, type Role, shapeOf } from "../labs/shann/family";
-import { Figures as ShannFigures } from "../labs/shann/figures";
-import type { Experiment, StudyResult, Trial } from "../runtime/core-types";
+import { StudySeries } from "../labs/compare/series";
+import { Figures as ShannFigures, measurementsOf } from "../labs/shann/figures";
+import type { StudyResult, Trial } from "../runtime/core-types";
 import type { Chart, Line } from "../views/chart";
 import type { Report } from "../runtime/report";
 import {
@@ -43,7 +42,7 @@ export async function drawFigures(report: Report, open: (trial: Trial) => void) 
     const [result, ...parts] = await Promise.all([groups.flat(), ...groups].map(recordedStudy));
     if (!result) return [];
     const studies = parts.filter((part) => part !== undefined);
-    return draw(new Figures(new Arranged(result), withTags ? tags : undefined, open)).map(
+    return draw(new Figures(new StudySeries(result), withTags ? tags : undefined, open)).map(
       ([title, source, chart, key = spreadKey(chart)]): Figure => [
         title,
         source,
@@ -108,16 +107,8 @@ async function hybridFigures({ hybrids }: Report, tags?: TagReference): Promise<
 
 function shannFigures(study?: StudyResult): Figure[] {
   if (!study) return [];
-  const shape = (experiment: Experiment) =>
-    JSON.stringify([experiment.net.depth, shapeOf(experiment)]);
-  const runsOf = (experiment: Experiment) =>
-    study.trials
-      .filter((trial) => shape(trial.experiment) === shape(experiment))
-      .map((result) => ({ result, curve: result.curve }));
-  const widths = study.cells.map(({ experiment }) => shapeOf(experiment).width);
-  const family = new Family({ experiment: study.experiment, matched_width: Math.max(...widths) });
-  const roles: Role[] = ["snn", "dnn", "shann", "wide"];
-  const figures = new ShannFigures(family, roles, runsOf);
+  const measurements = measurementsOf(study, ["snn", "dnn", "shann", "wide"]);
+  const [{ family, roles }, figures] = [measurements, new ShannFigures(measurements)];
   const caption = shannCaption(family, roles, MEANS_KEY);
   const sweep = `${MEANS_KEY} The line is the DNN with so many units of each later layer made shallow. Dashed: the SNN's and the DNN's means.`;
   return [

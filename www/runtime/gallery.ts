@@ -1,11 +1,14 @@
 // The trained networks that ship with wirelab. Each loads on first use.
 import entries from "../../results/gallery.json";
 import { takeEntry } from "../assets/load";
+import type { NetKind } from "./core-types";
 import { analyst } from "./pool";
 
 export interface GalleryEntry {
-  /** `KIND-DEPTH`. */
+  /** `KIND-DEPTH`, and perhaps an ending. */
   name: string;
+  kind: NetKind;
+  depth: number;
   /** Its trial's. */
   key: string;
   side: number;
@@ -15,7 +18,10 @@ export interface GalleryEntry {
   value: number;
 }
 
-export const GALLERY: GalleryEntry[] = entries;
+export const GALLERY = entries.map((entry): GalleryEntry => {
+  const [kind, depth] = entry.name.split(/-(\d+)/);
+  return { ...entry, kind: kind as NetKind, depth: Number(depth) };
+});
 
 export const galleryAsset = ({ name }: GalleryEntry) => `gallery-${name}` as const;
 
@@ -31,4 +37,10 @@ export function galleryCheckpoint(entry: GalleryEntry): Promise<Blob> {
   loaded.set(entry, loading);
   loading.catch(() => loaded.delete(entry));
   return loading;
+}
+
+/** With the curve of its training. */
+export async function galleryNetwork(entry: GalleryEntry) {
+  const checkpoint = await galleryCheckpoint(entry);
+  return analyst().call((api) => api.readNetwork(checkpoint));
 }

@@ -1,16 +1,14 @@
-// Getting a data set into the page: MNIST from beside the script, or the user's own files.
+// A data set with its test images in the page, and MNIST from beside the script.
 import { createStore, get, set } from "idb-keyval";
 import { mnistChunks, takeEntry } from "../assets/load";
-import type { DataInfo, Experiment } from "./core-types";
-import { type PackedImages, asError, invalid } from "./messages";
+import type { DataInfo } from "./core-types";
+import { type PackedImages, asError } from "./messages";
 import { withOwnWorker, withTrainer } from "./pool";
 
 export interface ImageSet extends PackedImages {
   /** Image after image, for the page to show. */
   test: { images: Uint8Array; labels: Uint8Array };
 }
-
-const LARGEST_FILE = 512 << 20;
 
 /** Told the share that has been downloaded. */
 type Watcher = (share: number) => void;
@@ -33,16 +31,8 @@ export function loadMnist(
   return mnist.finally(() => watchers.delete(onProgress));
 }
 
-/** Has the core read the files as the experiment's task needs them. */
-export function packFiles(source: Experiment | string, files: File[]) {
-  const large = files.find(({ size }) => size > LARGEST_FILE);
-  if (large) throw invalid(`${large.name}: is larger than the limit of 512 MiB`);
-  const names = files.map((file) => file.webkitRelativePath || file.name);
-  return withTrainer("simd", (worker) => worker.call((api) => api.packFiles(source, names, files)));
-}
-
 /** A trainer does the checking, and then already has the images for its first run. */
-export async function checked(data: PackedImages): Promise<ImageSet> {
+export async function withTestSet(data: PackedImages): Promise<ImageSet> {
   return {
     ...data,
     test: await withTrainer("simd", (worker) => worker.call((api) => api.testSet(data))),
@@ -55,7 +45,7 @@ const store = () => createStore("wirelab-data", "images");
 async function fromCache(info: DataInfo): Promise<ImageSet> {
   const packed = await get<Blob>(info.sha256, store());
   if (!packed) throw new Error("It is not cached.");
-  return checked({ info, packed });
+  return withTestSet({ info, packed });
 }
 
 async function download(info: DataInfo): Promise<ImageSet> {
@@ -77,7 +67,7 @@ async function download(info: DataInfo): Promise<ImageSet> {
         );
       }),
   );
-  const images = await checked({ info, packed });
+  const images = await withTestSet({ info, packed });
   // Without storage, the next visit only downloads it again.
   void Promise.resolve()
     .then(() => set(info.sha256, packed, store()))

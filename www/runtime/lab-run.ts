@@ -38,6 +38,22 @@ export interface RunRecord {
   problem?: string;
 }
 
+const RECORDED = [
+  "state",
+  "progress",
+  "engine",
+  "engineNote",
+  "curve",
+  "baselines",
+  "snapshots",
+  "classifier",
+  "result",
+  "problem",
+] as const;
+
+/** Two runs with one key have the same settings. */
+export const runKey = (experiment: Experiment) => JSON.stringify(experiment);
+
 /** One run. It outlasts its worker, and an unfinished one can always be started again. */
 export class LabRun implements RunRecord {
   state: RunState = "waiting";
@@ -68,7 +84,11 @@ export class LabRun implements RunRecord {
     private saved?: Blob,
     readonly id = Math.random().toString(36).slice(2),
   ) {
-    this.key = JSON.stringify(experiment);
+    this.key = runKey(experiment);
+  }
+
+  get hasBegun(): boolean {
+    return this.state !== "waiting" || this.snapshots.length > 0;
   }
 
   get active(): boolean {
@@ -152,30 +172,10 @@ export class LabRun implements RunRecord {
   }
 
   get shown(): RunRecord {
-    const {
-      state,
-      progress,
-      engine,
-      engineNote,
-      curve,
-      baselines,
-      snapshots,
-      classifier,
-      result,
-      problem,
-    } = this;
-    return {
-      state,
-      progress,
-      engine,
-      engineNote,
-      curve,
-      baselines,
-      snapshots,
-      classifier,
-      result,
-      problem,
-    };
+    return Object.fromEntries(RECORDED.map((field) => [field, this[field]])) as Pick<
+      this,
+      (typeof RECORDED)[number]
+    >;
   }
 
   private hear(news: News | Error): void {

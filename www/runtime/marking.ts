@@ -2,9 +2,8 @@
 import type { CheckRow } from "./core-types";
 import { loadMnist } from "./image-sets";
 import { asError, invalid } from "./messages";
+import { LARGEST_FILE, TOO_LARGE } from "./own-data";
 import { analyst, maxTrainers, newId, withTrainer } from "./pool";
-
-const LARGEST_FILE = 512 << 20;
 
 export interface Marking {
   files: File[];
@@ -57,15 +56,14 @@ const spoilt = (file: File, problem: string): CheckRow => ({
 /** Gives the rows in the files' order, and the same as CSV. */
 export async function mark(marking: Marking) {
   const { files, assignment, signal, onProgress } = marking;
-  if (assignment && assignment.size > LARGEST_FILE)
-    throw invalid("the assignment: is larger than the limit of 512 MiB");
+  if (assignment && assignment.size > LARGEST_FILE) throw invalid(`the assignment: ${TOO_LARGE}`);
   const [waiting, rows] = [files.entries(), new Array<CheckRow>(files.length)];
   let done = 0;
   const serve = async () => {
     for (const [index, file] of waiting) {
       rows[index] =
         file.size > LARGEST_FILE
-          ? spoilt(file, "the file: is larger than the limit of 512 MiB")
+          ? spoilt(file, `the file: ${TOO_LARGE}`)
           : await rowOf(file, marking).catch((thrown: unknown) => {
               // The core refuses nothing but the assignment.
               if (signal.aborted || asError(thrown).name === "InvalidInput") throw thrown;

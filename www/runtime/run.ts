@@ -2,7 +2,8 @@
 import type { RunOptions } from "./api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
 import { describeAny } from "./describe";
-import { loadMnist, packFiles } from "./image-sets";
+import { loadMnist } from "./image-sets";
+import { packFiles } from "./own-data";
 import { type Capture, type PackedImages, asError } from "./messages";
 import { modelOf } from "./model";
 import { RemoteRun } from "./remote-run";

@@ -1,4 +1,4 @@
-import { type UseStore, clear, createStore, del, get, set } from "idb-keyval";
+import { type UseStore, createStore, del, delMany, get, keys, set } from "idb-keyval";
 
 export const findingKey = (job: string) => `finding ${job}`;
 export const modelKey = (trial: string) => `model ${trial}`;
@@ -38,9 +38,13 @@ export class TrialStore {
     await Promise.all([...this.used].map((key) => this.delete(key)));
   }
 
+  /** Version 0.1 also kept its studies' settings in this table, and they stay. */
   async clear(): Promise<void> {
     this.held.clear();
-    await this.attempt(clear);
+    await this.attempt(async (table) => {
+      const trials = (await keys<string>(table)).filter((key) => !key.startsWith("last "));
+      await delMany(trials, table);
+    });
   }
 
   private async attempt<T>(use: (table: UseStore) => Promise<T>): Promise<T | undefined> {

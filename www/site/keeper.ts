@@ -1,6 +1,6 @@
 import type { Lab } from "../labs";
 import { plural } from "../views/format";
-import type { Part } from "../work/packing";
+import type { Attachment } from "../work/packing";
 import { dataOf } from "../work/state";
 import { type StoredWork, findWork, storePart, storeWork } from "./storage";
 
@@ -16,12 +16,14 @@ export class Keeper {
   }
 
   /** Writes what has changed. Calls must not overlap. It rejects if storage is full or blocked. */
-  async keep({ name: lab, element }: Lab, state: string, parts: Part[]): Promise<void> {
-    const { title, runs, study, settings } = element.history.now;
+  async keep({ name: lab, element }: Lab, state: string, parts: Attachment[]): Promise<void> {
+    const { title, runs, study, settings, homework } = element.history.now;
     const ids = [...new Set([...(this.stored?.parts ?? []), ...parts.map(({ id }) => id)])];
     if (state !== this.stored?.state) {
       // If another tab has gone on with this work, the two part ways here.
       const isOurs = this.stored && (await findWork(this.stored.id))?.state === this.stored.state;
+      // It may also have been deleted, with its parts.
+      if (!isOurs) this.versions.clear();
       const id = (isOurs && this.stored?.id) || Math.random().toString(36).slice(2);
       const trained = study?.result.trials.length ?? runs.length;
       const { experiment } = settings ?? {};
@@ -29,9 +31,9 @@ export class Keeper {
         dataOf(experiment)?.name ?? experiment.task.kind,
         `seed ${experiment.seed}`,
       ];
-      const about = [...(subject ?? []), ...(trained > 0 ? [plural(trained, "run")] : [])].join(
-        ", ",
-      );
+      const about = [homework && "homework", ...(subject ?? []), trained && plural(trained, "run")]
+        .filter(Boolean)
+        .join(", ");
       const work = { id, state, lab, title, about, time: Date.now(), parts: ids };
       await storeWork(work);
       this.stored = work;

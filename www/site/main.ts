@@ -1,5 +1,5 @@
 // The site around the labs: a top bar, and the page that the URL's hash names.
-import { html, nothing, render } from "lit";
+import { html, nothing, render } from "lit/html.js";
 import { guard } from "lit/directives/guard.js";
 import { loadAsset } from "../assets/load";
 import type { Assets } from "../assets/registry";
@@ -91,7 +91,7 @@ function show(): void {
       document.body,
     );
   }
-  const { element, notice, left } = workbench;
+  const { element, notice, replacedHash } = workbench;
   const page = pageAt(element.lab?.name ?? route);
   const embedding = { route: EMBED_ROUTE, name: "Embed" };
   const here =
@@ -133,7 +133,7 @@ function show(): void {
         </nav>
       </header>
       <main>
-        ${notice ? banner(notice) : nothing}${left && here === page ? wayBack(left) : nothing}${content()}
+        ${notice ? banner("notice", notice) : nothing}${replacedHash && here === page ? wayBack(replacedHash) : nothing}${content()}
       </main>
       ${here === page ? footer : nothing}
     `,
@@ -149,27 +149,23 @@ function centreInNavigation(): void {
   link?.parentElement?.scrollTo({ left: link.offsetLeft + (link.offsetWidth - innerWidth) / 2 });
 }
 
-function banner(notice: string) {
+function banner(field: "notice" | "replacedHash", content: unknown) {
   const dismiss = () => {
-    workbench.notice = undefined;
+    workbench[field] = undefined;
     show();
   };
-  return html`<div class="banner" role="alert">
-    <p>${notice}</p>
+  const isAlert = field === "notice";
+  return html`<div class="banner ${isAlert ? "" : "calm"}" role=${isAlert ? "alert" : "status"}>
+    <p>${content}</p>
     <button class="link" @click=${dismiss}>Dismiss</button>
   </div>`;
 }
 
-function wayBack(hash: string) {
-  const dismiss = () => {
-    workbench.left = undefined;
-    show();
-  };
-  return html`<div class="banner calm" role="status">
-    <p>Your earlier work is kept in My work. <a href=${hash}>Go back to it</a></p>
-    <button class="link" @click=${dismiss}>Dismiss</button>
-  </div>`;
-}
+const wayBack = (hash: string) =>
+  banner(
+    "replacedHash",
+    html`Your earlier work is kept in My work. <a href=${hash}>Go back to it</a>`,
+  );
 
 function labPage(page: Page) {
   const suggestions = prose?.SETUPS[page.route].map(

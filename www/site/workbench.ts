@@ -36,7 +36,7 @@ export class Workbench {
   /** Something that the reader should be told. */
   notice?: string;
   /** The address of work that a fresh start has just taken the place of. */
-  left?: string;
+  replacedHash?: string;
   private piece?: Piece;
   private timer?: number;
   private addressedAt = -Infinity;
@@ -60,7 +60,7 @@ export class Workbench {
       if (!piece && lastPlace && this.reloadHash === location.hash) lastPlace.isLast = true;
       keepPlaces();
       if (!piece?.state || !lab || !this.isInAddress(piece)) return;
-      const latest = this.isWritten(piece) ? undefined : this.element.atOnce;
+      const latest = this.isWritten(piece) ? undefined : this.element.workForUnload;
       notePlace(lab.name, {
         state: piece.state,
         latest,
@@ -148,7 +148,7 @@ export class Workbench {
     if (!isLatest()) return;
     this.notice = notice ?? (this.notice === NO_STORAGE ? NO_STORAGE : undefined);
     const isFresh = state === null && (!!readAddress().setup || !readAddress().route);
-    this.left = isFresh && piece?.keeper.isStored ? piece.hash : undefined;
+    this.replacedHash = isFresh && piece?.keeper.isStored ? piece.hash : undefined;
     const lab = element.lab?.element;
     if (lab && (checkpoints.length > 0 || reloaded?.latest)) lab.history.isEdited = true;
     this.setAddress({ lab, keeper: new Keeper(notice ? undefined : stored), hash }, hash);
@@ -208,7 +208,7 @@ export class Workbench {
       if (location.hash !== before.hash) return;
       // A file has brought other work, so Back leads to the old.
       piece = { lab: lab.element, keeper: new Keeper(), hash: "" };
-      this.left = before.keeper.isStored ? before.hash : undefined;
+      this.replacedHash = before.keeper.isStored ? before.hash : undefined;
       this.setAddress(
         piece,
         hashOf(this.routeOf(before, lab), state),

@@ -27,7 +27,7 @@ export function boardFiles(board?: BoardText): Downloads {
 }
 
 /** `stem` must be a name that Python can import. */
-export function pytorchFile(experiment: Experiment, stem = "network"): Download {
+function pytorchFile(experiment: Experiment, stem = "network"): Download {
   const make = async () => {
     const text = await analyst().call((api) => api.pytorch(experiment));
     return new Blob([text], { type: "text/x-python" });

@@ -38,7 +38,7 @@ export class History {
       this.edit({ view: { [name]: value } }, isSlider ? name : undefined);
   }
 
-  /** Part of the last step, as the rest of a stroke is. */
+  /** Attachment of the last step, as the rest of a stroke is. */
   amend(change: Change): void {
     if (this.past.length === 0) this.past.push(this.now);
     this.note(change);

@@ -2,6 +2,7 @@
 import type { Description } from "../runtime/core-types";
 import type { Snapshot } from "../runtime/lab-run";
 import { type BoardText, asError, invalid } from "../runtime/messages";
+import { LARGEST_FILE, TOO_LARGE } from "../runtime/own-data";
 import { analyst } from "../runtime/pool";
 import { untitled } from "./work";
 
@@ -30,7 +31,7 @@ const DOCUMENT_FIELDS = ["version", "preset", "experiment", "task", "net", "trai
 
 /** The browser's memory limit holds no larger checkpoint or result. */
 function checkSize({ size }: Blob): void {
-  if (size > 512 << 20) throw invalid("it is larger than the limit of 512 MiB");
+  if (size > LARGEST_FILE) throw invalid(`it ${TOO_LARGE}`);
 }
 
 export async function readCheckpoint(file: Blob): Promise<Saved> {

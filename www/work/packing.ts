@@ -23,7 +23,7 @@ interface Form {
 }
 
 /** A run, a data set, a study's result or one of its networks. */
-export interface Part {
+export interface Attachment {
   id: string;
   /** Changes whenever it is due to be stored. Without one, it needs no storing. */
   version?: string;
@@ -50,7 +50,7 @@ async function splitCheckpoint(checkpoint?: Blob) {
   return parts;
 }
 
-function runPart(run: LabRun): Part {
+function runPart(run: LabRun): Attachment {
   const { id, experiment, state, progress, snapshots, result, isMoving } = run;
   const weights = snapshots.at(-1)?.weights.byteLength ?? 0;
   const make = (isWhole: boolean) => async () => {
@@ -79,7 +79,7 @@ function runPart(run: LabRun): Part {
   };
 }
 
-function dataPart({ info, packed, summary }: PackedImages): Part {
+function dataPart({ info, packed, summary }: PackedImages): Attachment {
   const make = async () => ({ summary, packed: await bytesOf(packed) });
   // The reader's files may be private, so no link holds them.
   const bytes = info.name.includes(DRAWN) ? packed.size / 4 : Infinity;
@@ -87,7 +87,7 @@ function dataPart({ info, packed, summary }: PackedImages): Part {
   return { id: `data-${info.sha256}`, version: "", whole: { bytes, make }, lesser };
 }
 
-function studyPart(study: NonNullable<State["study"]>): Part {
+function studyPart(study: NonNullable<State["study"]>): Attachment {
   const { weights_sha256: hash, trials } = study.result;
   return {
     id: `study-${trainedMark(hash)}`,
@@ -102,7 +102,7 @@ function studyPart(study: NonNullable<State["study"]>): Part {
   };
 }
 
-function modelPart(model: Model): Part {
+function modelPart(model: Model): Attachment {
   const { key, name, bytes, isStored } = model;
   const make = async () => {
     const checkpoint = await splitCheckpoint(await model.load());
@@ -116,8 +116,8 @@ function modelPart(model: Model): Part {
   };
 }
 
-export function partsOf(state: State): Part[] {
-  const runs = state.runs.filter((run) => run.state !== "waiting" || run.snapshots.length > 0);
+export function partsOf(state: State): Attachment[] {
+  const runs = state.runs.filter((run) => run.hasBegun);
   const users = [state.settings, ...runs].flatMap((user) => user?.experiment ?? []);
   const data = new Set(users.flatMap((experiment) => ownData(state, experiment) ?? []));
   const study = state.study?.result.trials.length ? [studyPart(state.study)] : [];
@@ -126,7 +126,7 @@ export function partsOf(state: State): Part[] {
 }
 
 /** The form that a link takes of each part. The latest have the first claim on its room. */
-function forLink(parts: Part[]): [Part, Form?][] {
+function forLink(parts: Attachment[]): [Attachment, Form?][] {
   let left = LINK_ROOM.all;
   return parts.toReversed().map((part) => {
     const fits = ({ bytes }: Form) => bytes <= Math.min(LINK_ROOM.each, left);

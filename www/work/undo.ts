@@ -1,5 +1,5 @@
 // Undo and redo, by button and by keyboard.
-import { html } from "lit";
+import { html } from "lit/html.js";
 import type { History } from "./history";
 
 export function undoButtons(history?: History) {

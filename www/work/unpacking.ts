@@ -9,7 +9,7 @@ import { checkNesting } from "../runtime/nesting";
 import { analyst, viewer } from "../runtime/pool";
 import { type Saved, readCheckpoint } from "./opening";
 import { EMPTY, type Model, type State, dataOf } from "./state";
-import { type Work, checked, untitled } from "./work";
+import { BOARD, type Work, checked, untitled } from "./work";
 
 /** Gives a part that the browser has stored. */
 export type PartFinder = (id: string) => Promise<unknown>;
@@ -84,7 +84,7 @@ async function restoredRun(id: string, copies: unknown[], { lab }: Description):
   return Object.assign(run, { ...record, experiment, result });
 }
 
-export function modelOf({ key, checkpoint, description }: Saved, name?: string): Model {
+export function studyModelOf({ key, checkpoint, description }: Saved, name?: string): Model {
   const load = () => Promise.resolve(checkpoint);
   return { key, name, experiment: description.experiment, bytes: checkpoint.size, load };
 }
@@ -117,7 +117,7 @@ async function withParts(state: State, settings: Description, work: Work, find?:
   });
   const models = await each("model-", async (id, [copy]) => {
     const { name, checkpoint } = checked(MODEL, copy, `state: ${id}`);
-    return modelOf(await readCheckpoint(checkpoint), name);
+    return studyModelOf(await readCheckpoint(checkpoint), name);
   });
   return { ...state, runs, data: data.flat(), study, models };
 }
@@ -155,8 +155,11 @@ export async function unpacked(work: Work, saved: Saved[] = [], find?: PartFinde
   return { ...state, runs, view: { ...view, ...shown } };
 }
 
-export const checkedBoard = (experiment: Experiment, board: unknown) =>
-  askViewer((api) => api.checkBoard(experiment, board));
+/** A lab keeps a board with symbols that the reader's examples lack, so its work must open again. */
+export const checkedBoard = async (experiment: Experiment, board: unknown) =>
+  experiment.task.kind === "own"
+    ? checked(BOARD, board, "board")
+    : askViewer((api) => api.checkBoard(experiment, board));
 
 const CHANGED_BY_HAND =
   "checkpoint: is a hand-derived network with other weights, which only the command line runs";

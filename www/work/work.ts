@@ -21,6 +21,8 @@ const rows = v.pipe(
   ),
 );
 
+export const BOARD = v.object({ rows, answer: v.optional(rows) });
+
 export const LONGEST_ANSWER = 10_000;
 const prose = v.optional(
   v.pipe(v.string("must be text"), v.maxLength(LONGEST_ANSWER, "must be shorter")),
@@ -54,7 +56,7 @@ const WORK = v.object({
   ),
   ink: v.optional(v.array(v.number(), "must be a list of numbers")),
   /** Any further boards, by name. */
-  boards: v.optional(v.record(v.string(), v.object({ rows, answer: v.optional(rows) }))),
+  boards: v.optional(v.record(v.string(), BOARD)),
   /** In the Learn lab: boards that were drawn with their answers. */
   examples: v.optional(
     v.pipe(v.array(v.object({ rows, answer: rows })), v.minLength(1), v.maxLength(99)),

@@ -198,7 +198,7 @@ impl Machine {
             }
             Op::Silence { to, block, part } => {
                 let settings = &model.wiring.blocks[block].parts[part];
-                let lost = model.disturbance.injury(settings.shape, block << 8 | part);
+                let lost = model.disturbance.silenced_pixels(settings.shape, block << 8 | part);
                 let units = arena.get_mut(to).chunks_exact_mut(lanes).zip(lost.iter().cycle());
                 for (unit, _) in units.filter(|&(_, &is_lost)| is_lost) {
                     unit.fill(silence(settings.activation));

@@ -145,8 +145,10 @@ impl Watch {
         disturbance: &Disturbance,
     ) -> Self {
         if disturbance.silences() {
-            let (lost, mut start) =
-                (disturbance.injury(wiring.output().parts[0].shape, 0), board.state().to_vec());
+            let (lost, mut start) = (
+                disturbance.silenced_pixels(wiring.output().parts[0].shape, 0),
+                board.state().to_vec(),
+            );
             let units = start.iter_mut().zip(lost.iter().cycle()).filter(|&(_, &is_lost)| is_lost);
             units.for_each(|(unit, _)| *unit = silence(wiring.output_activation()));
             board.restore(&start);

@@ -2,10 +2,9 @@
 
 mod edge;
 mod prey;
+pub(super) mod rule;
 
-use super::{
-    Experiment, Fields, Growth, Net, NetKind, Schedule, Target, TaskKind, Training, rule_presets,
-};
+use super::{Experiment, Fields, Growth, Net, NetKind, Schedule, Target, TaskKind, Training};
 use crate::document::differences;
 use crate::engine::{Loss, Optimiser};
 use serde::{Deserialize, Serialize};
@@ -83,7 +82,7 @@ impl Recipe {
             || net.wiring.as_ref().is_some_and(|wiring| wiring.get("rule").is_some());
         experiment.train = match experiment.task.kind() {
             _ if net.kind.is_hand_derived() => Training { samples: 0, ..PLAIN },
-            _ if is_rule => rule_presets::apply(&experiment.task, &mut net),
+            _ if is_rule => rule::apply(&experiment.task, &mut net),
             TaskKind::Edge | TaskKind::Grid | TaskKind::Own => {
                 edge::apply(self, &experiment.task, &mut net)
             }

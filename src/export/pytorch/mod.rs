@@ -12,7 +12,7 @@ use crate::train::{FORMAT, FORMAT_KEY};
 pub fn pytorch(experiment: &Experiment) -> Result<String> {
     let reason = "makes many networks; export the checkpoint of one";
     require(experiment.study.is_none(), "study", reason)?;
-    let upstream = experiment.upstream();
+    let upstream = experiment.range_experiment();
     let wirings: Vec<_> = upstream.iter().chain([experiment]).map(Experiment::wiring).collect();
     let wiring = &wirings[wirings.len() - 1];
     let uses = |wanted: fn(&Link) -> bool| {

@@ -13,7 +13,7 @@ pub fn class(name: &str, experiment: &Experiment) -> String {
     for (index, block) in wiring.blocks.iter().enumerate() {
         modules.push(format!("self.{} = {}", block.name, block_module(&wiring, index)));
     }
-    if experiment.upstream().is_some() {
+    if experiment.range_experiment().is_some() {
         modules.push("self.ranges = Ranges()  # its steps give `prey` and `predators`".into());
     }
     let mut arguments = vec!["self".to_owned()];
@@ -89,7 +89,7 @@ fn dimensions(shape: Shape, board: Option<&str>) -> String {
 fn meaning(port: &Port, task: &Task) -> String {
     match (port.name, task) {
         ("image", Task::Grid(named)) => {
-            return format!("1 where a pixel is one of {}, and -1 elsewhere", named.task().planes.join(" or of "));
+            return format!("a plane for each of [{}]: 1 where a pixel is one of its characters, and -1 elsewhere", named.task().planes.join(", "));
         }
         ("image", Task::Own(_)) => "from -1 to 1: a plane for each of task.data.boards.inputs, or for each of its kinds if it has over two",
         ("image", Task::Images(_)) => "from 0 to 1",

@@ -7,7 +7,7 @@ use serde_json::json;
 
 /// The characters of a task's boards. Without them, a board is one of the papers' own.
 #[derive(Clone, Default)]
-pub struct Legend(pub Option<Vec<char>>);
+pub struct Alphabet(pub Option<Vec<char>>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell {
@@ -26,7 +26,7 @@ pub fn of_number(number: f64) -> Option<Cell> {
     }
 }
 
-impl Legend {
+impl Alphabet {
     pub fn of_word(&self, word: &str) -> Option<Cell> {
         let is_it = |letter: &&char| !"#.".contains(**letter) && word.chars().eq([**letter]);
         if let Some(&letter) = self.0.iter().flatten().find(is_it) {

@@ -1,7 +1,7 @@
 //! A board as a grid: CSV from a spreadsheet, pandas or R, or characters as people type them.
 //! A line is passed over only when it cannot be a row of the board.
 
-use super::cells::{Cell, Legend};
+use super::cells::{Alphabet, Cell};
 use super::rows;
 use crate::error::{Error, Result, require};
 use crate::files::{Row, Separator, counts_up, number};
@@ -12,7 +12,7 @@ pub const PLACE: &str = "the grid";
 pub const SECOND_BOARD: &str =
     "seems to start a second board; a grid holds one, and JSON Lines hold many";
 
-pub fn read(legend: &Legend, text: &str, notes: &mut Vec<String>) -> Result<Record> {
+pub fn read(legend: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<Record> {
     let (mut rows, separator) = rows::split(legend, text)?;
     let header = take_titles(legend, &mut rows, notes)?;
     if has_index(legend, &rows, header.as_ref()) {
@@ -35,7 +35,7 @@ pub fn read(legend: &Legend, text: &str, notes: &mut Vec<String>) -> Result<Reco
 }
 
 /// Whether it has several letters that are no pixels. One alone is more likely a slip.
-pub fn is_prose(legend: &Legend, row: &Row) -> bool {
+pub fn is_prose(legend: &Alphabet, row: &Row) -> bool {
     let unknown =
         row.words().filter(|word| legend.of_word(word).is_none() && number(word).is_none());
     let is_strange =
@@ -45,7 +45,7 @@ pub fn is_prose(legend: &Legend, row: &Row) -> bool {
 
 /// Removes the titles, a line that gives the size, and the header, which it returns.
 fn take_titles(
-    legend: &Legend,
+    legend: &Alphabet,
     rows: &mut Vec<Row>,
     notes: &mut Vec<String>,
 ) -> Result<Option<Row>> {
@@ -94,7 +94,7 @@ fn is_numbered(name: &str) -> bool {
 }
 
 /// As in `5 7` or `5x7`, in either order, or `5` for a square.
-fn gives_size(legend: &Legend, row: &Row, Size { rows, columns }: Size) -> bool {
+fn gives_size(legend: &Alphabet, row: &Row, Size { rows, columns }: Size) -> bool {
     let is_characters = row.cells().all(|cell| cell.chars().count() <= 1);
     let spaced = row.cells().map(|cell| if cell.is_empty() { " " } else { cell });
     let texts = [" ", ""].map(|between| spaced.clone().collect::<Vec<_>>().join(between));
@@ -109,7 +109,7 @@ fn gives_size(legend: &Legend, row: &Row, Size { rows, columns }: Size) -> bool 
 }
 
 /// Without a header it takes four rows, since 0, 1, 2 could be pixels with one slip.
-fn has_index(legend: &Legend, rows: &[Row], header: Option<&Row>) -> bool {
+fn has_index(legend: &Alphabet, rows: &[Row], header: Option<&Row>) -> bool {
     let first_words = || rows.iter().filter_map(|row| row.words().next());
     let width = rows.iter().map(|row| row.words().count()).max().unwrap_or(0);
     let margin = rows.iter().map(Row::indent).min().unwrap_or(0);
@@ -152,7 +152,7 @@ fn check_is_one_board(rows: &[Row]) -> Result<()> {
     }
 }
 
-fn to_record(legend: &Legend, rows: &[Row], writes_off: bool) -> Result<Record> {
+fn to_record(legend: &Alphabet, rows: &[Row], writes_off: bool) -> Result<Record> {
     let mut all = Vec::new();
     for row in rows {
         for (column, word) in (1..).zip(row.cells()) {

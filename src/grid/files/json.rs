@@ -1,6 +1,6 @@
 //! Boards in JSON: objects with `rows`, or bare lists.
 
-use super::cells::{Cell, Legend};
+use super::cells::{Alphabet, Cell};
 use crate::error::{Error, Result, require};
 use crate::files::NOT_TEXT;
 use crate::grid::{Record, Size};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 const EXPECTED: &str = r###"each board is an object such as {"rows": ["#.#", "..#"]}"###;
 
-pub fn record(legend: &Legend, (place, bytes): (String, Vec<u8>)) -> Result<Record> {
+pub fn record(legend: &Alphabet, (place, bytes): (String, Vec<u8>)) -> Result<Record> {
     let text = str::from_utf8(&bytes).map_err(|_| Error::invalid(&place, NOT_TEXT))?;
     let fields = match serde_json::from_str(text) {
         Ok(Value::Object(fields)) => fields,
@@ -47,7 +47,7 @@ fn has_float(value: &Value) -> bool {
 }
 
 /// The boards in text that is nothing but lists: a grid, a list of grids, or a grid to a line.
-pub fn lists(legend: &Legend, text: &str) -> Option<Vec<Result<Record>>> {
+pub fn lists(legend: &Alphabet, text: &str) -> Option<Vec<Result<Record>>> {
     let values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
     let values: Vec<_> =
         values.map(|value| value.ok().filter(Value::is_array)).collect::<Option<_>>()?;
@@ -73,14 +73,14 @@ pub fn lists(legend: &Legend, text: &str) -> Option<Vec<Result<Record>>> {
 }
 
 /// A string of several pixels is a row.
-fn is_cell(legend: &Legend, value: &Value) -> bool {
+fn is_cell(legend: &Alphabet, value: &Value) -> bool {
     !value.is_array()
         && value.as_str().is_none_or(|word| {
             word.chars().count() <= 1 || word.len() > 3 && legend.of_word(word).is_some()
         })
 }
 
-fn grid(legend: &Legend, place: String, rows: &Value) -> Result<Record> {
+fn grid(legend: &Alphabet, place: String, rows: &Value) -> Result<Record> {
     let word = |cell: &Value| cell.as_str().map_or_else(|| cell.to_string(), Into::into);
     let (mut size, mut all) = (Size { rows: 0, columns: 0 }, Vec::new());
     for row in rows.as_array().into_iter().flatten() {

@@ -9,7 +9,7 @@ mod rows;
 use super::{Record, Size};
 use crate::error::{Error, Result, require};
 use crate::files::{self, Array, Format, JsonObjects, MAX_BYTES, NamedFile, counted, some_of};
-use cells::Legend;
+use cells::Alphabet;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Cursor, Read};
 
@@ -40,7 +40,7 @@ pub fn read_boards_of<'a>(
     mut source: impl Read + Send + 'a,
     legend: Option<Vec<char>>,
 ) -> Result<Boards<'a>> {
-    let legend = &Legend(legend);
+    let legend = &Alphabet(legend);
     let signature = read_up_to(&mut source, Format::SIGNATURE as u64)?;
     let format = Format::of(&signature);
     let source = Cursor::new(signature).chain(source);
@@ -68,7 +68,7 @@ fn read_up_to(source: impl Read, most: u64) -> Result<Vec<u8>> {
 }
 
 fn from_text<'a>(
-    legend: &Legend,
+    legend: &Alphabet,
     source: impl Read + Send + 'a,
     notes: &mut Vec<String>,
 ) -> Result<Records<'a>> {
@@ -115,7 +115,7 @@ fn from_text<'a>(
 }
 
 fn from_binary(
-    legend: &Legend,
+    legend: &Alphabet,
     bytes: Vec<u8>,
     notes: &mut Vec<String>,
 ) -> Result<Records<'static>> {
@@ -138,7 +138,7 @@ fn from_binary(
     }
 }
 
-fn from_array(legend: &Legend, array: Array) -> Result<Records<'static>> {
+fn from_array(legend: &Alphabet, array: Array) -> Result<Records<'static>> {
     let (count, size) = match array.shape[..] {
         [rows, columns] => (1, Size { rows, columns }),
         [count, rows, columns] | [count, 1, rows, columns] | [count, rows, columns, 1] => {

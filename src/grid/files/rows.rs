@@ -1,7 +1,7 @@
 //! Cutting a grid's text into rows of cells. Beside a table's forms, a grid can have a character
 //! to a pixel, or the brackets that Python prints.
 
-use super::cells::{Cell, Legend};
+use super::cells::{Alphabet, Cell};
 use super::grid::{PLACE, is_prose};
 use crate::error::{Error, Result, require};
 use crate::files::{Row, Separator, Table, lines};
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 10_000;
 const MOST_CELLS: usize = 1 << 20;
 
 /// Gives `Separator::None` where each character is a cell, and a space an empty one.
-pub fn split(legend: &Legend, text: &str) -> Result<(Vec<Row>, Separator)> {
+pub fn split(legend: &Alphabet, text: &str) -> Result<(Vec<Row>, Separator)> {
     let filled = || lines(text).map(str::trim).filter(|line| !line.is_empty());
     let bracketed = 2 * filled().filter(|line| line.starts_with('[')).count() > filled().count();
     if bracketed || text.contains("[[") {
@@ -75,7 +75,7 @@ fn in_characters(rows: &[Row]) -> Result<Vec<Row>> {
 }
 
 /// Each innermost list is a row, over however many lines NumPy has wrapped it.
-fn in_brackets(legend: &Legend, text: &str) -> Result<Vec<Row>> {
+fn in_brackets(legend: &Alphabet, text: &str) -> Result<Vec<Row>> {
     let parts = |symbol: char| symbol.is_whitespace() || ",;'\"".contains(symbol);
     let words = |list| str::split(list, parts).filter(|word| !word.is_empty());
     check_cells(words(text).count() + 100 * text.matches('[').count())?;

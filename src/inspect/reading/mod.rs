@@ -89,11 +89,9 @@ impl Network {
         let (experiment, wiring) = (&self.experiment, self.experiment.wiring());
         let reason = "has no local rule to read: only in a rule network or a masked one does each pixel take one small step over and over";
         require(wiring.can_settle(), "the network", reason)?;
-        let has_data = match (experiment.task.data(), data) {
-            (Some(wanted), Some(given)) => given.info.is_same(wanted),
-            (wanted, _) => wanted.is_none() && experiment.task.side().is_some(),
-        };
-        require(has_data, "task.data", "the network's own boards are needed; give their files")?;
+        experiment.task.check_data(data.map(|data| &data.info))?;
+        let has_boards = experiment.task.data().is_some() || experiment.task.side().is_some();
+        require(has_boards, "task.data", "the network's own boards are needed; give their files")?;
         let (until, activation) = (experiment.stop(), wiring.output_activation());
         Reader { network: self, data, kinds: Kinds::of(&experiment.task)?, until, activation }
             .read(&wiring)

@@ -3,7 +3,7 @@
 use super::{Colour, Readout, Rule, Sandbox, Seeds, Through};
 use crate::error::{Result, require};
 use crate::grid::{Adjacency, Board, Position, Size};
-use crate::tags::propagation::{Arrivals, Spreader, propagate};
+use crate::tags::propagation::{Arrivals, TagRule, propagate};
 use serde::Serialize;
 
 pub struct Outcome {
@@ -74,7 +74,7 @@ impl Outcome {
 }
 
 impl Sandbox {
-    fn spreader(&self, index: usize, size: Size, symbols: &[char]) -> Result<Spreader> {
+    fn spreader(&self, index: usize, size: Size, symbols: &[char]) -> Result<TagRule> {
         let tag = &self.tags[index];
         let field = |name: &str| format!("tags[{index}].{name}");
         let find = |colour| self.tags.iter().position(|other| other.colour == colour);
@@ -92,7 +92,7 @@ impl Sandbox {
             Through::Off => symbol == '.',
             Through::Any => true,
         };
-        Ok(Spreader {
+        Ok(TagRule {
             seeds: match tag.seeds {
                 Seeds::Border => size.border().collect(),
                 Seeds::Painted => painted,

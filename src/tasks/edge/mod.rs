@@ -5,7 +5,7 @@ mod generator;
 mod score;
 
 pub use generator::{EdgeGenerator, EdgeSampler};
-pub use score::{EdgeBreakdown, LengthError, Tally};
+pub use score::{EdgeBreakdown, Tally};
 
 use super::{Sample, signed};
 use crate::grid::{Board, Size, UNREACHED, distances};

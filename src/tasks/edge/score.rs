@@ -1,8 +1,7 @@
 //! Error by kind of pixel and by length of board, pooled over boards.
 
 use super::PixelKind;
-use crate::tasks::{Breakdown, Metrics, Sample, Scores, rate};
-use serde::{Deserialize, Serialize};
+use crate::tasks::{Breakdown, LengthError, Metrics, Sample, Scores, rate};
 use std::collections::BTreeMap;
 
 /// Pixels seen and pixels called wrongly, indexed by [`PixelKind`].
@@ -52,17 +51,6 @@ impl Tally {
         };
         pools.into_iter().map(pooled).collect()
     }
-}
-
-/// The share of pixels wrong on the boards of one length.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct LengthError {
-    pub length: usize,
-    pub boards: u64,
-    pub error: f64,
-    /// With as many steps as the network has.
-    pub tags_error: f64,
 }
 
 /// The network beside tag propagation, by kind of pixel and by length of board.

@@ -39,26 +39,30 @@ impl Coding {
         }
     }
 
-    /// The last `planes` planes for these values, or the index of a value that is of no known kind.
-    pub fn encode(&self, values: &[f64], planes: usize) -> Result<Vec<u8>, usize> {
+    /// Amounts a little outside the range are read as its ends. Those far outside are on another scale.
+    pub fn admits(&self, value: f64) -> bool {
         match self {
-            Self::Range([low, high]) => match values.iter().position(|value| !value.is_finite()) {
-                Some(index) => Err(index),
-                None => Ok(values
-                    .iter()
-                    .map(|value| ((value - low) / (high - low) * 255.0 + 0.5) as u8)
-                    .collect()),
-            },
-            Self::Kinds(kinds) => match values.iter().position(|value| !kinds.contains(value)) {
-                Some(index) => Err(index),
-                None => {
-                    let plane = |&kind| {
-                        values.iter().map(move |&value| if value == kind { 255 } else { 0 })
-                    };
-                    Ok(kinds[kinds.len() - planes..].iter().flat_map(plane).collect())
-                }
-            },
+            Self::Kinds(kinds) => kinds.contains(&value),
+            Self::Range([low, high]) => (2.0 * low - high..=2.0 * high - low).contains(&value),
         }
+    }
+
+    /// The last `planes` planes for these values, or the index of one that it does not admit.
+    pub fn encode(&self, values: &[f64], planes: usize) -> Result<Vec<u8>, usize> {
+        if let Some(index) = values.iter().position(|&value| !self.admits(value)) {
+            return Err(index);
+        }
+        Ok(match self {
+            Self::Range([low, high]) => values
+                .iter()
+                .map(|value| ((value - low) / (high - low) * 255.0 + 0.5) as u8)
+                .collect(),
+            Self::Kinds(kinds) => {
+                let plane =
+                    |&kind| values.iter().map(move |&value| if value == kind { 255 } else { 0 });
+                kinds[kinds.len() - planes..].iter().flat_map(plane).collect()
+            }
+        })
     }
 
     /// What a network sees of these values.
@@ -68,5 +72,14 @@ impl Coding {
 
     pub fn kinds(&self) -> &[f64] {
         if let Self::Kinds(kinds) = self { kinds } else { &[] }
+    }
+}
+
+impl std::fmt::Display for Coding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Kinds(kinds) => write!(formatter, "{kinds:?}"),
+            Self::Range([low, high]) => write!(formatter, "{} to {}", *low as f32, *high as f32),
+        }
     }
 }

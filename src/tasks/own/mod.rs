@@ -9,6 +9,8 @@ mod drawn;
 #[cfg(feature = "training")]
 mod files;
 #[cfg(feature = "training")]
+mod packing;
+#[cfg(feature = "training")]
 mod stack;
 
 pub use coding::Coding;

@@ -1,6 +1,6 @@
 //! Ranges in, run or hide out: for the trained network, and for the circuit that needs no training.
 
-use super::spreading::Spreading;
+use super::spreading::RangeBatch;
 use super::{Feed, SampleSource, ScoredFeed};
 use crate::deadline::Deadline;
 use crate::engine::{Batch, Engine, LANES, SimdEngine, State};
@@ -59,7 +59,7 @@ impl Tally {
 /// Chases, a few at a time, on their way into a range network.
 struct Queue {
     boards: BoardStream<PreySampler>,
-    spreading: Spreading,
+    spreading: RangeBatch,
     answers: Vec<Decision>,
 }
 
@@ -68,7 +68,7 @@ impl Queue {
         let experiment = source.experiment;
         Self {
             boards: source.stream(PreySampler::balanced(task.generator, task.size as usize)),
-            spreading: Spreading::new(&experiment.range_wiring(experiment.size())),
+            spreading: RangeBatch::new(&experiment.range_wiring(experiment.size())),
             answers: Vec::new(),
         }
     }

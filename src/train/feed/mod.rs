@@ -87,7 +87,6 @@ impl SampleSource<'_> {
     }
 
     fn stream<S: Sampler>(self, sampler: S) -> BoardStream<S> {
-        let Experiment { seed, eval, .. } = self.experiment;
-        BoardStream::new(sampler, if self.is_held_out() { eval.seed } else { *seed }, self.purpose)
+        BoardStream::new(sampler, self.experiment.seed_for(self.purpose), self.purpose)
     }
 }

@@ -7,7 +7,7 @@ use crate::tags::prey::Circuit;
 use crate::tasks::prey::{Chase, Decision};
 
 /// Up to `LANES` chases: the prey in the first `LANES` lanes, and the predators in the next.
-pub struct Spreading {
+pub struct RangeBatch {
     batch: Batch,
     pixels: usize,
     shelters: Vec<usize>,
@@ -16,10 +16,10 @@ pub struct Spreading {
 /// Every step of the ranges, as `[step][pixel][side][chase]`.
 pub struct Ranges<'a> {
     pub rows: &'a [[[f32; LANES]; 2]],
-    spreading: &'a Spreading,
+    spreading: &'a RangeBatch,
 }
 
-impl Spreading {
+impl RangeBatch {
     pub fn new(range: &Wiring) -> Self {
         let batch = Batch::new(range, 2 * LANES, 1);
         Self { batch, pixels: range.output().units(), shelters: Vec::new() }
@@ -52,14 +52,14 @@ impl Spreading {
 impl Ranges<'_> {
     /// The prey's and the predators' value at a chase's shelter, from step 1.
     pub fn at_shelter(&self, chase: usize) -> impl Iterator<Item = [f32; 2]> {
-        let Spreading { shelters, pixels, .. } = self.spreading;
+        let RangeBatch { shelters, pixels, .. } = self.spreading;
         let rows = self.rows[shelters[chase]..].iter().step_by(*pixels);
         rows.map(move |sides| [sides[0][chase], sides[1][chase]])
     }
 
     /// What the two-neuron circuit makes of them. It also reads step 0, the starts.
     pub fn by_circuit(&self, chase: usize) -> Decision {
-        let Spreading { batch, shelters, .. } = self.spreading;
+        let RangeBatch { batch, shelters, .. } = self.spreading;
         let starts = &batch.input(1)[shelters[chase] * 2 * LANES..];
         let first = Circuit::default().step([starts[chase], starts[LANES + chase]]);
         self.at_shelter(chase).fold(first, Circuit::step).decision()

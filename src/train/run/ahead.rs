@@ -4,7 +4,7 @@
 //! worker can make it early, and the run takes it over when its turn comes.
 
 use super::Run;
-use super::attempts::setting;
+use super::attempts::wiring_and_seed;
 use crate::engine::{EngineKind, State};
 use crate::error::{Result, require};
 use crate::experiment::Experiment;
@@ -42,7 +42,7 @@ impl Run {
         let is_exact = experiment.engine == EngineKind::Simd && experiment.net.pretrain.is_none();
         let is_possible = is_exact && Some(index as u64) < experiment.train.attempts;
         require(is_possible, "train.attempts", "this one cannot be made ahead")?;
-        let (wiring, seed) = setting(&experiment, index);
+        let (wiring, seed) = wiring_and_seed(&experiment, index);
         let (samples, metrics) = (experiment.train.samples, Metrics::new());
         let earlier = Attempt { seed, start: None, memory: None, samples, metrics, kept: false };
         let mut start = Checkpoint::untrained(experiment)?;

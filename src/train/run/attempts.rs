@@ -17,7 +17,7 @@ pub fn has_learned(metrics: &Metrics) -> bool {
 }
 
 /// An attempt's network, and the seed of its weights.
-pub(super) fn setting(experiment: &Experiment, attempt: usize) -> (Wiring, u64) {
+pub(super) fn wiring_and_seed(experiment: &Experiment, attempt: usize) -> (Wiring, u64) {
     let mut wiring = experiment.wiring();
     if let Some(rule) =
         wiring.rule.as_mut().filter(|_| experiment.train.vary_attempts == Some(true))
@@ -107,7 +107,7 @@ impl Run {
 
     fn conclude(&mut self, metrics: Metrics) -> Result<()> {
         let (history, is_exact) = (&mut self.history, is_exact(&metrics));
-        let (wiring, seed) = setting(&self.experiment, history.attempts.len());
+        let (wiring, seed) = wiring_and_seed(&self.experiment, history.attempts.len());
         let shape = wiring.rule.map(|rule| rule.shape);
         let samples =
             self.timetable.samples_before(history.step) - self.timetable.samples_before(0);
@@ -125,7 +125,7 @@ impl Run {
         } else {
             (history.step, history.measured_step, history.loss_sum, history.diverged) =
                 (0, None, 0.0, false);
-            let (wiring, seed) = setting(&self.experiment, history.attempts.len());
+            let (wiring, seed) = wiring_and_seed(&self.experiment, history.attempts.len());
             Layout::of(&wiring).initial_weights(seed)
         };
         self.timetable = self.history.timetable(&self.experiment);

@@ -16,8 +16,8 @@ use crate::engine::{Engine, EngineKind, Outcome, State};
 use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use crate::net::Layout;
-use crate::tasks::edge::LengthError;
-use crate::tasks::images::{DataInfo, Dataset};
+use crate::tasks::LengthError;
+use crate::tasks::images::Dataset;
 use crate::tasks::{Baselines, Metric, Metrics, Scores};
 use ahead::Ahead;
 pub use ahead::MadeAttempt;
@@ -25,7 +25,7 @@ use placement::Placement;
 pub use result::hash_of_weights;
 use std::sync::Arc;
 use web_time::Instant;
-use work::Work;
+use work::FeedsAndExams;
 
 pub struct Run {
     experiment: Experiment,
@@ -38,8 +38,8 @@ pub struct Run {
     upstream: Option<Box<Run>>,
     /// The run whose weights this one is yet to start from. A checkpoint leaves it out, so it is
     /// made again.
-    precursor: Option<Box<Run>>,
-    work: Work,
+    pretraining: Option<Box<Run>>,
+    work: FeedsAndExams,
     history: History,
     /// The step at which the curve is next measured.
     next_point: Option<u64>,
@@ -61,7 +61,7 @@ pub struct Run {
 enum Stage {
     /// Training the network that feeds this one, or the one that it starts from.
     Upstream,
-    Precursor,
+    Pretraining,
     Train,
     /// Fetching the weights from the GPU.
     Snapshot,
@@ -97,33 +97,24 @@ impl Run {
             reason,
         )?;
         let next_point = timetable.next_point(history.measured_step);
-        if let Some(wanted @ DataInfo { name, sha256, .. }) = experiment.task.data() {
-            let given = data.as_ref().map(|data| &data.info);
-            let what = match given {
-                None => "none",
-                Some(given) if given.name != *name => "others",
-                Some(_) => {
-                    "others: the files have changed, or an earlier wirelab read them wrongly, as the \
-                     changelog describes. Its weights still open, but it cannot go on or be tested"
-                }
-            };
-            let reason = format_args!(
-                "this experiment needs the data of {name} (SHA-256 {sha256}), and was given {what}"
-            );
-            require(given.is_some_and(|given| given.is_same(wanted)), "task.data", reason)?;
-        }
+        experiment.task.check_data(data.as_ref().map(|data| &data.info))?;
         let (placement, engine) =
             Placement::start(experiment.engine, &experiment, &state, &mut history)?;
-        let precursor = experiment
-            .precursor()
+        let pretraining = experiment
+            .pretraining()
             .filter(|_| history.measured_step.is_none() && history.attempts.is_empty());
         Ok(Self {
-            precursor: precursor.map(|first| Self::new(first).map(Box::new)).transpose()?,
+            pretraining: pretraining.map(|first| Self::new(first).map(Box::new)).transpose()?,
             engine,
             placement,
             clock: SliceClock::default(),
             upstream: upstream.map(|upstream| Self::resume(*upstream).map(Box::new)).transpose()?,
-            work: Work::new(&experiment, timetable.side(history.step), None, data.as_ref()),
+            work: FeedsAndExams::new(
+                &experiment,
+                timetable.side(history.step),
+                None,
+                data.as_ref(),
+            ),
             data,
             last_step: timetable.steps,
             most_samples: u64::MAX,
@@ -177,7 +168,7 @@ impl Run {
         let (step, history) = (self.history.step, &self.history);
         match () {
             () if self.upstream.as_ref().is_some_and(|run| run.scores.is_none()) => Stage::Upstream,
-            () if self.precursor.is_some() => Stage::Precursor,
+            () if self.pretraining.is_some() => Stage::Pretraining,
             () if self.steps_in_flight() > 0 => Stage::Train,
             () if self.snapshot_is_due() => Stage::Snapshot,
             () if self.next_point == Some(step) => Stage::Measure,
@@ -200,8 +191,8 @@ impl Run {
         };
         match self.stage() {
             Stage::Upstream if finishes(&mut self.upstream)? => self.restart_work(),
-            Stage::Precursor if finishes(&mut self.precursor)? => self.inherit(),
-            Stage::Upstream | Stage::Precursor => Ok(()),
+            Stage::Pretraining if finishes(&mut self.pretraining)? => self.inherit(),
+            Stage::Upstream | Stage::Pretraining => Ok(()),
             Stage::Train => self.train(deadline),
             Stage::Snapshot => self.take_snapshot(deadline),
             Stage::Measure => self.measure(deadline),
@@ -216,7 +207,7 @@ impl Run {
     }
 
     fn inherit(&mut self) -> Result<()> {
-        let Some(mut first) = self.precursor.take() else { return Ok(()) };
+        let Some(mut first) = self.pretraining.take() else { return Ok(()) };
         let [own, shared] = [&self.experiment, &first.experiment].map(|e| Layout::of(&e.wiring()));
         let weights = own.untie(&shared, &first.weights()?, self.experiment.size());
         self.move_to(self.experiment.engine, &State::fresh(weights))
@@ -226,7 +217,8 @@ impl Run {
     fn restart_work(&mut self) -> Result<()> {
         let upstream = self.upstream.as_mut().map(|run| run.weights()).transpose()?;
         let side = self.timetable.side(self.history.step);
-        self.work = Work::new(&self.experiment, side, upstream.as_deref(), self.data.as_ref());
+        self.work =
+            FeedsAndExams::new(&self.experiment, side, upstream.as_deref(), self.data.as_ref());
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::Run;
 use super::attempts::{has_learned, is_exact};
 use crate::engine::EngineKind;
 use crate::error::Result;
-use crate::experiment::{Experiment, NUMERICS, Target};
+use crate::experiment::{Experiment, NUMERICS, Target, Task};
 use crate::net::Summary;
 use crate::tasks::Metric;
 use crate::train::{Progress, RunResult};
@@ -84,6 +84,21 @@ impl Run {
         })
     }
 
+    /// The generator gives up on its quotas where hardly any board can fill them.
+    fn imbalance(&self) -> Option<String> {
+        let Task::Prey(task) = &self.experiment.task else { return None };
+        let hides = self.scores.as_ref()?.1.get("always_hide")?.get("accuracy")?;
+        let (share, cap) = (hides.max(1.0 - hides), task.generator.answer_cap);
+        // A test set that is less than a block passes the cap by chance, and by up to three standard errors.
+        let slack = 1.5 / (self.experiment.eval.test as f64).sqrt();
+        (share > cap + slack).then(|| {
+            format!(
+                "{:.0}% of the test boards have one answer: with these settings, too few have the other to keep to task.generator.answer_cap.",
+                100.0 * share
+            )
+        })
+    }
+
     fn notes(&self, samples: u64) -> Vec<String> {
         let notes = [
             self.history.diverged.then(|| {
@@ -120,6 +135,7 @@ impl Run {
             (samples > 0 && self.experiment.train.target == Target::Stepwise).then(|| {
                 "Taught step by step by a hand-derived rule, which tells it far more than final answers would.".to_owned()
             }),
+            self.imbalance(),
             self.shortfall(),
             self.engine_note().map(str::to_owned),
             self.experiment.numerics_note(),

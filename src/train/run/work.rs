@@ -8,7 +8,7 @@ use crate::train::feed::SampleSource;
 use crate::train::pipeline::Pipeline;
 use std::sync::Arc;
 
-pub struct Work {
+pub struct FeedsAndExams {
     pub training: Option<Pipeline>,
     /// Of the training boards, if they grow.
     pub side: Option<u64>,
@@ -19,7 +19,7 @@ pub struct Work {
     pub larger_test: Option<Box<dyn Exam>>,
 }
 
-impl Work {
+impl FeedsAndExams {
     pub fn new(
         experiment: &Experiment,
         side: Option<u64>,

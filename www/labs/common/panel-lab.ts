@@ -11,7 +11,7 @@ import { packed, written } from "../../work/packing";
 import type { Change, State } from "../../work/state";
 import "../../work/toolbar";
 import { undoButtons, undoByKey } from "../../work/undo";
-import { homeworkOf } from "../homework/loading";
+import { homeworkOf } from "./homework";
 import { Settings } from "./settings";
 import type { TrainButton } from "./train-button";
 
@@ -62,7 +62,7 @@ export abstract class PanelLab extends LitElement {
   follow?(before: Description, after: Description, more?: Change): Promise<Change | undefined>;
 
   /** Takes a board from a file. Only some labs can. */
-  useBoard?(board: BoardText): void;
+  useBoard?(board: BoardText): void | Promise<void>;
 
   /** Deals with files that only this lab knows, and says whether they were such. */
   openOwn?(files: File[]): Promise<boolean>;

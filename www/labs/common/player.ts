@@ -114,6 +114,7 @@ export class Player<Kind extends keyof Scenes> {
     const { wanted } = this;
     const sameNetwork =
       wanted?.network?.weights === network?.weights &&
+      wanted?.network?.isLight === network?.isLight &&
       JSON.stringify(wanted?.network?.experiment) === JSON.stringify(network?.experiment);
     if (sameNetwork && wanted?.board === board && wanted.pixel === pixel) return;
     this.wanted = { network: sameNetwork ? wanted?.network : network, board, pixel };

@@ -1,29 +1,37 @@
 import type { ReactiveControllerHost } from "lit";
 import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
-import { GALLERY, type GalleryEntry, galleryAsset, galleryCheckpoint } from "../../runtime/gallery";
+import {
+  GALLERY,
+  type GalleryEntry,
+  galleryAsset,
+  galleryCheckpoint,
+  galleryNetwork,
+} from "../../runtime/gallery";
 import { type Network, asError } from "../../runtime/messages";
-import { analyst } from "../../runtime/pool";
 import { count, percent } from "../../views/format";
 import { afterFirstPicture, whenSeen } from "../../views/seen";
 import { type Downloads, networkFiles } from "../../work/downloads";
+import { type Traced, recordedRun } from "./run-chart";
 import { boardSide } from "./settings";
+import type { StandIn } from "./stand-in";
 
 export const pretrainedFor = (kind: string, depth: number, side: number) =>
-  GALLERY.find((entry) => entry.name === `${kind}-${depth}` && entry.side === side);
+  GALLERY.findLast((it) => it.kind === kind && it.depth === depth && it.side === side);
 
 /** The gallery's network of the same wiring as these settings, but for its depth. */
 export function pretrainedAt(depth: number, experiment: Experiment): GalleryEntry | undefined {
   const { kind, skips, decision } = experiment.net;
-  // A masked network trains in seconds, and watching that is the point of its lab.
   const isUsual = !NETWORKS[kind].masked && !skips && decision?.reads !== "shelter";
   return isUsual ? pretrainedFor(kind, depth, boardSide(experiment)) : undefined;
 }
 
 /** The gallery's network that a lab shows in place of one that it has not trained. */
-export class Pretrained {
+export class Pretrained implements StandIn {
+  readonly name = "Pretrained";
   entry?: GalleryEntry;
   network?: Network;
+  run?: Traced;
   private problem?: string;
 
   constructor(private readonly host: ReactiveControllerHost & Element) {}
@@ -31,7 +39,7 @@ export class Pretrained {
   want(entry?: GalleryEntry): void {
     if (entry === this.entry) return;
     this.entry = entry;
-    this.network = this.problem = undefined;
+    this.network = this.run = this.problem = undefined;
     if (entry) void this.load(entry);
   }
 
@@ -39,13 +47,16 @@ export class Pretrained {
     const { entry, network, problem } = this;
     if (problem) return `The pretrained network did not load. ${problem}`;
     if (!entry || !network) return "Loading a pretrained network…";
-    return `Pretrained on ${count(entry.samples)} boards: test ${entry.metric} ${percent(entry.value)}.`;
+    const score =
+      entry.kind === "shann" ? "images" : `boards: test ${entry.metric} ${percent(entry.value)}`;
+    return `Pretrained on ${count(entry.samples)} ${score}.`;
   }
 
   /** The one that is shown, and those of `others` that a change of settings could bring up. */
   assets(others: string[]) {
-    const isReached = (entry: GalleryEntry) => others.some((kind) => entry.name.startsWith(kind));
-    return GALLERY.filter((entry) => entry === this.entry || isReached(entry)).map(galleryAsset);
+    return GALLERY.filter((entry) => entry === this.entry || others.includes(entry.kind)).map(
+      galleryAsset,
+    );
   }
 
   get files(): Downloads[] {
@@ -59,12 +70,14 @@ export class Pretrained {
   private async load(entry: GalleryEntry): Promise<void> {
     await Promise.all([whenSeen(this.host), afterFirstPicture()]);
     if (entry !== this.entry) return;
-    const outcome = await galleryCheckpoint(entry)
-      .then((checkpoint) => analyst().call((api) => api.readNetwork(checkpoint)))
-      .catch(asError);
+    const outcome = await galleryNetwork(entry).catch(asError);
     if (entry !== this.entry) return;
     if (outcome instanceof Error) this.problem = outcome.message;
-    else this.network = outcome;
+    else {
+      const { experiment, weights, curve } = outcome;
+      this.network = { experiment, weights };
+      this.run = recordedRun(experiment, curve);
+    }
     this.host.requestUpdate();
   }
 }

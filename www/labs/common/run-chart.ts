@@ -1,5 +1,5 @@
 // The chart of a lab's runs while they train.
-import type { Experiment } from "../../runtime/core-types";
+import type { CurvePoint, Experiment } from "../../runtime/core-types";
 import type { LabRun } from "../../runtime/lab-run";
 import type { Axis, Chart, Level, Line } from "../../views/chart";
 import { percent, short } from "../../views/format";
@@ -7,11 +7,22 @@ import type { Tone } from "../../views/theme";
 
 export type Series = [metric: string, label: string, tone: Tone];
 
+/** As much of a run as a chart needs. */
+export interface Traced extends Pick<LabRun, "experiment" | "baselines"> {
+  curve: Pick<CurvePoint, "samples" | "metrics">[];
+  progress: Pick<LabRun["progress"], "samples" | "total" | "attempts">;
+}
+
+export function recordedRun(experiment: Experiment, curve: Traced["curve"]): Traced {
+  const samples = curve.at(-1)?.samples ?? 0;
+  return { experiment, curve, baselines: {}, progress: { samples, total: samples, attempts: 0 } };
+}
+
 /** What a chart is drawn from. A replay draws the shown run only as far as `upTo`. */
 export interface Curves {
   experiment: Experiment;
-  runs: LabRun[];
-  run?: LabRun;
+  runs: Traced[];
+  run?: Traced;
   upTo?: number;
 }
 

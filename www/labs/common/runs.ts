@@ -1,5 +1,5 @@
 import type { Description } from "../../runtime/core-types";
-import type { LabRun, Snapshot } from "../../runtime/lab-run";
+import { type LabRun, type Snapshot, runKey } from "../../runtime/lab-run";
 import type { PanelLab } from "./panel-lab";
 import { Playback, prefersStillness } from "./playback";
 import { shareTask, wiringName } from "./settings";
@@ -7,8 +7,7 @@ import { shareTask, wiringName } from "./settings";
 /** Training can be faster than the eye, so its snapshots are shown no faster than this. */
 const SNAPSHOTS_A_SECOND = 13;
 
-export const isRunOf = (run: LabRun, { experiment }: Description) =>
-  run.key === JSON.stringify(experiment);
+export const isRunOf = (run: LabRun, { experiment }: Description) => run.key === runKey(experiment);
 
 /** A finished run takes the place of earlier ones that it only repeats, in whole or in part. */
 export function dropRepeats({ history }: PanelLab): void {

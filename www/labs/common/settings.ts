@@ -78,7 +78,7 @@ export class Settings {
   }
 
   /** The experiment that was set up when the reader last left this wiring. */
-  left(wiring: string): object | undefined {
+  lastSetupOf(wiring: string): object | undefined {
     const parts = this.lab.history.object(`left.${wiring}`);
     return parts && { ...this.now.experiment, ...parts };
   }
@@ -87,7 +87,7 @@ export class Settings {
     const edited = (now: Description) =>
       describe(now.experiment, item.write?.(value, now) ?? { [item.field]: value });
     return this.apply((now) => {
-      const left = item.remembers && this.left(String(value));
+      const left = item.remembers && this.lastSetupOf(String(value));
       return left ? describe(left).catch(() => edited(now)) : edited(now);
     }, item);
   }

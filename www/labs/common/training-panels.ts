@@ -21,8 +21,9 @@ export const TRAINING_CONTROLS = ["seed", "train", "settings", "snapshots"];
 export const WIRING_CONTROLS = ["network", "depth", "recipe", ...TRAINING_CONTROLS];
 
 /** Train, the seed and the status. `controls` are the others whose refusals are told here. */
-export function trainingActions(training: Training, start: string, controls: Control[]) {
+export function trainingActions(training: Training, controls: Control[], start?: string) {
   const { lab } = training;
+  start ??= training.hooks.pretrained?.() ? "Train it yourself" : "Train";
   return html`<div class="actions">
     <div class="row">
       ${lab.button?.render(training.runs.shown?.isImported ? "Train from noise" : start)}
@@ -51,7 +52,6 @@ export function wiringPanel(
   const recipeRow = html`<div class="row">
     ${lab.optional("recipe", named(RECIPE))}<span class="seed">${settings.moreButton()}</span>
   </div>`;
-  const start = training.particulars.standIn() ? "Train it yourself" : "Train";
   return html`<section class="wiring" aria-label="Wiring and training">
     ${heading(title, "", lab.optional("network", settings.input(choice), chosen?.[1]))}
     ${wiringDiagram(wiring, experiment.net.depth)}
@@ -65,35 +65,37 @@ export function wiringPanel(
     </div>
     ${ranges ? lab.optional("ranges", html`<div class="row">${named(ranges)}</div>`) : nothing}
     ${lab.offers("recipe", "settings") ? recipeRow : nothing}
-    ${trainingActions(training, start, [choice, depth, ranges ?? depth, RECIPE])}
+    ${trainingActions(training, [choice, depth, ranges ?? depth, RECIPE])}
   </section>`;
 }
 
 export function chartPanel(
-  { lab, runs }: Training,
+  { lab, runs, standIn }: Training,
   title: unknown,
   draw: (curves: Curves) => Chart,
 ) {
   const { shown: run, earlier, playback } = runs;
   const [upTo, cursor] = playback.playing ? [earlier?.samples] : [undefined, earlier?.samples];
-  const { experiment } = run ?? lab.settings.now;
-  const inputs = [lab.settings.now, runs.all, run, run?.curve, upTo, cursor];
+  const recorded = standIn?.run;
+  const drawn = run ?? recorded;
+  const { experiment } = drawn ?? lab.settings.now;
+  const inputs = [lab.settings.now, runs.all, run, drawn?.curve, upTo, cursor];
   const snapshots = scrubber({
     name: "snapshots of training",
     position: run ? runs.snapshotIndex(run) : 0,
     last: Math.max(0, (run?.snapshots.length ?? 0) - 1),
     caption: run?.isImported
       ? "as opened"
-      : `after ${plural(runs.snapshot(run)?.samples ?? 0, "board")}`,
+      : `after ${plural((runs.snapshot(run) ?? recorded?.progress)?.samples ?? 0, "board")}`,
     playing: playback.playing,
     onSeek: (index) => runs.seek(index),
     onToggle: () => runs.toggle(),
   });
   return html`<section class="chart wide" aria-label="Training curves">
-    <h2 class="wraps">${title}</h2>
+    <h2 class="wraps">${title} ${recorded && html`<span class="hint">as recorded</span>`}</h2>
     <wirelab-chart
-      .chart=${guard(inputs, () => ({ ...draw({ experiment, runs: runs.all, run, upTo }), cursor }))}
-      .caption=${run && (() => runCaption(run.experiment))}
+      .chart=${guard(inputs, () => ({ ...draw({ experiment, runs: recorded ? [recorded] : runs.all, run: drawn, upTo }), cursor }))}
+      .caption=${drawn && (() => runCaption(experiment))}
     ></wirelab-chart>
     ${lab.optional("snapshots", snapshots)}
   </section>`;
@@ -105,7 +107,7 @@ export function runsPanel(training: Training) {
   const choose = async ({ experiment, id }: LabRun) =>
     lab.settings.replace(await describe(experiment), { view: { run: id, snapshot: undefined } });
   const entry = (run: LabRun) => {
-    const name = `${training.nameOf(run)}: ${training.particulars.name(run)[1] ?? run.state}`;
+    const name = `${training.nameOf(run)}: ${training.hooks.name(run)[1] ?? run.state}`;
     const remove = () => lab.history.edit({ runs: runs.all.filter((other) => other !== run) });
     return html`<span class="row">
       ${link(name, () => choose(run), { disabled: !!runs.active })}

@@ -3,8 +3,9 @@ import type { Experiment, RunResult } from "../../runtime/core-types";
 import { askViewer } from "../../runtime/describe";
 import { LabRun } from "../../runtime/lab-run";
 import type { Network, PackedImages } from "../../runtime/messages";
+import { link } from "../../views/fields";
 import { count, duration, plural, short } from "../../views/format";
-import { whenSeen } from "../../views/seen";
+import { afterFirstPicture, whenSeen } from "../../views/seen";
 import { type Downloads, runFiles } from "../../work/downloads";
 import { DRAWN, linkedMark } from "../../work/packing";
 import { dataOf, ownData } from "../../work/state";
@@ -12,6 +13,8 @@ import { onEngines } from "./engines";
 import type { PanelLab } from "./panel-lab";
 import { onRemoval } from "./removal";
 import { Runs, dropRepeats, isRunOf } from "./runs";
+import { loadShipped, shippedFor } from "./shipped";
+import type { StandIn } from "./stand-in";
 import { linkVerdict, statusView } from "./status";
 import type { Pausable, Trainee } from "./train-button";
 
@@ -19,15 +22,15 @@ import type { Pausable, Trainee } from "./train-button";
 const QUICK_SECONDS = 10;
 
 /** What differs between the labs that train one network at a time. */
-interface Particulars {
+interface TrainingHooks {
   /** The panels that show a trained network. */
   trained: string[];
   /** What a finished run achieved, in a sentence. */
   verdict(result: RunResult): unknown;
   /** For the list of runs: a run's network, and then how it did. */
   name(run: LabRun): [network: string, score?: string];
-  /** What is said of a shipped network that stands in for a run, if one does. */
-  standIn(): unknown;
+  /** The gallery's network that stands in for a run, if one does. */
+  pretrained?(): StandIn | undefined;
   /** Anything else to say before there is a run, or beside one. */
   hint?(): unknown;
   /** The data of a run, if that is not the reader's own. */
@@ -45,7 +48,7 @@ export class Training implements Trainee {
 
   constructor(
     readonly lab: PanelLab,
-    readonly particulars: Particulars,
+    readonly hooks: TrainingHooks,
   ) {
     this.runs = new Runs(lab);
     lab.addController(this);
@@ -55,8 +58,27 @@ export class Training implements Trainee {
   hostUpdate(): void {
     dropRepeats(this.lab);
     for (const run of this.runs.all) if (run.state === "waiting") this.resume(run, true);
+    if (this.lab.hasUpdated) return;
     // If the worker has failed, the panels say so.
-    if (!this.lab.hasUpdated && this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
+    if (this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
+    if (!this.lab.show)
+      void afterFirstPicture()
+        .then(loadShipped)
+        .then(() => this.lab.requestUpdate());
+  }
+
+  /** A figure of a masked network is made to be watched as it learns, so only a whole lab ships one. */
+  get standIn(): StandIn | undefined {
+    const { show, settings } = this.lab;
+    const { experiment } = settings.now;
+    if (this.runs.shown) return undefined;
+    const isShipped = !show || experiment.net.rule;
+    return this.hooks.pretrained?.() ?? (isShipped ? shippedFor(experiment) : undefined);
+  }
+
+  /** Whose the network is that `network` gives, as the first word of a heading. */
+  whose(own: string): string {
+    return this.network().weights ? (this.standIn?.name ?? own) : "Untrained";
   }
 
   private get isOnlyLinked(): boolean {
@@ -74,7 +96,7 @@ export class Training implements Trainee {
   }
 
   dataFor(experiment: Experiment): PackedImages | undefined {
-    return ownData(this.lab.history.now, experiment) ?? this.particulars.data?.(experiment);
+    return ownData(this.lab.history.now, experiment) ?? this.hooks.data?.(experiment);
   }
 
   private lacksData(experiment: Experiment): boolean {
@@ -91,7 +113,7 @@ export class Training implements Trainee {
   async train(): Promise<void> {
     const { lab, runs } = this;
     await lab.settings.settled();
-    if ((await this.particulars.prepare?.()) === false) return;
+    if ((await this.hooks.prepare?.()) === false) return;
     const { experiment } = await lab.settings.settled();
     if (!lab.isConnected || runs.active || this.lacksData(experiment)) return;
     const run = new LabRun(experiment);
@@ -115,10 +137,10 @@ export class Training implements Trainee {
   }
 
   lacksRun(): boolean {
-    const { lab, runs, particulars } = this;
+    const { lab, runs, hooks } = this;
     const isTrained = runs.shown?.result && isRunOf(runs.shown, lab.settings.now);
-    const standsIn = particulars.standIn() && !lab.shows("chart") && !this.isOnlyLinked;
-    return lab.shows(...particulars.trained) && !isTrained && !standsIn;
+    const standsIn = this.standIn && !lab.shows("chart") && !this.isOnlyLinked;
+    return lab.shows(...hooks.trained) && !isTrained && !standsIn;
   }
 
   hasFailed(): boolean {
@@ -132,9 +154,11 @@ export class Training implements Trainee {
     return { progress: [mark, { samples, total, seconds, curve }], result: [result, result] };
   }
 
-  /** A run's network at the snapshot shown, or without a run the untrained one. */
-  network(run = this.runs.shown, untrained = this.lab.settings.now.experiment): Network {
-    return { experiment: run?.experiment ?? untrained, weights: this.runs.snapshot(run)?.weights };
+  /** A run's network at the snapshot shown. Without a run, the stand-in or the untrained one. */
+  network(run = this.runs.shown): Network {
+    const { experiment } = run ?? this.lab.settings.now;
+    const standIn = run ? undefined : this.standIn?.network;
+    return standIn ?? { experiment, weights: this.runs.snapshot(run)?.weights };
   }
 
   files(): Downloads[] {
@@ -143,11 +167,12 @@ export class Training implements Trainee {
     return [
       lab.settings.files(),
       ["Learned network", runFiles(runs.shown, lab.settings.now.experiment, naming)],
+      ...(this.standIn?.files ?? []),
     ];
   }
 
   status() {
-    const { lab, runs, particulars, linkedSeconds = 0 } = this;
+    const { lab, runs, hooks, linkedSeconds = 0 } = this;
     const { shown: run, playback } = runs;
     const { experiment } = run ?? lab.settings.now;
     const { samples = 0, total = 0 } = run?.progress ?? {};
@@ -160,8 +185,8 @@ export class Training implements Trainee {
       state: run?.state,
       share: samples / (total || 1),
       isBusy: run?.state === "running",
-      text: html`${run ? this.runText(run) : (particulars.standIn() ?? "The weights are noise until you train.")}
-      ${particulars.hint?.()}`,
+      text: html`${run ? this.runText(run) : (this.standIn?.status ?? "The weights are noise until you train.")}
+      ${hooks.hint?.()}`,
       notes: [
         this.isOnlyLinked &&
           linkedSeconds >= QUICK_SECONDS &&
@@ -178,7 +203,7 @@ export class Training implements Trainee {
   }
 
   nameOf(run: LabRun): string {
-    return `${this.particulars.name(run)[0]}, seed ${run.experiment.seed}`;
+    return `${this.hooks.name(run)[0]}, seed ${run.experiment.seed}`;
   }
 
   private runText(run: LabRun) {
@@ -194,7 +219,7 @@ export class Training implements Trainee {
         >The network is shown as it was after ${plural(earlier?.samples ?? 0, "board")}.</b
       >`;
       const outcome = !earlier
-        ? this.particulars.verdict(result)
+        ? this.hooks.verdict(result)
         : playback.playing
           ? "Replaying it slowly…"
           : scrubbed;
@@ -202,7 +227,7 @@ export class Training implements Trainee {
         ? html`These weights came without their training, so no link repeats them. ${outcome}`
         : html`Trained on ${plural(samples, "board")} in ${duration(seconds)}${on}. ${outcome}`;
     }
-    const goOn = html`<button class="link" @click=${() => this.resume(run)}>Go on with it</button>`;
+    const goOn = link("Go on with it", () => this.resume(run));
     if (state === "cancelled")
       return html`Cancelled at ${sofar}. ${this.lab.optional("train", goOn, nothing)}`;
     if (state === "waiting") return "These weights are from a checkpoint.";

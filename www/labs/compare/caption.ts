@@ -1,12 +1,12 @@
 import { count, plural } from "../../views/format";
 import { trainingText } from "../common/caption";
-import type { Arranged, Series } from "./series";
+import type { StudySeries, Series } from "./series";
 
 /** More would be longer than the chart. */
 const MOST_SERIES = 8;
 
 /** What an exported chart says of its study. */
-export function studyCaption({ result, series }: Arranged, key: string): string[] {
+export function studyCaption({ result, series }: StudySeries, key: string): string[] {
   const { study, seed, eval: heldOut, task } = result.experiment;
   const describe = ({ name, entries }: Series) => {
     const runs = entries.map(({ best, cell }) => best?.experiment ?? cell.experiment);

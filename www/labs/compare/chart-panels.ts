@@ -7,18 +7,29 @@ import { heading } from "../../views/heading";
 import type { PanelLab, Panels } from "../common/panel-lab";
 import { studyCaption } from "./caption";
 import { Figures, type TagReference } from "./figures";
-import { fieldName, metricName, settingsText } from "./names";
-import type { Arranged } from "./series";
+import { fieldName, metricName, settingsText } from "../common/names";
+import type { StudySeries } from "./series";
 import type { Session } from "./session";
+
+/** The study that the charts show, and tags on its boards. */
+export interface Drawn {
+  study?: StudySeries;
+  tags?: TagReference;
+  isRecorded?: boolean;
+  pick?: (trial: Trial) => void;
+}
 
 /** A study's charts, each with its title and what can be chosen in it. */
 export class ChartPanels {
   constructor(
     private readonly lab: PanelLab,
     private readonly session: Session,
-    private readonly tagsOf: () => TagReference | undefined,
-    private readonly pick: (trial: Trial) => void,
+    private readonly drawn: () => Drawn,
   ) {}
+
+  private get shown() {
+    return this.drawn().study;
+  }
 
   private get task() {
     return this.lab.settings.now.experiment.task.kind;
@@ -34,8 +45,8 @@ export class ChartPanels {
     neurons: [2, () => this.bySize("neurons")],
     parameters: [2, () => this.bySize("parameters")],
     curves: [2, () => this.curvesPanel()],
-    halving: [2, () => this.session.shown && this.halvingPanel(this.session.shown)],
-    length: [2, () => this.session.shown && this.lengthPanel(this.session.shown)],
+    halving: [2, () => this.shown && this.halvingPanel(this.shown)],
+    length: [2, () => this.shown && this.lengthPanel(this.shown)],
   };
 
   private swept(name: string, title: string, metric: string, task = "edge") {
@@ -47,8 +58,7 @@ export class ChartPanels {
   }
 
   private pathPanel() {
-    const second =
-      this.session.shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
+    const second = this.shown?.result.metric === "accuracy" ? "reconstruction_mse" : "accuracy";
     return this.task === "images"
       ? this.swept("path", metricName(second), second, "images")
       : this.swept("path", "Path pixels missed", "path_error");
@@ -61,14 +71,14 @@ export class ChartPanels {
     draw: (figures: Figures) => Chart,
     more: { inputs?: unknown[]; action?: unknown; foot?: string; key?: string } = {},
   ) {
-    const [{ shown }, tags] = [this.session, this.tagsOf()];
+    const { study: shown, tags, pick, isRecorded } = this.drawn();
     const chart = guard(
       [shown, tags, ...(more.inputs ?? [])],
-      () => shown && draw(new Figures(shown, tags, this.pick)),
+      () => shown && draw(new Figures(shown, tags, pick)),
     );
     const caption = () => (shown ? studyCaption(shown, more.key ?? this.key(false)) : []);
     return html`<section class="${name} wide">
-      ${heading(title, "", more.action)}
+      ${heading(title, isRecorded && "as recorded", more.action)}
       <wirelab-chart .chart=${chart} .caption=${caption}></wirelab-chart>
       ${more.foot ? html`<p class="hint">${more.foot}</p>` : nothing}
     </section>`;
@@ -76,26 +86,26 @@ export class ChartPanels {
 
   /** What the marks on a chart of test errors mean. */
   private key(clickable: boolean): string {
-    const { along, entries = [] } = this.session.shown ?? {};
+    const { along, entries = [] } = this.shown ?? {};
     return [
       `● ${along ? "best on validation" : "a run"}${clickable ? "; click to open" : ""}`,
       ...(along ? ["line: median", "band: range"] : []),
       ...(entries.some(({ cell }) => cell.more_supervised)
         ? ["○ told more than the paper's networks"]
         : []),
-      ...(along === "net.depth" && this.tagsOf() ? ["◇ the paper's"] : []),
+      ...(along === "net.depth" && this.drawn().tags ? ["◇ the paper's"] : []),
     ].join(" · ");
   }
 
   private errorPanel() {
-    const { along, result } = this.session.shown ?? {};
+    const { along, result } = this.shown ?? {};
     const { experiment } = result ?? this.lab.settings.now;
     const title = `${/^(accuracy|solved)/.test(result?.metric ?? "") ? metricName(result?.metric ?? "") : "Error"} by ${along ? fieldName(along, experiment).toLowerCase() : "seed"}`;
     return this.figure(
       "error",
       html`${title} <span class="hint">on the test set</span>`,
       (figures) => figures.swept(),
-      { foot: this.key(true) },
+      { foot: this.key(!!this.drawn().pick) },
     );
   }
 
@@ -112,7 +122,7 @@ export class ChartPanels {
     );
   }
 
-  private halvingPanel(shown: Arranged) {
+  private halvingPanel(shown: StudySeries) {
     const { entries } = shown;
     const index = Math.min(this.lab.history.number("searchedCell") ?? 0, entries.length - 1);
     const entry = entries[index];
@@ -132,7 +142,7 @@ export class ChartPanels {
     });
   }
 
-  private lengthPanel({ entries }: Arranged) {
+  private lengthPanel({ entries }: StudySeries) {
     if (this.task !== "edge") return nothing;
     const all = entries.map(({ cell }) => cell.experiment.net.depth);
     const depths = [...new Set(all)].sort((a, b) => a - b);

@@ -4,9 +4,9 @@ import type { Axis, Chart, Dot, Level, Line } from "../../views/chart";
 import { percent, short } from "../../views/format";
 import { boardSide } from "../common/settings";
 import { PAPER_FIGURES } from "../connectedness/paper";
-import { fieldAxis, logAxis, metricChart } from "./axes";
-import { fieldName, kindName, metricFormat, samplesName, settingsText } from "./names";
-import type { Arranged, Entry, Series } from "./series";
+import { fieldAxis, logAxis, metricChart } from "../common/metric-chart";
+import { fieldName, kindName, metricFormat, samplesName, settingsText } from "../common/names";
+import type { StudySeries, Entry, Series } from "./series";
 
 /** More would hide one another. */
 const MOST_LABELS = 9;
@@ -43,9 +43,9 @@ export class Figures {
   private readonly tags?: TagReference;
 
   constructor(
-    private readonly study: Arranged,
+    private readonly study: StudySeries,
     tags: TagReference | undefined,
-    private readonly onPick: (trial: Trial) => void,
+    private readonly onPick?: (trial: Trial) => void,
   ) {
     ({ experiment: this.experiment, metric: this.metric } = study.result);
     this.tags = study.hasOneTask ? tags : undefined;
@@ -179,7 +179,8 @@ export class Figures {
     if (y === undefined || trial.status === "diverged") return [];
     const title = `${entry.name}, seed ${trial.experiment.seed}: ${metricFormat(metric)(y)}. Click to open it.`;
     const look = entry.cell.more_supervised ? "hollow" : undefined;
-    return [{ x, y, tone, title, look, onPick: () => this.onPick(trial) }];
+    const { onPick } = this;
+    return [{ x, y, tone, title, look, onPick: onPick && (() => onPick(trial)) }];
   }
 
   /** A line through the medians, a band over the range, and a dot for each best. */

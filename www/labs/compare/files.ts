@@ -11,8 +11,8 @@ import {
   readDocument,
 } from "../../work/opening";
 import type { Model } from "../../work/state";
-import { modelOf } from "../../work/unpacking";
-import { kindName } from "./names";
+import { studyModelOf } from "../../work/unpacking";
+import { kindName } from "../common/names";
 import { store } from "./shelf";
 
 /**
@@ -45,7 +45,7 @@ export async function openFiles(
       ? `${kindName(net.kind)} ${net.depth}, seed ${seed} (${name.slice(0, 4)})`
       : name;
   };
-  return { result, models: read.map((saved, index) => modelOf(saved, nameOf(saved, index))) };
+  return { result, models: read.map((saved, index) => studyModelOf(saved, nameOf(saved, index))) };
 }
 
 export function resultFiles(shown?: StudyResult, title?: string): Downloads {

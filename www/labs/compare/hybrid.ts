@@ -16,11 +16,11 @@ import { Drawing } from "../common/drawing";
 import { Player } from "../common/player";
 import { boardSide } from "../common/settings";
 import { answerPicture, describeAnswer, describePixel, errorKey } from "../connectedness/pictures";
-import { metricChart } from "./axes";
+import { metricChart } from "../common/metric-chart";
 import { type TagReference, depthAxis, tagLine } from "./figures";
-import { Part } from "./part";
+import { LazyPanel } from "../common/lazy-panel";
 import { GALLERY_STUDIES, recordedStudy, recordedTags } from "./recorded";
-import { Arranged } from "./series";
+import { StudySeries } from "./series";
 import { loadNetwork } from "./shelf";
 
 /** How many are ticked at first. The core tries every subset of them. */
@@ -33,7 +33,7 @@ interface Offer {
 }
 
 /** The best feedforward network of each cell that was measured on the study's own boards. */
-function offersOf({ series, result }: Arranged): Offer[] {
+function offersOf({ series, result }: StudySeries): Offer[] {
   const boards = ({ task, eval: heldOut }: Trial["experiment"]) => JSON.stringify([task, heldOut]);
   return series.flatMap(({ tone, entries }) =>
     entries.flatMap(({ name, best }) => {
@@ -47,9 +47,9 @@ function offersOf({ series, result }: Arranged): Offer[] {
 }
 
 @define("wirelab-hybrid")
-export class HybridPart extends Part {
+export class HybridPart extends LazyPanel {
   /** The page's study, and tags on its boards. */
-  @property({ attribute: false }) own!: Arranged;
+  @property({ attribute: false }) own!: StudySeries;
   @property({ attribute: false }) ownTags!: TagReference;
 
   private readonly player = new Player(this, "edge");
@@ -63,7 +63,7 @@ export class HybridPart extends Part {
     task: async ([isNeeded]) => {
       if (!isNeeded) return undefined;
       const [result, tags] = await Promise.all([recordedStudy(GALLERY_STUDIES), recordedTags()]);
-      return result && tags && { study: new Arranged(result), tags };
+      return result && tags && { study: new StudySeries(result), tags };
     },
   });
 
@@ -84,7 +84,7 @@ export class HybridPart extends Part {
       seen ? loadNetwork(this.history.now, { experiment, key }) : initialState,
   });
 
-  private get study(): Arranged {
+  private get study(): StudySeries {
     return this.gallery.value?.study ?? this.own;
   }
 

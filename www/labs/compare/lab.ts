@@ -1,14 +1,11 @@
 import { Task, initialState } from "@lit/task";
 import { css, html, nothing } from "lit";
-import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { mnistChunks } from "../../assets/load";
 import type { AssetName } from "../../assets/registry";
 import type { Trial } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import { GALLERY, galleryAsset } from "../../runtime/gallery";
-import { asError } from "../../runtime/messages";
-import { checkNesting } from "../../runtime/nesting";
 import { probe } from "../../runtime/probe";
 import { define } from "../../views/define";
 import { type Choices, link, select } from "../../views/fields";
@@ -18,25 +15,26 @@ import type { Downloads } from "../../work/downloads";
 import type { State } from "../../work/state";
 import { type Work, untitled } from "../../work/work";
 import { makeBoard } from "../common/drawing";
+import { JsonEditor, jsonEditorStyles } from "../common/json-editor";
 import { PanelLab, type Panels } from "../common/panel-lab";
 import { boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
-import { ChartPanels } from "./chart-panels";
+import { ChartPanels, type Drawn } from "./chart-panels";
 import { EXAMPLES, GROUPS, SEARCH, SEEDS, SWEEP } from "./controls";
 import type { TagReference } from "./figures";
 import { openFiles, resultFiles } from "./files";
 import "./hybrid";
-import { metricName } from "./names";
+import { metricName } from "../common/names";
 import "./network-dialog";
 import type { LabFor, NetworkDialog } from "./network-dialog";
 import "./perceptron";
 import "./pyramid";
-import { GALLERY_STUDIES } from "./recorded";
+import { GALLERY_STUDIES, recordedExample, recordedNames } from "./recorded";
 import { resultsTable } from "./results";
 import { Session, storageNotice } from "./session";
-import { advancedEditor, setupStyles, sweepFields } from "./setup";
-import { type Shelved, loadCheckpoint } from "./shelf";
+import { setupStyles, sweepFields } from "./setup";
+import { type NamedNetwork, loadCheckpoint } from "./shelf";
 import "./stress";
 
 /** The paper's deepest networks. Tags are followed at least this far. */
@@ -60,15 +58,15 @@ export async function open(state: State, _: Work, labFor: LabFor) {
 
 @define("wirelab-compare")
 class CompareLab extends PanelLab {
-  @state() private editorProblem?: string;
-  private readonly session = new Session(this);
+  private readonly editor = new JsonEditor(this, "study", async (source) => {
+    const described = await describe(source);
+    // A single run's experiment becomes a study of as many seeds as now.
+    const study = { seeds: this.settings.now.experiment.study?.seeds };
+    return described.experiment.study ? described : describe(source, { study });
+  });
+  private readonly session: Session = new Session(this, () => this.standIn?.status);
   override readonly button: TrainButton = new TrainButton(this, this.session);
-  private readonly charts = new ChartPanels(
-    this,
-    this.session,
-    () => this.tagReference,
-    (trial) => this.pick(trial),
-  );
+  private readonly charts = new ChartPanels(this, this.session, () => this.drawn);
 
   readonly panels: Panels = {
     setup: [2, () => this.setupPanel()],
@@ -92,6 +90,11 @@ class CompareLab extends PanelLab {
       ),
   });
 
+  private readonly recorded = new Task(this, {
+    args: () => [this.recordedPreset] as const,
+    task: async ([preset]) => (preset ? { preset, ...(await recordedExample(preset)) } : undefined),
+  });
+
   private readonly tags = new Task(this, {
     args: () => [this.tagQuestion] as const,
     task: async ([question], { signal }): Promise<TagReference | typeof initialState> => {
@@ -107,6 +110,7 @@ class CompareLab extends PanelLab {
     labStyles,
     tableStyles,
     setupStyles,
+    jsonEditorStyles,
     css`
       wirelab-chart {
         height: 210px;
@@ -114,8 +118,7 @@ class CompareLab extends PanelLab {
       .error wirelab-chart {
         height: 330px;
       }
-      .table,
-      .editor {
+      .table {
         grid-column: 1 / -1;
       }
       .table th,
@@ -149,10 +152,17 @@ class CompareLab extends PanelLab {
   }
 
   override assets(): AssetName[] {
-    const studies = ["tags", ...GALLERY_STUDIES].map((name) => `run-${name}` as const);
-    const feedforward = GALLERY.filter(({ name }) => /^(deep|input)/.test(name)).map(galleryAsset);
-    const hybrid = this.shows("hybrid") ? ["report" as const, ...studies, ...feedforward] : [];
-    return [...(this.settings.now.on_mnist ? mnistChunks() : []), ...hybrid];
+    const hasHybrid = this.shows("hybrid");
+    const studies = [
+      ...(hasHybrid ? ["tags", ...GALLERY_STUDIES] : []),
+      ...(this.recordedPreset ? recordedNames(this.recordedPreset) : []),
+    ].map((name) => `run-${name}` as const);
+    const feedforward = GALLERY.filter(({ name }) => hasHybrid && /^(deep|input).*\d$/.test(name));
+    return [
+      ...(this.settings.now.on_mnist ? mnistChunks() : []),
+      ...(studies.length > 0 ? ["report" as const, ...studies] : []),
+      ...feedforward.map(galleryAsset),
+    ];
   }
 
   protected downloads(): Downloads[] {
@@ -186,6 +196,32 @@ class CompareLab extends PanelLab {
     return true;
   }
 
+  /** The example that the settings are, if they are one. */
+  private get example(): string | undefined {
+    const text = JSON.stringify(this.settings.now.experiment);
+    return EXAMPLES[this.examples.value?.indexOf(text) ?? -1]?.[0];
+  }
+
+  /** A figure that shows only some panels is made to be watched as it fills. */
+  private get recordedPreset(): string | undefined {
+    const { run, shown } = this.session;
+    const isEmpty = shown?.result.trials.length === 0 && !run.active;
+    return isEmpty && !this.show ? this.example : undefined;
+  }
+
+  private get standIn() {
+    const { value } = this.recorded;
+    return value?.preset === this.recordedPreset ? value : undefined;
+  }
+
+  /** Recorded trials have no weights here, so they cannot be opened. */
+  private get drawn(): Drawn {
+    const recorded = this.standIn?.study;
+    const tags = this.tagReference;
+    if (recorded) return { study: recorded, tags, isRecorded: true };
+    return { study: this.session.shown, tags, pick: (trial) => this.pick(trial) };
+  }
+
   /** All that tags' errors depend on, as text so that it compares by value. */
   private get tagQuestion(): string | undefined {
     const { entries = [], result } = this.session.shown ?? {};
@@ -201,7 +237,7 @@ class CompareLab extends PanelLab {
     return this.tagQuestion ? this.tags.value : undefined;
   }
 
-  private readonly openInLab = (network: Shelved, shown?: Partial<Work>) =>
+  private readonly openInLab = (network: NamedNetwork, shown?: Partial<Work>) =>
     void this.renderRoot
       .querySelector<NetworkDialog>("wirelab-network-dialog")
       ?.open(this.history.now, network, shown);
@@ -209,24 +245,6 @@ class CompareLab extends PanelLab {
   private pick({ cell, key, experiment }: Trial): void {
     const name = this.session.shown?.entries.find((entry) => entry.cell.index === cell)?.name ?? "";
     this.openInLab({ name: `${name}, seed ${experiment.seed}`, key, experiment });
-  }
-
-  private async replace(source: () => unknown): Promise<void> {
-    try {
-      const experiment = source();
-      checkNesting({ experiment });
-      let described = await describe(experiment);
-      // A single run's experiment becomes a study of as many seeds as now.
-      const study = { seeds: this.settings.now.experiment.study?.seeds };
-      if (!described.experiment.study) described = await describe(experiment, { study });
-      const { title } = described.experiment;
-      this.editorProblem = await this.settings.replace(
-        untitled(described),
-        title ? { title } : undefined,
-      );
-    } catch (thrown) {
-      this.editorProblem = `Not changed: ${asError(thrown).message}.`;
-    }
   }
 
   override render() {
@@ -255,7 +273,7 @@ class CompareLab extends PanelLab {
   }
 
   /** Tags come first while a study runs, so that what is being stressed does not keep changing. */
-  private get shelf(): Shelved[] {
+  private get shelf(): NamedNetwork[] {
     const { shown } = this.session;
     const trained = (shown?.entries ?? []).flatMap(({ name, best }) =>
       best ? { name, experiment: best.experiment, key: best.key } : [],
@@ -273,20 +291,12 @@ class CompareLab extends PanelLab {
 
   private setupPanel() {
     const [{ settings, session }, { run }] = [this, this.session];
-    const [example = ""] =
-      EXAMPLES[this.examples.value?.indexOf(JSON.stringify(settings.now.experiment)) ?? -1] ?? [];
+    const { example = "" } = this;
     const examples: Choices = example ? EXAMPLES : [["", "Your own"], ...EXAMPLES];
-    const choose = (preset: unknown) => preset && void this.replace(() => preset);
+    const choose = (preset: unknown) => preset && void this.editor.apply(() => preset);
     const option = (item: typeof SEEDS) =>
       html`<label class="row">${item.label} ${settings.input(item)}</label>`;
     const begun = run.progress.done > 0 && run.state !== "finished";
-    const editor = () =>
-      advancedEditor(
-        "The study as JSON",
-        settings.now.experiment,
-        (text) => void this.replace(() => JSON.parse(text)),
-        this.editorProblem,
-      );
     return html`<section class="setup wide" aria-label="The study">
         <fieldset ?disabled=${run.active}>
           ${heading("Study", "", this.optional("example", select("Example", "A study to start from.", examples, example, choose)))}
@@ -301,8 +311,7 @@ class CompareLab extends PanelLab {
         <div class="row">${this.button.render(begun ? "Resume" : "Run")}</div>
         ${session.status()}
       </section>
-      ${run.active ? nothing : settings.morePanel(GROUPS)}
-      ${settings.isUnfolded && !run.active ? html`<section class="editor">${editor()}</section>` : nothing}`;
+      ${run.active ? nothing : [settings.morePanel(GROUPS), this.editor.render()]}`;
   }
 
   private storagePanel() {
@@ -316,15 +325,18 @@ class CompareLab extends PanelLab {
   }
 
   private tablePanel() {
-    const { shown } = this.session;
+    const { study: shown, pick, isRecorded } = this.drawn;
     if (!shown) return nothing;
     const { metric, notes } = shown.result;
     return html`<section class="table" aria-label="Results">
       <h2 class="wraps">
         ${metricName(metric)}
-        <span class="hint">on the test set; the best is chosen on the validation set</span>
+        <span class="hint"
+          >${isRecorded ? "recorded, " : ""}on the test set; the best is chosen on the validation
+          set</span
+        >
       </h2>
-      ${guard([shown], () => resultsTable(shown, (trial) => this.pick(trial)))}
+      ${guard([shown], () => resultsTable(shown, pick))}
       ${notes.map((note) => html`<p class="hint">${note}</p>`)}
     </section>`;
   }

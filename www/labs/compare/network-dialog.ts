@@ -5,7 +5,7 @@ import { define } from "../../views/define";
 import { base } from "../../views/theme";
 import type { State } from "../../work/state";
 import type { Work } from "../../work/work";
-import { type Shelved, loadCheckpoint } from "./shelf";
+import { type NamedNetwork, loadCheckpoint } from "./shelf";
 
 /** Renders the lab of a single run. */
 export type LabFor = (work: Work, checkpoint?: Blob) => Promise<unknown>;
@@ -46,7 +46,7 @@ export class NetworkDialog extends LitElement {
   /** `shown` is a board and a view for it. */
   async open(
     state: State,
-    { name: title, key, experiment }: Shelved,
+    { name: title, key, experiment }: NamedNetwork,
     shown?: Partial<Work>,
   ): Promise<void> {
     try {

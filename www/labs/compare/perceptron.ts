@@ -13,7 +13,7 @@ import { cells, table, tableRow } from "../../views/table";
 import { Drawing } from "../common/drawing";
 import { shapeOf } from "../common/rows";
 import { onOrOff } from "../connectedness/pictures";
-import { Part } from "./part";
+import { LazyPanel } from "../common/lazy-panel";
 
 /** The last two are refused, which is the lesson. */
 const SIDES = [3, 4, 5, 6, 7, 8, 15];
@@ -31,7 +31,7 @@ function picture(board: BoardText, answer?: PerceptronAnswer, pointed?: number):
 }
 
 @define("wirelab-perceptron")
-export class PerceptronPart extends Part {
+export class PerceptronPart extends LazyPanel {
   /** Exact, from 3×3 up. */
   @state() private counts: bigint[] = [];
   private readonly drawing = new Drawing(this, undefined, "perceptron");

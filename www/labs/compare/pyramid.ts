@@ -11,7 +11,7 @@ import { scrubber } from "../../views/scrubber";
 import { Drawing } from "../common/drawing";
 import { Playback } from "../common/playback";
 import { onOrOff } from "../connectedness/pictures";
-import { Part } from "./part";
+import { LazyPanel } from "../common/lazy-panel";
 
 const SIDES = [9, 15, 27, 81];
 
@@ -24,7 +24,7 @@ function picture({ rows, columns, takes_part, tagged_at }: PyramidLevel, step: n
 }
 
 @define("wirelab-pyramid")
-export class PyramidPart extends Part {
+export class PyramidPart extends LazyPanel {
   /** Where it is while it plays. */
   @state() private played?: number;
   private readonly drawing = new Drawing(this, () => this.seek(), "pyramid");
@@ -36,7 +36,7 @@ export class PyramidPart extends Part {
   });
 
   static override styles = [
-    Part.styles,
+    LazyPanel.styles,
     css`
       .levels {
         display: grid;

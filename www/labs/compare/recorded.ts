@@ -2,6 +2,7 @@
 import { loadAsset } from "../../assets/load";
 import type { StudyResult } from "../../runtime/core-types";
 import type { TagReference } from "./figures";
+import { StudySeries } from "./series";
 
 /** Those that gave the gallery its dense networks. */
 export const GALLERY_STUDIES = ["dense-2", "dense-10"];
@@ -28,4 +29,27 @@ export async function recordedTags(): Promise<TagReference | undefined> {
   ]);
   const longest = study?.trials.at(-1);
   return longest && { ...longest, errors };
+}
+
+/** The two examples that take too long to record have studies of the same kind in their place. */
+const SIMILAR: Partial<Record<string, string[]>> = {
+  "study/paper": [2, 5, 10, 15, 25].map((depth) => `dense-${depth}`),
+  "study/shallow-units": ["shann"],
+};
+
+export const recordedNames = (preset: string) =>
+  SIMILAR[preset] ?? [preset.replace("study/", "example-")];
+
+/** What an example shows until it is run. */
+export async function recordedExample(preset: string) {
+  const result = await recordedStudy(recordedNames(preset));
+  if (!result) return undefined;
+  const isSame = !SIMILAR[preset];
+  // Named cells are controls, which the example lacks.
+  const cells = result.cells.filter(({ values }) => isSame || !("name" in values));
+  const of = isSame ? "this study" : "a similar study, whose seeds and budgets are in the table";
+  return {
+    study: new StudySeries({ ...result, cells }),
+    status: `Showing a recorded run of ${of}.`,
+  };
 }

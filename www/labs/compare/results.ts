@@ -3,17 +3,17 @@ import { html, nothing } from "lit";
 import type { Trial } from "../../runtime/core-types";
 import { count, short } from "../../views/format";
 import { cells, table, tableRow } from "../../views/table";
-import { metricFormat } from "./names";
-import type { Arranged, Entry } from "./series";
+import { metricFormat } from "../common/names";
+import type { StudySeries, Entry } from "./series";
 
-export function resultsTable({ entries, result }: Arranged, onPick: (trial: Trial) => void) {
+export function resultsTable({ entries, result }: StudySeries, onPick?: (trial: Trial) => void) {
   const format = metricFormat(result.metric);
   const row = ({ name, cell, trials, best }: Entry) => {
     const spread = cell.metrics[result.metric];
     const diverged = trials.filter(({ status }) => status === "diverged").length;
     const range = spread && [...new Set([spread.min, spread.max].map(format))].join(" – ");
     const figures = spread ? [format(spread.best), format(spread.median), range] : ["–", "–", "–"];
-    const label = html`${best ? html`<button class="link" title="Open the best in its lab" @click=${() => onPick(best)}>${name}</button>` : name}
+    const label = html`${best && onPick ? html`<button class="link" title="Open the best in its lab" @click=${() => onPick(best)}>${name}</button>` : name}
     ${cell.more_supervised ? html`<span title="More supervision than the paper's">○</span>` : nothing}`;
     const seeds = html`${trials.length}/${result.experiment.study?.seeds}${diverged ? html`, <span class="problem">${diverged} diverged</span>` : nothing}`;
     const sizes = [trials[0]?.neurons, trials[0]?.parameters].map((it) => (it ? count(it) : "–"));

@@ -4,7 +4,7 @@ import type { CellResult, StudyResult, Trial } from "../../runtime/core-types";
 import { plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
 import { sharingName } from "../common/caption";
-import { fieldName, kindName, valueText } from "./names";
+import { fieldName, kindName, valueText } from "../common/names";
 
 export interface Entry {
   cell: CellResult;
@@ -23,7 +23,7 @@ export interface Series {
 /** The first five are the wirings' own. */
 const TONES: Tone[] = ["neighbours", "input-augmented", "deep", "tied", "square", "ink", "muted"];
 
-export class Arranged {
+export class StudySeries {
   /** The field along the x axis: depth if that is swept, or else the first that is a number. */
   readonly along?: string;
   readonly series: Series[];

@@ -10,9 +10,10 @@ import type { Model } from "../../work/state";
 import { trainedMark } from "../../work/work";
 import type { PanelLab } from "../common/panel-lab";
 import { onRemoval } from "../common/removal";
-import { jobsDone, linkVerdict, statusView, studyNews, underWay } from "../common/status";
+import { linkVerdict, statusView } from "../common/status";
+import { jobsDone, studyNews, underWay } from "../common/study-status";
 import type { Trainee } from "../common/train-button";
-import { Arranged } from "./series";
+import { StudySeries } from "./series";
 import { store } from "./shelf";
 
 /** The waits before each timing, in which the page settles and the browser optimises the core. */
@@ -26,7 +27,7 @@ export class Session implements Trainee {
   readonly panel = "setup";
   run!: StudyRun;
   /** What is drawn. It outlasts a change of settings until the new study has opened. */
-  shown?: Arranged;
+  shown?: StudySeries;
   private notice?: string;
   /** Whether the run's estimate is from a timing that can be trusted. */
   private timed = false;
@@ -35,7 +36,10 @@ export class Session implements Trainee {
   /** The run's result when the work last took it. */
   private noted?: StudyResult;
 
-  constructor(private readonly lab: PanelLab) {
+  constructor(
+    private readonly lab: PanelLab,
+    private readonly standIn: () => string | undefined,
+  ) {
     onRemoval(lab, () => this.run.cancel());
     void whenSeen(lab).then(() => this.timeMachine());
   }
@@ -51,7 +55,7 @@ export class Session implements Trainee {
     }
     if (!this.run.active && this.run.result) this.note(this.run.result);
     const result = (this.run.active ? undefined : lab.history.now.study?.result) ?? this.run.result;
-    if (result && result !== this.shown?.result) this.shown = new Arranged(result);
+    if (result && result !== this.shown?.result) this.shown = new StudySeries(result);
   }
 
   /** The work keeps the result that it came with, unless this browser has more or has just run it. */
@@ -126,7 +130,7 @@ export class Session implements Trainee {
       state: isFinished ? "finished" : run.state,
       share: isFinished ? 1 : run.share,
       isBusy: run.active && !run.paused,
-      text: this.statusText(),
+      text: [this.standIn(), this.statusText()].filter(Boolean).join(" "),
       fault: run.error?.message,
       notes: [
         isFinished && linkVerdict(lab, study.result, "the link's"),

@@ -9,7 +9,7 @@ import type { PanelLab } from "../common/panel-lab";
 import { valueOf } from "../common/settings";
 import { WIRINGS } from "../connectedness/controls";
 import { SWEEP } from "./controls";
-import { fieldName, kindName, samplesName, sweepable } from "./names";
+import { fieldName, kindName, samplesName, sweepable } from "../common/names";
 import * as form from "./sweep-form";
 import type { Grid } from "./sweep-form";
 
@@ -62,10 +62,6 @@ export const setupStyles = css`
   .setup .status p {
     min-height: 2.8em;
   }
-  textarea {
-    height: 220px;
-    font: 12px monospace;
-  }
 `;
 
 function list(label: string, values: unknown[], onChange: (values: unknown[]) => void, look = "") {
@@ -89,7 +85,7 @@ export function sweepFields({ settings, history }: PanelLab) {
   const { experiment } = settings.now;
   const grids = form.gridsOf(experiment);
   // A study with a title is somebody's design, and keeps its recipe.
-  const fair = history.now.title ? (grids: Grid[]) => grids : form.fairly;
+  const fair = history.now.title ? (grids: Grid[]) => grids : form.withComparableRecipe;
   // The edit is made once the changes before it have been, so that none is lost.
   const change = (edit: (grids: Grid[], now: Description) => Grid[], view?: View) =>
     void settings.change(
@@ -180,29 +176,4 @@ export function sweepFields({ settings, history }: PanelLab) {
     }
     ${[...axes, ""].map(axisRow)}
   </div>`;
-}
-
-/** The whole document, for what the form does not offer. */
-export function advancedEditor(
-  label: string,
-  experiment: object,
-  apply: (text: string) => void,
-  problem?: string,
-) {
-  const submit = (event: Event) => {
-    event.preventDefault();
-    apply((event.target as HTMLFormElement).querySelector("textarea")?.value ?? "");
-  };
-  return html`<form class="actions" @submit=${submit}>
-    <h3>Advanced: ${label.replace("The", "the")}</h3>
-    <textarea
-      aria-label=${label}
-      spellcheck="false"
-      .value=${JSON.stringify(experiment, null, 2)}
-    ></textarea>
-    <div class="row">
-      <button>Apply</button><span class="hint">Any field can be changed here.</span>
-    </div>
-    ${problem ? html`<p class="hint problem" role="alert">${problem}</p>` : nothing}
-  </form>`;
 }

@@ -6,7 +6,7 @@ import { TrialStore, modelKey } from "../../runtime/trial-store";
 import type { State } from "../../work/state";
 
 /** A network that the page can name and load. A hand-derived one has no key. */
-export interface Shelved {
+export interface NamedNetwork {
   name: string;
   experiment: Experiment;
   key?: string;
@@ -23,7 +23,7 @@ export async function loadCheckpoint({ models }: State, key: string): Promise<Bl
 
 export async function loadNetwork(
   state: State,
-  { experiment, key }: Omit<Shelved, "name">,
+  { experiment, key }: Omit<NamedNetwork, "name">,
 ): Promise<Network> {
   if (!key) return { experiment };
   const blob = await loadCheckpoint(state, key);

@@ -18,10 +18,10 @@ import { Player } from "../common/player";
 import { onRemoval } from "../common/removal";
 import { answerPicture, describeAnswer, errorKey } from "../connectedness/pictures";
 import { describeRace, rangesPicture } from "../prey/pictures";
-import { metricChart } from "./axes";
-import { valueText } from "./names";
-import { Part } from "./part";
-import { type Shelved, loadNetwork } from "./shelf";
+import { metricChart } from "../common/metric-chart";
+import { valueText } from "../common/names";
+import { LazyPanel } from "../common/lazy-panel";
+import { type NamedNetwork, loadNetwork } from "./shelf";
 import { type StressKind, stressKinds } from "./stresses";
 
 const SAMPLES = 1000;
@@ -31,10 +31,10 @@ const NO_CLASSIFIER = { "eval.classifier.steps": 1, "eval.classifier.converging_
 type Subject = { network: Network; about: Description };
 
 @define("wirelab-stress")
-export class StressPart extends Part {
+export class StressPart extends LazyPanel {
   /** The first is stressed until the reader chooses. */
-  @property({ attribute: false }) networks: Shelved[] = [];
-  @property({ attribute: false }) openInLab!: (network: Shelved, shown: Partial<Work>) => void;
+  @property({ attribute: false }) networks: NamedNetwork[] = [];
+  @property({ attribute: false }) openInLab!: (network: NamedNetwork, shown: Partial<Work>) => void;
 
   @state() private scores: [level: number, scores: Probes["stress"]][] = [];
   private readonly players = { edge: new Player(this, "edge"), prey: new Player(this, "prey") };
@@ -99,7 +99,7 @@ export class StressPart extends Part {
     return all.find(({ name }) => name === this.history.text(key)) ?? all[0];
   }
 
-  private get shelved(): Shelved | undefined {
+  private get shelved(): NamedNetwork | undefined {
     return this.chosen(this.networks, "stress.network");
   }
 

@@ -2,7 +2,7 @@
 import { NETWORKS } from "../../runtime/core-facts";
 import type { Description, Experiment, NetKind } from "../../runtime/core-types";
 import type { Edits } from "../../runtime/messages";
-import { kindName } from "./names";
+import { kindName } from "../common/names";
 
 /** Lists of values by field, and perhaps a `name` and changes to make `with` them. */
 export type Grid = Record<string, unknown> & { name?: string; with?: Edits };
@@ -105,8 +105,8 @@ export function newRow(kind: NetKind, { experiment, recipe }: Description): Grid
   };
 }
 
-/** The quick recipe teaches every masked wiring the same speed, so one network's study leaves it on becoming a comparison. */
-export function fairly(grids: Grid[], { experiment, recipe }: Description): Grid[] {
+/** When a study grows from one network to several it learns from final answers, since the quick recipe hides their differences. */
+export function withComparableRecipe(grids: Grid[], { experiment, recipe }: Description): Grid[] {
   const networks = (grids: Grid[]) =>
     distinct(
       grids.flatMap((grid) => listOf(grid, "net.depth").map((depth) => [kindOf(grid), depth])),

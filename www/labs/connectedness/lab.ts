@@ -63,7 +63,7 @@ class ConnectednessLab extends PanelLab {
       `${NETWORKS[net.kind].title} ${net.depth}`,
       result && percent(result.metrics.error ?? 0),
     ],
-    standIn: () => this.pretrained.entry && this.pretrained.status,
+    pretrained: () => this.pretrained.entry && this.pretrained,
     hint: () => this.pretrainedDepths(),
   });
   override readonly button: TrainButton = new TrainButton(this, this.training);
@@ -122,7 +122,7 @@ class ConnectednessLab extends PanelLab {
     if (this.shows("tags", "weights", "unit"))
       players.tags.show(board, { experiment: this.hand.now.experiment }, inspected("tags"));
     if (this.shows("learned", "weights", "unit"))
-      players.learned.show(board, pretrained.network ?? training.network(), inspected("learned"));
+      players.learned.show(board, training.network(), inspected("learned"));
     if (this.hasUpdated) return;
     players.tags.open(this.autoplay);
     players.learned.open(this.autoplay && !!training.runs.shown?.result);
@@ -139,7 +139,7 @@ class ConnectednessLab extends PanelLab {
     const kinds = this.offers("network") ? WIRINGS : [this.settings.now.experiment.net.kind];
     const reached = this.shows("pair") ? WIRINGS : this.shows("wiring") ? kinds : [];
     const dense = reached.filter((kind) => !NETWORKS[kind].masked);
-    return [...this.pretrained.assets(dense), ...INSIDE_ASSETS];
+    return ["shipped" as const, ...this.pretrained.assets(dense), ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
@@ -147,12 +147,7 @@ class ConnectednessLab extends PanelLab {
       "Hand-derived tags",
       networkFiles("tags", { experiment: this.hand.now.experiment }),
     ];
-    return [
-      ...this.training.files(),
-      ...this.pretrained.files,
-      byHand,
-      boardFiles(this.drawing.board),
-    ];
+    return [...this.training.files(), byHand, boardFiles(this.drawing.board)];
   }
 
   override useBoard({ rows }: BoardText): void {
@@ -167,9 +162,9 @@ class ConnectednessLab extends PanelLab {
   }
 
   private get subject(): Omit<Subject, "training"> {
-    const own = this.pretrained.network ?? this.training.network();
+    const own = this.training.network();
     const networks: Subject["networks"] = [
-      [own.weights ? "Learned network" : "Untrained network", own],
+      [`${this.training.whose("Learned")} network`, own],
       ["Hand-derived tags", { experiment: this.hand.now.experiment }],
     ];
     return { drawing: this.drawing, networks: own.weights ? networks : networks.reverse() };
@@ -242,12 +237,8 @@ class ConnectednessLab extends PanelLab {
         ? `step ${count(position)}/${count(lastStep)}`
         : layer;
     const weights = shown?.network?.weights;
-    const isPretrained = weights && weights === this.pretrained.network?.weights;
-    const name = isPretrained
-      ? "Pretrained network"
-      : side === "tags" || weights
-        ? title
-        : "Untrained network";
+    const whose = weights ? this.training.whose("Learned") : "Untrained";
+    const name = side === "tags" ? title : `${whose} network`;
     const isOutlined =
       this.shows("unit") && this.inspected === side && this.history.number("unit") !== undefined;
     const view = player.view({
@@ -302,7 +293,7 @@ class ConnectednessLab extends PanelLab {
     const { unit, shown } = this.players[this.inspected];
     const [row, column] = positionOf(this.drawing.board.rows, this.pixel);
     const layered = this.inspected === "learned" && !this.shownNet.recurrent;
-    const learned = shown?.network?.weights ? "Learned" : "Untrained";
+    const learned = shown?.network?.weights ? this.training.whose("Learned") : "Untrained";
     return html`<section class="unit" aria-label="One unit">
       <h2>One unit <span class="hint">point at a board</span></h2>
       <p class="hint">

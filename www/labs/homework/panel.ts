@@ -21,9 +21,8 @@ const FREEDOMS = { seed: "the seed", net: "the wiring", train: "the training", t
 /** A question above a lab, with the student's answers and Hand in. */
 @define("wirelab-homework")
 export class HomeworkPanel extends LitElement {
-  @property({ attribute: false }) lab!: PanelLab;
-  /** New whenever the lab is drawn, since a run can end with no change to the work. */
-  @property({ attribute: false }) drawnAt?: object;
+  /** It is drawn anew whenever the lab is, since a run can end with no change to the work. */
+  @property({ attribute: false, hasChanged: () => true }) lab!: PanelLab;
   @state() private isSetting = false;
   @state() private told?: { text: string; isProblem: boolean; of?: object };
 

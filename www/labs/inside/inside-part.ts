@@ -3,29 +3,19 @@ import { property } from "lit/decorators.js";
 import type { Legend } from "../../runtime/core-types";
 import type { Network } from "../../runtime/messages";
 import { select } from "../../views/fields";
+import { BARRIERS } from "../common/grid-pictures";
 import { shareTask } from "../common/settings";
-import { Part } from "../compare/part";
+import { LazyPanel } from "../common/lazy-panel";
 import type { Subject } from "./panels";
 
-/** A chase has no legend of its own. */
-export const BARRIERS: Legend = {
-  kinds: [
-    ["#", "a wall"],
-    [".", "open"],
-  ],
-  unique: "",
-  marks: "o",
-  is_one_row: false,
-};
-
 /** A panel that studies one of a lab's networks on the lab's board. */
-export abstract class InsidePart extends Part {
+export abstract class InsidePart extends LazyPanel {
   @property({ attribute: false }) subject!: Subject;
 
   private readonly kept = new Map<string, [inputs: unknown[], value: unknown]>();
 
   static override styles: CSSResultGroup = [
-    Part.styles,
+    LazyPanel.styles,
     css`
       :host {
         margin-top: 0;

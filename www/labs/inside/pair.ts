@@ -1,16 +1,14 @@
 import { Task, initialState } from "@lit/task";
 import { css, html } from "lit";
 import { NETWORKS } from "../../runtime/core-facts";
-import type { NetKind } from "../../runtime/core-types";
-import { GALLERY, galleryCheckpoint } from "../../runtime/gallery";
+import { GALLERY, galleryNetwork } from "../../runtime/gallery";
 import type { Network } from "../../runtime/messages";
-import { analyst } from "../../runtime/pool";
 import { boardView } from "../../views/board";
 import { define } from "../../views/define";
 import { choicesOf, select } from "../../views/fields";
 import { plural } from "../../views/format";
 import { Player } from "../common/player";
-import { boardPicture, describePixel, isAtRest, key, outcome } from "../learn/pictures";
+import { boardPicture, describePixel, isAtRest, key, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 
 const SIDES = ["left", "right"] as const;
@@ -19,9 +17,8 @@ type Side = (typeof SIDES)[number];
 /** The gallery's connectedness networks, by name. */
 const PRETRAINED = new Map(
   GALLERY.flatMap((entry) => {
-    const [, kind = "", depth] = /^(.*)-(\d+)$/.exec(entry.name) ?? [];
-    const { title, lab, recurrent, masked } = NETWORKS[kind as NetKind];
-    const name = `${title}, ${plural(Number(depth), recurrent ? "step" : "layer")}, pretrained`;
+    const { title, lab, recurrent, masked } = NETWORKS[entry.kind];
+    const name = `${title}, ${plural(entry.depth, recurrent ? "step" : "layer")}, pretrained`;
     return lab === "connectedness" && !masked ? [[name, entry] as const] : [];
   }),
 );
@@ -34,11 +31,8 @@ export class PairPart extends InsidePart {
     player: new Player(this, "rule", side),
     pretrained: new Task(this, {
       args: () => [this.seen && PRETRAINED.get(this.chosen(side))] as const,
-      task: async ([entry]) => {
-        if (!entry) return initialState;
-        const checkpoint = await galleryCheckpoint(entry);
-        return { entry, network: await analyst().call((api) => api.readNetwork(checkpoint)) };
-      },
+      task: async ([entry]) =>
+        entry ? { entry, network: await galleryNetwork(entry) } : initialState,
     }),
   }));
 

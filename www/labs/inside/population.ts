@@ -15,7 +15,7 @@ import { download } from "../../work/disk";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import { Player, type Shown } from "../common/player";
 import { shapeOf } from "../common/rows";
-import { boardPicture, describePixel, hasWalls, isAtRest, outcome } from "../learn/pictures";
+import { boardPicture, describePixel, hasWalls, isAtRest, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 
 const SILENCED: Cell = { tone: "ink", mark: "cross" };

@@ -14,8 +14,8 @@ import { subheading } from "../../views/heading";
 import { table } from "../../views/table";
 import { onRemoval } from "../common/removal";
 import { shareTask } from "../common/settings";
-import { runsDone } from "../common/status";
-import { metricFormat, metricName } from "../compare/names";
+import { runsDone } from "../common/study-status";
+import { metricFormat, metricName } from "../common/names";
 import { InsidePart } from "./inside-part";
 import { rewiringLink } from "./rewiring-link";
 
@@ -120,7 +120,7 @@ export class RewirePart extends InsidePart {
     onRemoval(training.lab, () => this.cancel());
     try {
       this.problem = undefined;
-      if ((await training.particulars.prepare?.()) === false) return;
+      if ((await training.hooks.prepare?.()) === false) return;
       const { experiment } = this.settings;
       // Two wirings of one kind are trained alike, where they can be.
       const [usual, alike] = [

@@ -9,7 +9,7 @@ import { plural } from "../../views/format";
 import { subheading } from "../../views/heading";
 import { Player } from "../common/player";
 import { positionOf } from "../common/rows";
-import { boardPicture, describePixel, isAtRest, outcome } from "../learn/pictures";
+import { boardPicture, describePixel, isAtRest, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 import { caseKey, caseText, ruleTable, ruleTableStyles, stateText } from "./table-view";
 

@@ -5,7 +5,7 @@ import { type Change, type State, ownData } from "../../work/state";
 import { blankRows, makeBoard } from "../common/drawing";
 import { boardSide } from "../common/settings";
 import { STARTERS, enlarged, isFromFile } from "./own-task";
-import { loadShipped } from "./shipped";
+import { loadShipped } from "../common/shipped";
 
 export const SMALL_BOARDS = 4;
 /** The large board's side, where the experiment has no larger boards of its own. */
@@ -26,7 +26,7 @@ export async function smallBoards(state: State, experiment: Experiment): Promise
 /** What a task starts with: its large board, and for the reader's own some examples to redraw. */
 export async function start(state: State, { experiment, legend }: Description): Promise<Change> {
   const side = experiment.eval.larger?.size ?? USUAL_SIDE;
-  await loadShipped(experiment);
+  if (!["maze", "own"].includes(experiment.task.kind)) await loadShipped();
   if (!isOwn(experiment)) return { boards: { main: await makeBoard(experiment, "random", side) } };
   if (!isFromFile(experiment)) {
     const examples = state.examples ?? STARTERS;

@@ -5,7 +5,7 @@ import { type Shown } from "../common/player";
 import { Training } from "../common/training";
 import { notingWiring } from "../inside/panels";
 import { EDITOR } from "./controls";
-import * as pictures from "./pictures";
+import * as pictures from "../common/grid-pictures";
 
 export function wiringEditor(training: Training, rule: RuleShape, shown?: Shown<"rule">) {
   const [{ lab }, { settings }] = [training, training.lab];

@@ -11,7 +11,7 @@ import { control } from "../../views/fields";
 import { percent, plural } from "../../views/format";
 import { heading } from "../../views/heading";
 import { ruleEditorStyles } from "../../views/rule-editor";
-import { type Downloads, boardFiles, jsonBlob, networkFiles } from "../../work/downloads";
+import { type Downloads, boardFiles, jsonBlob } from "../../work/downloads";
 import { isCheckpoint, readDocument } from "../../work/opening";
 import { type Change, type State, dataOf, ownData } from "../../work/state";
 import { Drawing, SymbolBrush } from "../common/drawing";
@@ -21,6 +21,7 @@ import { shapeOf } from "../common/rows";
 import { boardSide } from "../common/settings";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
+import { shippedFor } from "../common/shipped";
 import { Training } from "../common/training";
 import { TRAINING_CONTROLS, runsPanel, trainingActions } from "../common/training-panels";
 import { INSIDE_ASSETS, insidePanels } from "../inside/panels";
@@ -29,8 +30,7 @@ import { EDITOR, groupsFor } from "./controls";
 import { wiringEditor } from "./editor";
 import { solvedChart, verdict } from "./outcome";
 import { DRAWN_LEGEND, OwnTask, enlarged, isFromFile } from "./own-task";
-import * as pictures from "./pictures";
-import { shippedFor } from "./shipped";
+import * as pictures from "../common/grid-pictures";
 import { learnStyles } from "./styles";
 
 const [LEAST_SIDE, MOST_SIDE] = [3, 255];
@@ -69,7 +69,6 @@ class LearnLab extends PanelLab {
       isFromFile(experiment) ? (dataOf(experiment)?.name ?? "") : experiment.task.kind,
       result && `${percent(result.metrics.solved ?? 0)} solved`,
     ],
-    standIn: () => this.shipped && this.shippedText(),
     hint: () => this.own.hint(),
     prepare: () => {
       this.large.seek();
@@ -83,7 +82,7 @@ class LearnLab extends PanelLab {
     examples: [1, () => this.examplesPanel()],
     board: [2, () => this.boardPanel()],
     wiring: [1, () => this.wiringPanel()],
-    chart: [2, () => solvedChart(this.training, this.shipped)],
+    chart: [2, () => solvedChart(this.training)],
     ...insidePanels(this.training, () => ({ drawing: this.drawing, networks: this.networks })),
     runs: [
       0,
@@ -106,7 +105,8 @@ class LearnLab extends PanelLab {
   override willUpdate(): void {
     const { large, network } = this;
     const show = (player: Player<"rule">, board?: Example) => {
-      const isSmall = (board?.rows.join("").length ?? 0) <= (this.shipped ? LIGHT_PIXELS : 256);
+      const isSmall =
+        (board?.rows.join("").length ?? 0) <= (this.training.standIn ? LIGHT_PIXELS : 256);
       if (board && this.settings.now.legend)
         player.show(board, { ...network, isLight: isSmall && !isOwn(network.experiment) });
     };
@@ -129,7 +129,9 @@ class LearnLab extends PanelLab {
         ? `own.${dataOf(experiment)?.sha256.slice(0, 8) ?? ""}`
         : experiment.task.kind,
     ) as [string, string];
-    if (from === to) return undefined;
+    // An earlier run brings its data back, which are not the examples on screen.
+    const isEarlier = dataOf(before.experiment)?.sha256 !== dataOf(after.experiment)?.sha256;
+    if (from === to) return isEarlier && !more?.examples ? { view: { redrawn: true } } : undefined;
     // Its run is kept, and can be gone on with.
     void this.training.runs.active?.stop().then(() => this.requestUpdate());
     const { boards, ...rest } = await start(state, after);
@@ -142,17 +144,13 @@ class LearnLab extends PanelLab {
   }
 
   override assets() {
-    return ["rules" as const, ...INSIDE_ASSETS];
+    return ["shipped" as const, ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
-    const [{ shipped, experiment }, { drawn }] = [this, this.own];
+    const [{ experiment }, { drawn }] = [this, this.own];
     const lines = () =>
       jsonBlob((drawn ?? []).map((example) => JSON.stringify(example)).join("\n"));
-    const shippedFiles: Downloads = [
-      "Shipped network",
-      networkFiles(experiment.task.kind, this.network),
-    ];
     const examples: Downloads = [
       "Examples",
       [{ label: "JSON Lines", name: "examples.jsonl", make: lines }],
@@ -161,12 +159,7 @@ class LearnLab extends PanelLab {
       ...(!isOwn(experiment) && { task: experiment.task.kind }),
       ...this.drawing.board,
     };
-    return [
-      ...this.training.files(),
-      ...(shipped ? [shippedFiles] : []),
-      ...(drawn ? [examples] : []),
-      boardFiles(board),
-    ];
+    return [...this.training.files(), ...(drawn ? [examples] : []), boardFiles(board)];
   }
 
   override useBoard({ rows }: BoardText): void {
@@ -208,23 +201,14 @@ class LearnLab extends PanelLab {
     return this.own.drawn ? DRAWN_LEGEND : (this.settings.now.legend ?? DRAWN_LEGEND);
   }
 
-  private get shipped() {
-    return this.training.runs.shown ? undefined : shippedFor(this.experiment);
-  }
-
   private get network(): Network {
-    const { shipped, experiment } = this;
-    return shipped ? { experiment, weights: shipped.weights } : this.training.network();
+    return this.training.network();
   }
 
   private get networks(): [string, Network][] {
-    const [{ experiment, network }, shipped] = [this, shippedFor(this.experiment)];
-    const others: [string, Network][] = shipped
-      ? [["Shipped network", { experiment, weights: shipped.weights }]]
-      : [];
-    return this.shipped
-      ? others
-      : [[network.weights ? "Your network" : "Untrained network", network], ...others];
+    const [{ training }, shipped] = [this, shippedFor(this.experiment)?.network];
+    const own: [string, Network] = [`${training.whose("Your")} network`, this.network];
+    return shipped && !training.standIn ? [own, ["Shipped network", shipped]] : [own];
   }
 
   private get smallBoards(): Example[] {
@@ -252,7 +236,7 @@ class LearnLab extends PanelLab {
   private async chooseTask(task: string, main?: Example): Promise<void> {
     const { settings } = this;
     const next = settings.settled().then(({ experiment: { seed } }) => {
-      const [fresh, left] = [() => describe(`rule/${task}`, { seed }), settings.left(task)];
+      const [fresh, left] = [() => describe(`rule/${task}`, { seed }), settings.lastSetupOf(task)];
       return left ? describe(left).catch(fresh) : fresh();
     });
     await settings.replace(next, main && { boards: { main } });
@@ -434,7 +418,7 @@ class LearnLab extends PanelLab {
       return this.own.drawn
         ? "Train it, and its answer shows here."
         : "This task has too many kinds of pixel to draw.";
-    const whose = this.shipped
+    const whose = this.training.standIn
       ? "Shipped network"
       : shown?.network?.weights
         ? "Your network"
@@ -454,15 +438,6 @@ class LearnLab extends PanelLab {
       ${lead}`;
   }
 
-  private shippedText() {
-    const { shipped, experiment } = this;
-    const taught =
-      experiment.train.target === "stepwise"
-        ? " It was taught each step of a hand-derived rule, which is more than final answers."
-        : "";
-    return `A shipped network is at work, trained on ${plural(shipped?.samples ?? 0, "small board")}. Train makes your own, from random weights.${taught}`;
-  }
-
   private wiringPanel() {
     const { settings, experiment, training } = this;
     const { rule } = experiment.net;
@@ -472,7 +447,7 @@ class LearnLab extends PanelLab {
         ${rule && wiringEditor(this.training, rule, this.small[0]?.shown)}
         ${settings.problem([EDITOR])}
         <p class="hint">Every pixel runs this one small network, at every step.</p>
-        ${trainingActions(training, "Train from noise", [])}
+        ${trainingActions(training, [], "Train from noise")}
       </section>
       ${this.shows("runs") ? nothing : settings.morePanel(groupsFor(experiment))}`;
   }

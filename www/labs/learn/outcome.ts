@@ -1,5 +1,5 @@
 // How training went: its chart, and its verdict.
-import { html, nothing } from "lit";
+import { html } from "lit";
 import type { RunResult } from "../../runtime/core-types";
 import type { Axis, Chart } from "../../views/chart";
 import { count, percent } from "../../views/format";
@@ -7,19 +7,16 @@ import { type Curves, runChart, runLines } from "../common/run-chart";
 import { shareTask } from "../common/settings";
 import { Training } from "../common/training";
 import { chartPanel } from "../common/training-panels";
-import { shippedFor } from "./shipped";
 
-export function solvedChart(training: Training, shipped: ReturnType<typeof shippedFor>) {
+export function solvedChart(training: Training) {
   const draw = (curves: Curves): Chart => {
     const { experiment, run } = curves;
-    const end = shipped?.samples ?? Math.max(run?.progress.total ?? 0, experiment.train.samples);
+    const end = Math.max(run?.progress.total ?? 0, experiment.train.samples);
     const runs = curves.runs.filter((run) => shareTask(run.experiment, experiment));
     const lines = runLines([["solved", " ", "path"]], { ...curves, runs }, end);
     // With several attempts, the last point need not be the one that was kept.
     if (run?.progress.attempts && run.progress.attempts > 1)
       lines.forEach((line) => (line.bare = true));
-    if (shipped)
-      lines.push({ tone: "muted", label: " ", points: shipped.curve as [number, number][] });
     const y: Axis = {
       label: "Small boards solved",
       domain: [0, 1],
@@ -28,11 +25,7 @@ export function solvedChart(training: Training, shipped: ReturnType<typeof shipp
     };
     return { ...runChart("Boards solved", end, y, lines, []), labelRoom: 44 };
   };
-  return chartPanel(
-    training,
-    html`While training ${shipped ? html`<span class="hint">as recorded</span>` : nothing}`,
-    draw,
-  );
+  return chartPanel(training, "While training", draw);
 }
 
 export function verdict({

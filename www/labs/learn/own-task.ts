@@ -1,20 +1,20 @@
 // The reader's own task: from a file, or from a handful of boards drawn with their answers.
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { live } from "lit/directives/live.js";
 import type { Example, Experiment, Legend } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
-import { packFiles } from "../../runtime/image-sets";
+import { packFiles } from "../../runtime/own-data";
 import { asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
-import { button } from "../../views/fields";
+import { emit } from "../../views/define";
+import { button, link, tick } from "../../views/fields";
 import { pickFiles } from "../../work/disk";
 import { DRAWN } from "../../work/packing";
 import { type Change, dataOf } from "../../work/state";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import type { PanelLab } from "../common/panel-lab";
 import { columnsOf } from "../common/rows";
-import { boardPicture, describePixel } from "./pictures";
+import { boardPicture, describePixel } from "../common/grid-pictures";
 
 type Drawn = Required<Example>;
 
@@ -192,8 +192,6 @@ export class OwnTask {
         ${example + 1}
       </button>`;
     const blank = { rows: blankRows(SIDE), answer: blankRows(SIDE) };
-    const link = (name: string, change: () => void, disabled = false) =>
-      html`<button class="link" ?disabled=${disabled} @click=${change}>${name}</button>`;
     const turn = () =>
       lab.history.edit({ view: { turned: !lab.history.flag("turned", true), redrawn: true } });
     return html`<div class="row tabs">
@@ -205,15 +203,11 @@ export class OwnTask {
         ${index === drawn.length - 1 ? "The last one is kept back, to test on." : nothing}
         ${verdict}
       </p>
-      <label class="row hint">
-        <input
-          type="checkbox"
-          .checked=${live(lab.history.flag("turned", true))}
-          @change=${turn}
-        />Turn and mirror them, to make more
-      </label>
+      <div class="hint">
+        ${tick("Turn and mirror them, to make more", lab.history.flag("turned", true), turn)}
+      </div>
       <div class="row hint links">
-        ${link("Remove it", () => this.change(drawn.toSpliced(index, 1)), drawn.length === 1)}
+        ${link("Remove it", () => this.change(drawn.toSpliced(index, 1)), { disabled: drawn.length === 1 })}
         ${link("Start blank", () => this.change([blank, blank, blank, blank], 0))}
         ${this.fileButton()}
       </div>`;
@@ -221,8 +215,7 @@ export class OwnTask {
 
   fileButton() {
     const { lab } = this;
-    const open = () =>
-      pickFiles(lab, (files) => lab.dispatchEvent(new CustomEvent("open", { detail: files })));
+    const open = () => pickFiles(lab, (files) => emit(lab, "open", files));
     const hint =
       "Boards with their answers, as .npz, .npy or JSON Lines. You can also drop it here.";
     return lab.opens

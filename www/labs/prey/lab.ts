@@ -7,7 +7,7 @@ import type {
   RunResult,
 } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
-import type { BoardText } from "../../runtime/messages";
+import type { BoardText, Network } from "../../runtime/messages";
 import { define } from "../../views/define";
 import { button, link } from "../../views/fields";
 import { percent, plural } from "../../views/format";
@@ -76,7 +76,7 @@ class PreyLab extends PanelLab {
         : `Range ${net.depth}`,
       result && percent(result.metrics.error ?? result.metrics.accuracy ?? 0),
     ],
-    standIn: () => this.ownPretrained && this.pretrained.status,
+    pretrained: () => this.ownPretrained && this.pretrained,
   });
   override readonly button: TrainButton = new TrainButton(this, this.training);
 
@@ -176,14 +176,14 @@ class PreyLab extends PanelLab {
 
   override assets() {
     const kinds = this.shows("wiring", "decisions") ? ["decision"] : [];
-    return [...this.pretrained.assets(kinds), ...INSIDE_ASSETS];
+    return ["shipped" as const, ...this.pretrained.assets(kinds), ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
     const byHand = networkFiles("circuit", { experiment: this.circuit.now.experiment });
     return [
       ...this.training.files(),
-      ...this.pretrained.files,
+      ...(this.ownPretrained ? [] : this.pretrained.files),
       ["Hand-derived ranges", byHand],
       boardFiles(this.drawing.board),
     ];
@@ -204,7 +204,10 @@ class PreyLab extends PanelLab {
       "Hand-derived ranges",
       { experiment: this.circuit.now.experiment },
     ];
-    return { drawing, networks: "weights" in own ? [["Learned ranges", own], byHand] : [byHand] };
+    return {
+      drawing,
+      networks: own.weights ? [[`${this.whoseRanges} ranges`, own], byHand] : [byHand],
+    };
   }
 
   private get ownPretrained() {
@@ -212,11 +215,18 @@ class PreyLab extends PanelLab {
     return this.training.runs.shown ? undefined : pretrainedAt(experiment.net.depth, experiment);
   }
 
-  private get rangeNetwork() {
+  private get whoseRanges(): string {
+    return this.training.runs.of("range") ? "Learned" : "Shipped";
+  }
+
+  private get rangeNetwork(): Network {
     const [{ experiment }, run] = [this.settings.now, this.training.runs.of("range")];
     if (run) return this.training.network(run);
-    const left = this.settings.left("range") ?? { ...this.usualRange, task: experiment.task };
-    return { experiment: experiment.net.decision ? (left as Experiment) : experiment };
+    const left = this.settings.lastSetupOf("range") ?? {
+      ...this.usualRange,
+      task: experiment.task,
+    };
+    return experiment.net.decision ? { experiment: left as Experiment } : this.training.network();
   }
 
   private readonly offer: Offer = (network, depth, name) => {
@@ -312,7 +322,7 @@ class PreyLab extends PanelLab {
       : html`<span class="good">✓ Every pixel is right</span>`;
     const width = this.shows("territory") ? "" : "whole";
     return html`<section class="answer learned ${width}" aria-label="Learned ranges">
-      ${heading(`${isTrained ? "Learned" : "Untrained"} ranges`)}
+      ${heading(`${isTrained ? this.whoseRanges : "Untrained"} ranges`)}
       ${learned.view({ ...this.look, label: `Learned ranges: ${plural(wrong ?? 0, "pixel")} wrong.` })}
       ${this.optional("steps", learned.scrubber("steps of the learned ranges"))}
       <p class="hint row key">${wrong === undefined ? nothing : key}</p>
@@ -363,7 +373,9 @@ class PreyLab extends PanelLab {
     let excuse: string | undefined;
     const form = (reads: Reads) => {
       const name = `the ${FORMS[reads]}`;
-      const isPretrained = reads === "maps" && !!this.pretrained.network;
+      const { entry, network, status } = this.pretrained;
+      const isPretrained = reads === "maps" && !!network;
+      if (reads === "maps" && entry && !network) excuse = status;
       const { shown, error } =
         this.training.runs.of(reads) || isPretrained ? this.deciders[reads] : {};
       const { decision, answer } = shown?.overview ?? {};

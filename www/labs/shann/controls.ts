@@ -4,7 +4,7 @@ import { choicesOf } from "../../views/fields";
 import { plural } from "../../views/format";
 import { type Control, setting } from "../common/settings";
 import { ENGINE, OPTIMISER, SEED } from "../common/training-controls";
-import { shapeOf } from "./family";
+import { shannShape } from "./family";
 
 export const SHALLOW_UNITS = setting(
   "net.shann.d_in",
@@ -30,7 +30,7 @@ export const GROUPS: Record<string, Control[]> = {
         "net.shann.width": width,
         "net.shann.d_in": Math.max(
           0,
-          Math.min(Math.floor(Number(width)) || 0, shapeOf(experiment).d_in),
+          Math.min(Math.floor(Number(width)) || 0, shannShape(experiment).d_in),
         ),
       }),
     }),

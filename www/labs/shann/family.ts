@@ -4,6 +4,8 @@ import type { Tone } from "../../views/theme";
 
 export type Role = "snn" | "dnn" | "shann" | "wide";
 
+export const PAPER_ROLES: Role[] = ["snn", "dnn", "shann"];
+
 export const LOOKS: Record<Role, { name: string; tone: Tone }> = {
   snn: { name: "SNN", tone: "shallow" },
   dnn: { name: "DNN", tone: "hierarchical" },
@@ -11,7 +13,7 @@ export const LOOKS: Record<Role, { name: string; tone: Tone }> = {
   wide: { name: "Wide DNN", tone: "stray" },
 };
 
-export const shapeOf = ({ net }: Experiment) => net.shann ?? { width: 0, d_in: 0 };
+export const shannShape = ({ net }: Experiment) => net.shann ?? { width: 0, d_in: 0 };
 
 export class Family {
   readonly members: Record<Role, Experiment>;
@@ -29,12 +31,15 @@ export class Family {
 
   withShallow(d_in: number): Experiment {
     const { experiment } = this.base;
-    return { ...experiment, net: { ...experiment.net, shann: { ...shapeOf(experiment), d_in } } };
+    return {
+      ...experiment,
+      net: { ...experiment.net, shann: { ...shannShape(experiment), d_in } },
+    };
   }
 
   /** Each eighth of the width, as in the paper. */
   get sweep(): number[] {
-    const { width } = shapeOf(this.base.experiment);
+    const { width } = shannShape(this.base.experiment);
     return [
       ...new Set(Array.from({ length: 9 }, (_, eighths) => Math.round((width * eighths) / 8))),
     ];

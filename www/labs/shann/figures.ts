@@ -1,16 +1,38 @@
 // The four panels of the paper's Figure 2, from the runs so far: means over seeds, and their range.
-import type { Experiment } from "../../runtime/core-types";
-import type { LabRun } from "../../runtime/lab-run";
+import type { CurvePoint, Experiment, RunResult, StudyResult } from "../../runtime/core-types";
 import type { Axis, Chart, Line } from "../../views/chart";
 import { short } from "../../views/format";
 import type { Tone } from "../../views/theme";
-import { metricChart } from "../compare/axes";
-import { type Family, LOOKS, type Role, shapeOf } from "./family";
+import { metricChart } from "../common/metric-chart";
+import { Family, LOOKS, type Role, shannShape } from "./family";
 
-type Measured = Pick<LabRun, "curve" | "result">;
+export interface Measured {
+  curve: CurvePoint[];
+  result?: Pick<RunResult, "metrics" | "parameters">;
+}
 
-/** An experiment's runs, one for each seed that has started. */
-type RunsOf = (experiment: Experiment) => Measured[];
+/** What the figures are drawn from: the lab's own runs, or recorded ones. */
+export interface Measurements {
+  family: Family;
+  roles: Role[];
+  seeds: number;
+  /** An experiment's runs, one for each seed that has started. */
+  runsOf: (experiment: Experiment) => Measured[];
+}
+
+/** The recorded study has one cell for each network, and its widest is the wide DNN. */
+export function measurementsOf(
+  { experiment, cells, trials }: StudyResult,
+  roles: Role[],
+): Measurements {
+  const widest = Math.max(...cells.map((cell) => shannShape(cell.experiment).width));
+  const runsOf = ({ net }: Experiment) =>
+    trials
+      .filter((trial) => JSON.stringify(trial.experiment.net) === JSON.stringify(net))
+      .map((trial) => ({ curve: trial.curve, result: trial }));
+  const family = new Family({ experiment, matched_width: widest });
+  return { family, roles, seeds: experiment.study?.seeds ?? 1, runsOf };
+}
 
 /** Each place along the x axis, with every seed's value there. */
 type Samples = [x: number, values: number[]][];
@@ -35,14 +57,10 @@ function line(label: string, tone: Tone, samples: Samples, dotted = false): Line
 }
 
 export class Figures {
-  constructor(
-    private readonly family: Family,
-    private readonly roles: Role[],
-    private readonly runsOf: RunsOf,
-  ) {}
+  constructor(private readonly from: Measurements) {}
 
   whileTraining(metric: string): Chart {
-    const { samples: total, batch } = this.family.base.experiment.train;
+    const { samples: total, batch } = this.from.family.base.experiment.train;
     const lines = this.lines((runs) => {
       const longest = runs.toSorted((a, b) => b.curve.length - a.curve.length)[0]?.curve ?? [];
       return longest.map(({ samples }, point) => [
@@ -66,8 +84,8 @@ export class Figures {
   }
 
   byShallowUnits(): Chart {
-    const { family, runsOf } = this;
-    const { width } = shapeOf(family.members.shann);
+    const { family, runsOf } = this.from;
+    const { width } = shannShape(family.members.shann);
     const places = Array.from({ length: width + 1 }, (_, d_in) => d_in);
     const samples: Samples = places.map((d_in) => [
       d_in,
@@ -85,7 +103,7 @@ export class Figures {
   }
 
   byLayer(): Chart {
-    const { depth } = this.family.members.shann.net;
+    const { depth } = this.from.family.members.shann.net;
     const layers = Array.from({ length: depth }, (_, index) => index + 1);
     const at = (runs: Measured[], layer: number) =>
       runs.flatMap(({ curve }) => curve.at(-1)?.metrics[`accuracy_layer_${layer}`] ?? []);
@@ -99,11 +117,11 @@ export class Figures {
   }
 
   private lines(samples: (runs: Measured[]) => Samples, dotted = false): Line[] {
-    return this.roles.map((role) =>
+    return this.from.roles.map((role) =>
       line(
         LOOKS[role].name,
         LOOKS[role].tone,
-        samples(this.runsOf(this.family.members[role])),
+        samples(this.from.runsOf(this.from.family.members[role])),
         dotted,
       ),
     );

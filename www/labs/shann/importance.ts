@@ -5,6 +5,7 @@ import type { ImportanceMaps, LayerImportance } from "../../runtime/core-types";
 import type { ImageSet } from "../../runtime/image-sets";
 import { type Network, asError } from "../../runtime/messages";
 import { newId, withTrainer } from "../../runtime/pool";
+import type { Report } from "../../runtime/report";
 import "../../views/board";
 import { define } from "../../views/define";
 import { button, control } from "../../views/fields";
@@ -14,9 +15,9 @@ import type { Picture } from "../../views/picture";
 import { swatch } from "../../views/shapes";
 import { onRemoval } from "../common/removal";
 import { labStyles } from "../common/styles";
-import { Part } from "../compare/part";
-import { shapeOf } from "./family";
-import { differencePicture, greyPicture } from "./pictures";
+import { LazyPanel } from "../common/lazy-panel";
+import { shannShape } from "./family";
+import { differencePicture, greyPicture } from "../images/pictures";
 
 /** Images for each request: few enough that Stop answers at once. */
 const BATCH = 50;
@@ -30,12 +31,21 @@ const METHOD = {
   ] satisfies [keyof LayerImportance, string][],
 };
 
+/** For each layer and pixel, how far the shallow units lead the hierarchical ones. */
+function differencesOf({ mean_image, layers }: ImportanceMaps, method: keyof LayerImportance) {
+  const lead = ({ [method]: [shallow, hierarchical] }: LayerImportance) =>
+    shallow.map((value, pixel) => value - (hierarchical[pixel] ?? 0));
+  return { mean_image, differences: layers.map(lead) };
+}
+
 /** The paper's Figure 3, computed on request and shown as it sharpens. */
 @define("wirelab-importance")
-export class ImportanceView extends Part {
+export class ImportanceView extends LazyPanel {
   /** A network that is not training. */
   @property({ attribute: false }) network?: Network;
   @property({ attribute: false }) images?: ImageSet;
+  /** The gradient's maps of the recorded study, which stand in until others are computed. */
+  @property({ attribute: false }) recorded?: Report["importance"];
   @state() private maps?: ImportanceMaps;
   @state() private job?: AbortController;
   @state() private problem?: string;
@@ -107,7 +117,7 @@ export class ImportanceView extends Part {
     const { network, images, maps, job, history } = this;
     const method =
       METHOD.choices.find(([name]) => name === history.text("measure"))?.[0] ?? "gradient";
-    const { width = 0, d_in = 0 } = network ? shapeOf(network.experiment) : {};
+    const { width = 0, d_in = 0 } = network ? shannShape(network.experiment) : {};
     const comparable = d_in > 0 && d_in < width && network?.experiment.net.depth !== 1;
     const press = () =>
       job ? this.finish() : network && images && void this.compute(network, images);
@@ -118,33 +128,34 @@ export class ImportanceView extends Part {
         <wirelab-picture label="${name}. ${summary}" .picture=${picture ?? blank}></wirelab-picture>
         <p class="hint">${name}</p>
       </div>`;
-    const figures = () => [
-      figure("Mean image", maps && greyPicture(maps.mean_image, rows, columns, 1)),
-      ...(maps?.layers ?? [undefined, undefined, undefined]).map((layer, index) => {
-        const [shallow = [], hierarchical = []] = layer?.[method] ?? [];
-        const differences = shallow.map((value, pixel) => value - (hierarchical[pixel] ?? 0));
-        const ahead = differences.filter((difference) => difference > 0).length;
-        return figure(
-          `Layer ${index + 2}`,
-          layer && differencePicture(differences, rows, columns),
-          layer && `Shallow units lead at ${ahead} pixels.`,
-        );
-      }),
-    ];
+    const recorded = method === "gradient" && !job ? this.recorded : undefined;
+    const figures = () => {
+      const shown = maps ? differencesOf(maps, method) : recorded;
+      const layers = shown?.differences ?? [undefined, undefined, undefined];
+      return [
+        figure("Mean image", shown && greyPicture(shown.mean_image, rows, columns, 1)),
+        ...layers.map((layer, index) =>
+          figure(
+            `Layer ${index + 2}`,
+            layer && differencePicture(layer, rows, columns),
+            layer && `Shallow units lead at ${layer.filter((it) => it > 0).length} pixels.`,
+          ),
+        ),
+      ];
+    };
+    const lack = network ? !comparable && "It needs both kinds of unit." : "Train SHANN first.";
     const progress = maps
       ? `Over ${count(maps.images)} of ${count(test)} test images.`
-      : !network
-        ? "Train SHANN first."
-        : comparable
-          ? job && "Starting…"
-          : "It needs both kinds of unit.";
+      : recorded
+        ? "Recorded, as a mean over seeds."
+        : lack || (job && "Starting…");
     const controls = [
       control(METHOD, method, history.setter("measure")),
       button(job ? "Stop" : "Compute", press, { disabled: !comparable || !images }),
     ];
     return html`<section aria-label="Importance maps">
       ${heading("Which pixels matter", "", html`<div class="row">${controls}</div>`)}
-      <div class="maps">${guard([maps, method, images], figures)}</div>
+      <div class="maps">${guard([maps, recorded, method, images], figures)}</div>
       <p class="hint row key">
         <span class="row">${swatch("shallow")}more to shallow units</span>
         <span class="row">${swatch("hierarchical")}more to hierarchical ones</span>

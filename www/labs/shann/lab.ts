@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { mnistChunks } from "../../assets/load";
-import type { Description, Experiment } from "../../runtime/core-types";
+import type { Description } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import type { Network } from "../../runtime/messages";
 import "../../views/board";
@@ -23,14 +23,15 @@ import { TrainButton } from "../common/train-button";
 import { rewiringLink } from "../inside/rewiring-link";
 import { GROUPS, SEEDS, SHALLOW_UNITS } from "./controls";
 import { shannDiagram } from "./diagram";
-import { Family, LOOKS, type Role, shapeOf } from "./family";
-import { Figures } from "./figures";
-import { Images } from "./images";
+import { Family, LOOKS, type Role, shannShape } from "./family";
+import { Figures, type Measurements } from "./figures";
+import { Images } from "../images/loading";
 import "./importance";
 import { ownImages, ownImagesStyles } from "./own-images";
 import { PAD_SIDE, drawnImage, inked } from "./pad";
-import { greyPicture } from "./pictures";
+import { greyPicture } from "../images/pictures";
 import "./reconstructions";
+import { RecordedFamily } from "./recorded";
 import { resultsTable } from "./results";
 import { FamilyTraining } from "./training";
 
@@ -42,7 +43,7 @@ async function familyOf(given: Description, usual?: Description): Promise<Descri
   const members = kept ? Object.values(new Family(kept).members) : [];
   if (kept && members.some(({ net }) => JSON.stringify(net) === JSON.stringify(experiment.net)))
     return kept;
-  const family = { "net.depth": 4, "net.shann.d_in": Math.floor(shapeOf(experiment).width / 2) };
+  const family = { "net.depth": 4, "net.shann.d_in": Math.floor(shannShape(experiment).width / 2) };
   return experiment.net.depth > 1 ? given : describe(experiment, family);
 }
 
@@ -90,7 +91,8 @@ class ShannLab extends PanelLab {
 
   private readonly images = new Images(this);
   private readonly drawn = drawnImage(this, this.images);
-  private readonly training = new FamilyTraining(this, this.images);
+  private readonly recorded = new RecordedFamily(this);
+  private readonly training = new FamilyTraining(this, this.images, this.recorded);
   override readonly button: TrainButton = new TrainButton(this, this.training);
   private readonly seen = whenSeen(this);
 
@@ -133,6 +135,7 @@ class ShannLab extends PanelLab {
 
   override willUpdate(): void {
     const { images } = this;
+    this.recorded.update();
     const hasSaved = this.training.all.some(({ state }) => state === "waiting");
     const isNeeded = hasSaved || this.shows("pad", "reconstructions", "importance");
     if (isNeeded && !images.set && !images.problem)
@@ -140,7 +143,7 @@ class ShannLab extends PanelLab {
   }
 
   override assets() {
-    return this.settings.now.on_mnist ? mnistChunks() : [];
+    return this.settings.now.on_mnist ? [...mnistChunks(), ...this.recorded.assets()] : [];
   }
 
   override async adopt(opened: State): Promise<void> {
@@ -170,9 +173,15 @@ class ShannLab extends PanelLab {
     return true;
   }
 
-  private networkOf(experiment: Experiment): Network {
+  private networkOf(role: Role): Network {
+    const experiment = this.training.family.members[role];
     const run = this.training.get(experiment);
-    return { experiment, weights: run?.snapshots.at(-1)?.weights, classifier: run?.classifier };
+    const weights = run?.snapshots.at(-1)?.weights;
+    return this.recorded.network(role) ?? { experiment, weights, classifier: run?.classifier };
+  }
+
+  private get measurements(): Measurements {
+    return this.recorded.shown?.measurements ?? this.training;
   }
 
   /** A button that trains more than the paper's three networks. */
@@ -206,13 +215,14 @@ class ShannLab extends PanelLab {
   }
 
   private reconstructionsPanel() {
-    const [{ set: imageSet }, { family, roles }] = [this.images, this.training];
-    const networks = roles.map((role) => [role, this.networkOf(family.members[role])]);
+    const [{ set: imageSet }, { roles }] = [this.images, this.training];
+    const networks = roles.map((role) => [role, this.networkOf(role)]);
     const view = html`<wirelab-reconstructions
       .images=${imageSet}
       .history=${this.history}
       .drawing=${this.history.now.ink && this.drawn.value}
       .networks=${networks}
+      .isRecorded=${!!this.recorded.network("shann")}
     ></wirelab-reconstructions>`;
     return html`<section class="reconstructions wide" aria-label="Reconstructions">
       ${imageSet ? view : html`<div class="waiting">${this.dataState()}</div>`}
@@ -242,7 +252,7 @@ class ShannLab extends PanelLab {
   private wiringPanel() {
     const { settings, training } = this;
     const { wiring, experiment } = settings.now;
-    const { width, d_in } = shapeOf(experiment);
+    const { width, d_in } = shannShape(experiment);
     const loadsHere = !this.images.set && !this.shows("reconstructions");
     const seeds = control(SEEDS, training.seeds, (to) => this.history.edit({ seeds: Number(to) }));
     return html`<section class="wiring" aria-label="Wiring and training">
@@ -265,13 +275,15 @@ class ShannLab extends PanelLab {
   }
 
   private figurePanel(name: string, title: string, draw: (figures: Figures) => Chart) {
-    const { family, roles, seeds, runsOf, all } = this.training;
+    const [{ measurements }, { all }] = [this, this.training];
+    const { family, seeds, runsOf } = measurements;
     const marks = all.map(({ id, curve, state }) => `${id} ${curve.length} ${state}`).join();
     const chart = guard([family.base.experiment, seeds, marks], () =>
-      draw(new Figures(family, roles, runsOf)),
+      draw(new Figures(measurements)),
     );
     const { length: begun } = runsOf(family.members.shann);
-    const spread = `${begun > 1 ? "mean and range over " : ""}${begun < seeds ? `${begun} of ` : ""}${seeds} seeds`;
+    const over = this.recorded.shown ? "recorded: " : begun > 1 ? "mean and range over " : "";
+    const spread = `${over}${begun < seeds ? `${begun} of ` : ""}${seeds} seeds`;
     return html`<section class="${name} wide ${name === "error" ? "" : "lone"}" aria-label=${title}>
       ${heading(title, seeds > 1 && spread, name === "sweep" ? this.offer("Train the whole range", "sweep") : nothing)}
       <wirelab-chart .chart=${chart}></wirelab-chart>
@@ -279,18 +291,20 @@ class ShannLab extends PanelLab {
   }
 
   private tablePanel() {
-    const { members } = this.training.family;
+    const { family, runsOf } = this.measurements;
+    const { members } = family;
     const wide = this.offer(
       `Train a DNN ${this.settings.now.matched_width ?? 0} wide, with SHANN's count of weights`,
       "wide",
     );
     const rows = (Object.keys(LOOKS) as Role[]).map((role) => ({
-      name: role === "shann" ? `SHANN-${shapeOf(members.shann).d_in}` : LOOKS[role].name,
-      runs: this.training.runsOf(members[role]),
+      name: role === "shann" ? `SHANN-${shannShape(members.shann).d_in}` : LOOKS[role].name,
+      runs: runsOf(members[role]),
       instead: role === "wide" ? wide : undefined,
     }));
     return html`<section class="table wide lone" aria-label="Final figures">
-      ${heading("Final figures", "with controls that the paper lacks")} ${resultsTable(rows)}
+      ${heading("Final figures", `${this.recorded.shown ? "recorded, " : ""}with controls that the paper lacks`)}
+      ${resultsTable(rows)}
       <p class="hint">
         The paper's classifier stops early; the converged one is trained until it no longer
         improves. A dead unit is one of the top layer that no test image moves.
@@ -300,11 +314,12 @@ class ShannLab extends PanelLab {
 
   private importancePanel() {
     const { shann } = this.training.family.members;
-    const network = this.networkOf(shann);
+    const network = this.networkOf("shann");
     const resting = network.weights && !this.training.get(shann)?.active;
     return html`<section class="importance wide lone">
       <wirelab-importance
         .network=${resting ? network : undefined}
+        .recorded=${this.recorded.shown?.importance}
         .images=${this.images.set}
         .history=${this.history}
       ></wirelab-importance>

@@ -3,7 +3,7 @@ import { css, html } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { ImageSet } from "../../runtime/image-sets";
 import "../../views/board";
-import { greyPicture } from "./pictures";
+import { greyPicture } from "../images/pictures";
 
 const SHOWN = 8;
 

@@ -1,7 +1,7 @@
 import { Task } from "@lit/task";
 import { fastViewer } from "../../runtime/pool";
 import type { PanelLab } from "../common/panel-lab";
-import type { Images } from "./images";
+import type { Images } from "../images/loading";
 
 export const PAD_SIDE = 42;
 /** In the pad's pixels. A digit that fills the pad then has strokes as thick as MNIST's. */

@@ -10,9 +10,9 @@ import { heading } from "../../views/heading";
 import type { History } from "../../work/history";
 import { Player } from "../common/player";
 import { labStyles } from "../common/styles";
-import { LOOKS, type Role, shapeOf } from "./family";
+import { LOOKS, type Role, shannShape } from "./family";
 import { errorText, mean } from "./figures";
-import { COLUMNS, type GalleryRow, gallery, galleryStyles } from "./gallery";
+import { COLUMNS, type ImageRow, imageRows, imageRowStyles } from "../images/rows";
 
 /** How many test images measure what silencing loses. */
 const SAMPLE = 500;
@@ -26,6 +26,8 @@ export class Reconstructions extends LitElement {
   @property({ attribute: false }) drawing?: Uint8Array;
   @property({ attribute: false }) networks: [Role, Network][] = [];
   @property({ attribute: false }) history!: History;
+  /** Recorded networks have no classifier, and so make no guesses. */
+  @property({ attribute: false }) isRecorded = false;
 
   private readonly players = new Map<string, Player<"images">>();
   /** Remade only when its inputs change, since a new board makes a player compute again. */
@@ -36,7 +38,7 @@ export class Reconstructions extends LitElement {
 
   static override styles = [
     labStyles,
-    galleryStyles,
+    imageRowStyles,
     css`
       :host {
         container-type: normal;
@@ -66,7 +68,7 @@ export class Reconstructions extends LitElement {
   private silences(): [string, string][] {
     if (!this.shann) return [];
     const [{ width, d_in }, { depth }] = [
-      shapeOf(this.shann.experiment),
+      shannShape(this.shann.experiment),
       this.shann.experiment.net,
     ];
     const later = [...(d_in > 0 ? ["shallow"] : []), ...(d_in < width ? ["hierarchical"] : [])];
@@ -127,12 +129,12 @@ export class Reconstructions extends LitElement {
 
   override render() {
     const { images, silence, firstShown } = this;
-    const row = (name: string, look: Pick<GalleryRow, "name" | "tone">): GalleryRow => {
+    const row = (name: string, look: Pick<ImageRow, "name" | "tone">): ImageRow => {
       const { pixels, guesses } = this.player(name).shown?.overview ?? {};
       return { ...look, pixels, classes: guesses };
     };
     const labels = images.test.labels.subarray(firstShown, firstShown + COLUMNS - 1);
-    const rows: GalleryRow[] = [
+    const rows: ImageRow[] = [
       {
         name: "Image",
         tone: "muted",
@@ -147,10 +149,10 @@ export class Reconstructions extends LitElement {
     return html`<section>
       ${heading(
         "Reconstructions",
-        "and guesses",
+        this.isRecorded ? "by recorded networks" : "and guesses",
         link("Other images", () => this.history.setter("page")(this.page + 1), { look: "hint" }),
       )}
-      ${gallery(images.info, rows, !!this.drawing)}
+      ${imageRows(images.info, rows, !!this.drawing)}
       <div class="row silence">
         ${select("Silence units of SHANN", "Holds them at zero.", choices, silence ? this.chosen : "", this.history.setter("silenced"))}
         <p class="hint" role="status">

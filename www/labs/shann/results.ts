@@ -1,9 +1,8 @@
 // The table of final figures.
 import { html } from "lit";
-import type { LabRun } from "../../runtime/lab-run";
 import { count, percent } from "../../views/format";
 import { cell, cells, table, tableRow } from "../../views/table";
-import { errorText, finalValues, mean } from "./figures";
+import { type Measured, errorText, finalValues, mean } from "./figures";
 
 const COLUMNS: [heading: string, metric: string, format: (value: number) => string][] = [
   ["Error", "reconstruction_mse", errorText],
@@ -26,7 +25,7 @@ function figure(values: number[], format: (value: number) => string) {
 }
 
 /** A row that has no runs shows `instead`, if it has one. */
-export function resultsTable(rows: { name: string; runs: LabRun[]; instead?: unknown }[]) {
+export function resultsTable(rows: { name: string; runs: Measured[]; instead?: unknown }[]) {
   const row = ({ name, runs, instead }: (typeof rows)[number]) => {
     const weights = runs[0]?.result?.parameters;
     if (instead && runs.length === 0) return tableRow(name, cell(instead, "", 5));

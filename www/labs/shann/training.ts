@@ -1,5 +1,5 @@
 import type { Experiment } from "../../runtime/core-types";
-import { LabRun } from "../../runtime/lab-run";
+import { LabRun, runKey } from "../../runtime/lab-run";
 import { type StudyOptions, StudyRun } from "../../runtime/study-run";
 import { TrialStore } from "../../runtime/trial-store";
 import { duration, plural } from "../../views/format";
@@ -7,17 +7,15 @@ import { dataOf } from "../../work/state";
 import type { PanelLab } from "../common/panel-lab";
 import { onRemoval } from "../common/removal";
 import { dropRepeats } from "../common/runs";
-import { linkVerdict, runsDone, statusView, studyNews, underWay } from "../common/status";
+import { linkVerdict, statusView } from "../common/status";
+import { runsDone, studyNews, underWay } from "../common/study-status";
 import type { Pausable, Trainee } from "../common/train-button";
-import { Family, type Role, shapeOf, withSeeds } from "./family";
-import type { Images } from "./images";
+import { Family, PAPER_ROLES, type Role, shannShape, withSeeds } from "./family";
+import type { Images } from "../images/loading";
+import type { RecordedFamily } from "./recorded";
 
 /** One seed of each network trains side by side, however few the workers. */
 const ABREAST = 4;
-const PAPER_ROLES: Role[] = ["snn", "dnn", "shann"];
-
-const keyOf = (experiment: Experiment) => JSON.stringify(experiment);
-const hasBegun = (run: LabRun) => run.state !== "waiting" || run.snapshots.length > 0;
 
 /** Trains the paper's three networks, and any more that are asked for, as a study. */
 export class FamilyTraining implements Trainee {
@@ -29,6 +27,7 @@ export class FamilyTraining implements Trainee {
   constructor(
     private readonly lab: PanelLab,
     private readonly images: Images,
+    private readonly recorded: RecordedFamily,
   ) {
     lab.addController(this);
     onRemoval(lab, () => {
@@ -53,8 +52,8 @@ export class FamilyTraining implements Trainee {
   get family(): Family {
     const { settings, history } = this.lab;
     const trained = this.all.find(({ id }) => id === history.text("family"));
-    const isEdited = !this.active && this.get(settings.now.experiment);
-    if (isEdited || !trained || dataOf(trained.experiment)?.sha256 !== this.images.info?.sha256)
+    const hasOwnRun = !this.active && this.get(settings.now.experiment);
+    if (hasOwnRun || !trained || dataOf(trained.experiment)?.sha256 !== this.images.info?.sha256)
       return new Family(settings.now);
     return new Family({
       experiment: trained.experiment,
@@ -64,13 +63,13 @@ export class FamilyTraining implements Trainee {
 
   get roles(): Role[] {
     const { wide, dnn } = this.family.members;
-    return this.get(wide) && keyOf(wide) !== keyOf(dnn) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
+    return this.get(wide) && runKey(wide) !== runKey(dnn) ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
   }
 
   /** A repeat that was cancelled gives way to the run that it was repeating. */
   get(experiment: Experiment): LabRun | undefined {
-    const key = keyOf(experiment);
-    const own = this.all.filter((run) => run.key === key && hasBegun(run));
+    const key = runKey(experiment);
+    const own = this.all.filter((run) => run.key === key && run.hasBegun);
     return own.findLast(({ active, result }) => active || result) ?? own.at(-1);
   }
 
@@ -82,7 +81,7 @@ export class FamilyTraining implements Trainee {
     const { set } = this.images;
     if (!this.active) dropRepeats(this.lab);
     else if (this.given.some((run) => !this.all.includes(run))) this.study?.cancel();
-    for (const run of this.all.filter((run) => run.state === "waiting" && hasBegun(run))) {
+    for (const run of this.all.filter((run) => run.state === "waiting" && run.hasBegun)) {
       if (!set || dataOf(run.experiment)?.sha256 !== set.info.sha256) continue;
       const data = { info: set.info, packed: set.packed };
       run.start({ data, hold: true, weights: "live" }, () => this.lab.requestUpdate());
@@ -93,7 +92,7 @@ export class FamilyTraining implements Trainee {
     const extra = more === "sweep" ? family.sweep.map((d_in) => family.withShallow(d_in)) : [];
     const roles: Role[] = more === "wide" ? [...PAPER_ROLES, "wide"] : PAPER_ROLES;
     const networks = [...roles.map((role) => family.members[role]), ...extra];
-    return [...new Map(networks.map((network) => [keyOf(network), network])).values()];
+    return [...new Map(networks.map((network) => [runKey(network), network])).values()];
   }
 
   /** A link can ask for more networks than the paper's three. */
@@ -111,14 +110,14 @@ export class FamilyTraining implements Trainee {
     const [networks, { seeds }] = [this.networks(family, more), this];
     const wanted = networks.flatMap((network) => withSeeds(network, seeds));
     const latest = wanted.map((one) =>
-      this.all.findLast((run) => run.key === keyOf(one) && !run.isImported),
+      this.all.findLast((run) => run.key === runKey(one) && !run.isImported),
     );
     const isRepeat = latest.every((run) => run?.result);
     const given = wanted.map(
       (one, index) => (isRepeat ? undefined : latest[index]) ?? new LabRun(one),
     );
-    const find = (experiment: Experiment) => given.find(({ key }) => key === keyOf(experiment));
-    const matched = shapeOf(family.members.wide).width;
+    const find = (experiment: Experiment) => given.find(({ key }) => key === runKey(experiment));
+    const matched = shannShape(family.members.wide).width;
     const view = { family: find(family.members.shann)?.id, matched, asked: more, took: undefined };
     history.edit({ runs: [...new Set([...this.all, ...given])], view });
     this.given = given;
@@ -184,7 +183,8 @@ export class FamilyTraining implements Trainee {
     const text = () => {
       const progress = runsDone(done, wanted.length);
       if (study?.active) return underWay(study, lab);
-      if (!wanted.some(Boolean)) return "The weights are noise until you train.";
+      if (!wanted.some(Boolean))
+        return this.recorded.status ?? "The weights are noise until you train.";
       if (wanted.some((run) => run?.isMoving)) return "Testing saved networks…";
       if (wanted.some((run) => run?.paused)) return `Paused, with ${progress}.`;
       if (wanted.some((run) => run?.state === "waiting"))
@@ -194,7 +194,7 @@ export class FamilyTraining implements Trainee {
       const isLast = this.get(family.members.shann)?.id === lab.history.text("family");
       return (isLast ? lab.history.text("took") : undefined) ?? "Showing saved networks.";
     };
-    const isChanged = keyOf(family.base.experiment) !== keyOf(lab.settings.now.experiment);
+    const isChanged = runKey(family.base.experiment) !== runKey(lab.settings.now.experiment);
     const begun = wanted.some(Boolean) ? "ready" : undefined;
     const diverged = wanted.find((run) => run?.result?.status === "diverged");
     return statusView({

@@ -83,6 +83,7 @@ class TagsLab extends PanelLab {
         display: block;
         font-weight: 600;
       }
+      /* The first selector outranks the rule for phones, so that a figure never has the question. */
       .panels:not(.all) .asks,
       .asks {
         display: none;

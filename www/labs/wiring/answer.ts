@@ -10,11 +10,11 @@ import { type Brush, Drawing, SymbolBrush, makeBoard } from "../common/drawing";
 import { Player } from "../common/player";
 import { boardSide } from "../common/settings";
 import type { Training } from "../common/training";
-import { BARRIERS } from "../inside/inside-part";
-import { boardPicture, describePixel, isAtRest, outcome, piecesOf } from "../learn/pictures";
+import { BARRIERS } from "../common/grid-pictures";
+import { boardPicture, describePixel, isAtRest, outcome, piecesOf } from "../common/grid-pictures";
 import { ChaseBrush } from "../prey/editing";
-import { COLUMNS, gallery } from "../shann/gallery";
-import type { Images } from "../shann/images";
+import { COLUMNS, imageRows } from "../images/rows";
+import type { Images } from "../images/loading";
 
 /** Undefined for a task whose answer is no board, or whose files are not here. */
 export async function firstBoard(
@@ -79,7 +79,7 @@ export class Answer {
 
   render() {
     const { lab } = this.training;
-    const title = this.training.network().weights ? "Its answer" : "Untrained";
+    const title = this.training.whose("Its answer");
     if (!this.hasBoard)
       return html`<section class="answer whole" aria-label="Its answer">
         ${heading(title)} ${this.reconstructions()}
@@ -117,7 +117,7 @@ export class Answer {
       return html`<p class="hint" role="status">
         ${problem ?? (loading ? "Loading the images…" : absent)}
       </p>`;
-    return gallery(
+    return imageRows(
       set.info,
       [
         { name: "Image", tone: "muted", pixels: this.sample?.images },

@@ -1,14 +1,13 @@
 import { Task } from "@lit/task";
 import { css, html, nothing } from "lit";
-import { state } from "lit/decorators.js";
 import { mnistChunks } from "../../assets/load";
 import type { Description, Experiment } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
-import { packFiles } from "../../runtime/image-sets";
+import { packFiles } from "../../runtime/own-data";
 import { type BoardText, asError } from "../../runtime/messages";
 import { analyst } from "../../runtime/pool";
 import { define } from "../../views/define";
-import { type Choices, select } from "../../views/fields";
+import { select } from "../../views/fields";
 import { plural, short } from "../../views/format";
 import { heading } from "../../views/heading";
 import { type RuleEdit, ruleEditor, ruleEditorStyles } from "../../views/rule-editor";
@@ -17,7 +16,10 @@ import { wiringDiagram } from "../../views/wiring-diagram";
 import type { Downloads } from "../../work/downloads";
 import { isCheckpoint, readDocument } from "../../work/opening";
 import { type State, dataOf } from "../../work/state";
+import { checkedBoard } from "../../work/unpacking";
+import { JsonEditor, jsonEditorStyles } from "../common/json-editor";
 import { PanelLab, type Panels } from "../common/panel-lab";
+import { Pretrained } from "../common/pretrained";
 import { type Curves, runLines } from "../common/run-chart";
 import { type Control, setting, shareTask } from "../common/settings";
 import { labStyles } from "../common/styles";
@@ -25,23 +27,15 @@ import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
 import * as controls from "../common/training-controls";
 import * as panels from "../common/training-panels";
-import { metricChart } from "../compare/axes";
-import { metricFormat, metricName, samplesName } from "../compare/names";
-import { advancedEditor, setupStyles } from "../compare/setup";
+import { metricChart } from "../common/metric-chart";
+import { metricFormat, metricName, samplesName } from "../common/names";
 import { INSIDE_ASSETS, insidePanels, notingWiring } from "../inside/panels";
-import { galleryStyles } from "../shann/gallery";
-import { Images } from "../shann/images";
+import { imageRowStyles } from "../images/rows";
+import { Images } from "../images/loading";
 import { Answer, firstBoard } from "./answer";
 import type { Wiring } from "./document";
 import { layerCards, layerStyles } from "./layers";
-
-const STARTS: Choices = Object.entries({
-  "": "Start from…",
-  "edge/deep": "Deep, on connectedness",
-  "edge/discover": "Neighbours, on connectedness",
-  "shann/dnn": "A DNN, on digits",
-  "shann/shann": "SHANN, on digits",
-});
+import { STARTS, pretrainedStart } from "./starts";
 
 const STEPS = setting("net.depth", "Steps", "How often the tied layer repeats.", 1);
 
@@ -59,11 +53,16 @@ export async function open(state: State) {
 /** The lab of any network that has none of its own. Its wiring is edited layer by layer. */
 @define("wirelab-wiring")
 class WiringLab extends PanelLab {
-  @state() private editorProblem?: string;
+  private readonly json = new JsonEditor(this, "experiment");
   readonly controlNames = ["example", "steps", ...panels.TRAINING_CONTROLS];
   protected readonly asking = ["layers", "wiring"];
 
   private readonly images: Images = new Images(this);
+  private readonly pretrained = new Pretrained(this);
+  private readonly start = new Task(this, {
+    args: () => [this.settings.now.experiment] as const,
+    task: ([experiment]) => pretrainedStart(experiment),
+  });
   private readonly training: Training = new Training(this, {
     trained: ["answer", "wiring", "chart"],
     verdict: ({ metrics }) =>
@@ -72,7 +71,7 @@ class WiringLab extends PanelLab {
       result ? plural(result.parameters, "weight") : "A wiring",
       result && this.scores(result.metrics)[0],
     ],
-    standIn: () => undefined,
+    pretrained: () => this.pretrained.entry && this.pretrained,
     data: (experiment) => {
       const { info, packed } = this.images.set ?? {};
       return packed && info && info.sha256 === dataOf(experiment)?.sha256
@@ -89,10 +88,10 @@ class WiringLab extends PanelLab {
   private readonly cards = new Map<number, Control>();
 
   private readonly inside = insidePanels(this.training, () => {
-    const network = this.training.network();
+    const { training, answer } = this;
     return {
-      drawing: this.answer.drawing,
-      networks: [[network.weights ? "Your network" : "Untrained network", network]],
+      drawing: answer.drawing,
+      networks: [[`${training.whose("Your")} network`, training.network()]],
     };
   });
   private readonly comparing = insidePanels(
@@ -127,10 +126,9 @@ class WiringLab extends PanelLab {
   });
 
   static override styles = [
-    ...[labStyles, layerStyles, ruleEditorStyles, galleryStyles, setupStyles],
+    ...[labStyles, layerStyles, ruleEditorStyles, imageRowStyles, jsonEditorStyles],
     css`
-      .layers,
-      .editor {
+      .layers {
         grid-column: 1 / -1;
       }
       .actions {
@@ -151,6 +149,8 @@ class WiringLab extends PanelLab {
     const { images } = this;
     if (this.isOnImages && !images.set && !images.problem)
       void this.seen.then(() => (images.problem ? undefined : images.load()));
+    const standsIn = !this.show && !this.training.runs.shown;
+    this.pretrained.want(standsIn ? this.start.value : undefined);
     if (this.shows("answer")) this.answer.update();
   }
 
@@ -163,15 +163,16 @@ class WiringLab extends PanelLab {
   }
 
   override assets() {
-    return [...(this.settings.now.on_mnist ? mnistChunks() : []), ...INSIDE_ASSETS];
+    const images = this.settings.now.on_mnist ? mnistChunks() : [];
+    return [...images, ...this.pretrained.assets([]), ...INSIDE_ASSETS];
   }
 
   protected downloads(): Downloads[] {
     return this.training.files();
   }
 
-  override useBoard(board: BoardText): void {
-    this.answer.drawing.use(board);
+  override async useBoard(board: BoardText): Promise<void> {
+    this.answer.drawing.use(await checkedBoard(this.settings.now.experiment, board));
   }
 
   /** For a task that is not generated, other files are its data. */
@@ -240,7 +241,7 @@ class WiringLab extends PanelLab {
     const starts = select(
       "Example",
       "A wiring and its task, to start from.",
-      STARTS,
+      [["", "Start from…"], ...STARTS.map(([preset, name]): [string, string] => [preset, name])],
       "",
       (preset) => void (preset && start(String(preset))),
     );
@@ -277,20 +278,6 @@ class WiringLab extends PanelLab {
   private wiringPanel() {
     const { settings } = this;
     const { wiring, experiment, recurrent, rule } = settings.now;
-    const apply = async (text: string) => {
-      try {
-        this.editorProblem = await settings.replace(await describe(JSON.parse(text)));
-      } catch (thrown) {
-        this.editorProblem = `Not changed: ${asError(thrown).message}.`;
-      }
-    };
-    const advanced = () =>
-      advancedEditor(
-        "The experiment as JSON",
-        experiment,
-        (text) => void apply(text),
-        this.editorProblem,
-      );
     return html`<section class="wiring" aria-label="Wiring and training">
         ${heading("Wiring", "", settings.moreButton())}
         ${rule ? nothing : wiringDiagram(wiring, experiment.net.depth)}
@@ -298,10 +285,9 @@ class WiringLab extends PanelLab {
           ${plural(wiring.neurons, "neuron")} · ${plural(wiring.parameters, "parameter")}
         </p>
         ${recurrent ? html`<label class="row">Steps ${settings.input(STEPS)}</label>` : nothing}
-        ${panels.trainingActions(this.training, "Train", [STEPS])}
+        ${panels.trainingActions(this.training, [STEPS])}
       </section>
-      ${settings.morePanel(GROUPS)}
-      ${settings.isUnfolded ? html`<section class="editor">${advanced()}</section>` : nothing}`;
+      ${settings.morePanel(GROUPS)} ${this.json.render()}`;
   }
 
   private chart(curves: Curves) {

@@ -24,10 +24,11 @@ export const describeCheckpoint = (checkpoint: Blob) =>
     snapshot: { samples: saved.samples(), weights: saved.weights() },
   }));
 
-export const readNetwork = (checkpoint: Blob): Promise<Network> =>
+export const readNetwork = (checkpoint: Blob): Promise<Network & { curve: CurvePoint[] }> =>
   withSaved(checkpoint, (saved) => ({
     experiment: (saved.description() as Description).experiment,
     weights: saved.weights(),
+    curve: saved.curve() as CurvePoint[],
   }));
 
 export const checkpointOf = ({ experiment, weights }: Network) =>

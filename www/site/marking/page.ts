@@ -11,6 +11,8 @@ import { markingStyles } from "./styles";
 
 const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
+const DETAILS = ["Found", "Choices", "True result", "Prediction", "Answer"];
+
 /** The page that checks handed-in homework. */
 @define("wirelab-marking")
 export class MarkingPage extends LitElement {
@@ -155,7 +157,6 @@ function verdict({ same, checked }: CheckRow): string {
 }
 
 function rowsTable(rows: CheckRow[]) {
-  const list = (lines: string[]) => lines.map((line) => html`<div>${line}</div>`);
   const line = (row: CheckRow) => {
     const { problem, differences, departures, same_run_as: copies, checked } = row;
     const found = [
@@ -167,30 +168,27 @@ function rowsTable(rows: CheckRow[]) {
     const metrics = Object.entries(checked?.metrics ?? {}).map(
       ([name, value]) => `${name} ${figures.format(value)}`,
     );
+    const size = checked?.parameters ? [plural(checked.parameters, "weight")] : [];
+    const details = [
+      found.flat(),
+      row.choices,
+      [...size, metrics.join(", ")],
+      [row.prediction],
+      [row.answer],
+    ];
+    const cell = (lines: (string | null)[], at: number) =>
+      html`<td data-heading=${DETAILS[at] ?? ""}>
+        ${lines.filter(Boolean).map((line) => html`<div>${line}</div>`)}
+      </td>`;
     return html`<tr>
       <th scope="row">
         ${row.name ?? row.file}${row.name === null ? nothing : html`<div class="hint">${row.file}</div>`}
       </th>
       <td class="verdict ${row.same ? "good" : "problem"}">${verdict(row)}</td>
-      <td>${list(found.flat())}</td>
-      <td>${list(row.choices)}</td>
-      <td>
-        ${checked?.parameters ? html`<div>${plural(checked.parameters, "weight")}</div>` : nothing}
-        <div class="hint">${metrics.join(", ")}</div>
-      </td>
-      <td>${row.prediction}</td>
-      <td>${row.answer}</td>
+      ${details.map(cell)}
     </tr>`;
   };
-  const headings = [
-    "Student",
-    "Repeated",
-    "Found",
-    "Choices",
-    "True result",
-    "Prediction",
-    "Answer",
-  ];
+  const headings = ["Student", "Repeated", ...DETAILS];
   return html`<div class="scrolls" role="region" aria-label="Checked submissions" tabindex="0">
     <table>
       <thead>

@@ -51,7 +51,6 @@ export const markingStyles = css`
   }
   table {
     width: 100%;
-    min-width: 900px;
     border-collapse: collapse;
     font-size: 13px;
   }
@@ -70,5 +69,30 @@ export const markingStyles = css`
   }
   .verdict {
     white-space: nowrap;
+  }
+  /* Seven columns do not fit, so each submission becomes a card. */
+  @media (width < 940px) {
+    thead,
+    td[data-heading]:not(:has(div)) {
+      display: none;
+    }
+    tr {
+      display: grid;
+      gap: 4px;
+      padding: 10px 0;
+      border-top: 1px solid var(--wirelab-line);
+    }
+    th,
+    td {
+      max-width: none;
+      padding: 0;
+      border: 0;
+      overflow-wrap: anywhere;
+    }
+    td[data-heading]::before {
+      content: attr(data-heading);
+      color: var(--wirelab-muted);
+      font-size: 12px;
+    }
   }
 `;

@@ -17,7 +17,8 @@ export const compare = (setups: unknown) => [
       </p>
       <p>
         The first study is cut to fit a few minutes. Its feedforward networks see a thousandth of
-        the paper's boards, so they stop well above its errors. Press Run, and the charts fill.
+        the paper's boards, so they stop well above its errors. The charts show a recorded run of it
+        until you press Run.
       </p>`,
     figure: ["table"],
   },

@@ -29,8 +29,9 @@ export const connectedness = (setups: unknown) => [
       </p>
       <h2>Can a network find the rule?</h2>
       <p>
-        This one has the same wiring, but its weights start as noise. Press Train. It sees thousands
-        of boards, and after each few its weights move a little toward fewer errors.
+        This one has the same wiring, but nobody chose its weights. They started as noise. It then
+        saw thousands of boards, and after each few they moved a little toward fewer errors. What
+        you see is a recorded run: press Train, and it happens again in a few seconds.
       </p>`,
     figure: ["learned", "wiring"],
   },

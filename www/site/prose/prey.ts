@@ -33,8 +33,8 @@ export const prey = (setups: unknown) => [
       </p>
       <h2>Can the ranges be learned?</h2>
       <p>
-        This network has the wiring of a range, and its weights start as noise. Press Train, and
-        watch its ranges become the true ones.
+        This network has the wiring of a range, and learned its weights in a recorded run. Press
+        Train, and watch a new one go from noise to the true ranges.
       </p>`,
     figure: ["learned", "wiring"],
   },

@@ -20,8 +20,8 @@ export const shann = (setups: unknown) => [
         while its depth stays at one.
       </p>
       <p>
-        Press Train, and these charts fill. One has how far the redrawn digits are from the true
-        ones. For the other, each network is frozen every 1,000 steps, and a new
+        The charts show a recorded run until you press Train. One has how far the redrawn digits are
+        from the true ones. For the other, each network is frozen every 1,000 steps, and a new
         <b>linear classifier</b>, a single layer of weights, learns to name the digits from its
         units.
       </p>`,

@@ -7,10 +7,10 @@ import "../../views/chart";
 import { whenSeen } from "../../views/seen";
 import { tableStyles } from "../../views/table";
 import type { History } from "../../work/history";
-import { labStyles } from "../common/styles";
+import { labStyles } from "./styles";
 
-/** A part of the Compare page with a question of its own. It computes nothing until it is seen. */
-export abstract class Part extends LitElement {
+/** A panel with a question of its own. It computes nothing until it is seen. */
+export abstract class LazyPanel extends LitElement {
   /** It is drawn anew whenever the lab is, since its choices are in the lab's work. */
   @property({ attribute: false, hasChanged: () => true }) history!: History;
   @state() protected seen = false;

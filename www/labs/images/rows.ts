@@ -9,7 +9,7 @@ import { greyPicture } from "./pictures";
 /** The drawing, and then test images. */
 export const COLUMNS = 8;
 
-export interface GalleryRow {
+export interface ImageRow {
   name: string;
   tone: Tone;
   /** Image after image. */
@@ -17,7 +17,7 @@ export interface GalleryRow {
   classes?: (number | undefined)[];
 }
 
-export const galleryStyles = css`
+export const imageRowStyles = css`
   .gallery {
     display: grid;
     grid-template-columns: 64px repeat(${COLUMNS}, minmax(0, 1fr));
@@ -56,13 +56,13 @@ export const galleryStyles = css`
 `;
 
 /** The first row is the truth. `drawn` says whether the first column has anything in it. */
-export function gallery(
+export function imageRows(
   { rows, columns, classes: names }: DataInfo,
-  all: GalleryRow[],
+  all: ImageRow[],
   drawn: boolean,
 ) {
   const size = rows * columns;
-  const cell = ({ name, pixels, classes }: GalleryRow, index: number) => {
+  const cell = ({ name, pixels, classes }: ImageRow, index: number) => {
     const extra = index >= 5 ? "extra" : "";
     if (!pixels || pixels.length <= index * size || (index === 0 && !drawn))
       return html`<div class=${extra}></div>`;
@@ -77,7 +77,7 @@ export function gallery(
       ${caption ? html`<i class=${wrong ? "problem" : ""} aria-hidden="true">${caption}</i>` : nothing}
     </div>`;
   };
-  const row = (row: GalleryRow) =>
+  const row = (row: ImageRow) =>
     html`<b .style=${`color: ${toneColour(row.tone)}`}>${row.name}</b
       >${Array.from({ length: COLUMNS }, (_, index) => cell(row, index))}`;
   return html`<div class="gallery">${all.map(row)}</div>`;

@@ -1,15 +1,13 @@
-//! How long a study will take: each run's arithmetic is counted, and this machine is timed briefly.
+//! How long a run will take: its arithmetic is counted, and this machine is timed briefly.
 
-use super::StudyProgress;
 use crate::engine::{EngineKind, LANES, Optimiser, Precision};
 use crate::error::Result;
-use crate::experiment::{Classifier, Experiment, Growth, Search, Study, Task};
+use crate::experiment::{Classifier, Experiment, Growth, Task};
 use crate::net::{Layout, Link, Role, Source, Wiring};
 use crate::random::Purpose;
 use crate::tasks::edge::EdgeSampler;
 use crate::tasks::{BLOCK, BoardStream};
 use crate::train::{Converging, StepBench};
-use serde::Serialize;
 use serde_json::json;
 use std::time::Duration;
 use web_time::Instant;
@@ -64,7 +62,7 @@ impl Speeds {
         self.training(run) + self.exams(run)
     }
 
-    fn exams(self, run: &Experiment) -> f64 {
+    pub(super) fn exams(self, run: &Experiment) -> f64 {
         (run.eval.points + 1) as f64 * self.exam(run, run.eval.validation)
             + self.exam(run, run.eval.test)
             + self.converging(run)
@@ -146,7 +144,7 @@ impl Speeds {
         effort * self.pixel * size.pixels() as f64 + net.decision.map_or(0.0, ranges)
     }
 
-    fn training(self, run: &Experiment) -> f64 {
+    pub(super) fn training(self, run: &Experiment) -> f64 {
         let mean = |Growth { from, to }| (from as f64 * to as f64).sqrt().ceil() as u64;
         let depth =
             run.train.grow.map_or(run.learning().map_or(1, |learning| learning.depth), |grow| {
@@ -155,11 +153,12 @@ impl Speeds {
         // Growing boards average about half of the last ones' work.
         let growth = if run.train.first_size.is_some() { 0.55 } else { 1.0 };
         let each = growth * self.step(run, depth) / run.train.batch as f64 + self.sample(run);
-        let earlier = run.upstream().or(run.precursor()).map_or(0.0, |first| self.training(&first));
+        let earlier =
+            run.range_experiment().or(run.pretraining()).map_or(0.0, |first| self.training(&first));
         slowness(run) * each * run.training_samples() as f64 + earlier
     }
 
-    fn exam(self, run: &Experiment, samples: u64) -> f64 {
+    pub(super) fn exam(self, run: &Experiment, samples: u64) -> f64 {
         let depth = run.test_depths().max().unwrap_or(1);
         let each = self.forward(&run.wiring(), depth) + self.sample(run);
         let samples = match (&run.task, run.eval.classifier) {
@@ -207,93 +206,4 @@ fn fastest(mut work: impl FnMut()) -> f64 {
         start.elapsed().as_secs_f64() / calls
     };
     (0..4).map(|_| spell()).fold(f64::INFINITY, f64::min)
-}
-
-/// Above what a job, and a point of its curve, take up in findings, results and tables.
-const JOB_BYTES: u64 = 32 << 10;
-const POINT_BYTES: u64 = 3 << 10;
-/// The same in memory, where the planner holds every finding until the study ends.
-const JOB_MEMORY: u64 = 8 << 10;
-const POINT_MEMORY: u64 = 1 << 10;
-
-/// In seconds of one worker, and bytes.
-pub(super) struct CellCost {
-    pub run: f64,
-    /// One trial's part in one round of the search.
-    pub round: f64,
-    pub total: f64,
-    /// The jobs that must follow one another.
-    chain: f64,
-    /// Of one run, and of all its findings.
-    memory: u64,
-    findings: u64,
-    /// The weights and findings that stay, and the checkpoints of a search under way.
-    storage: u64,
-}
-
-impl CellCost {
-    /// `candidates` are the runs of its search, if it has one.
-    pub fn of(
-        cell: &Experiment,
-        candidates: &[Experiment],
-        study: &Study,
-        speeds: Speeds,
-    ) -> Result<Self> {
-        let sampled = if candidates.is_empty() {
-            std::slice::from_ref(cell)
-        } else {
-            &candidates[..candidates.len().min(8)]
-        };
-        let training =
-            sampled.iter().map(|run| speeds.training(run)).sum::<f64>() / sampled.len() as f64;
-        let validation = speeds.exam(cell, cell.eval.validation);
-        let run = training + speeds.exams(cell);
-        let search = study.search.as_ref();
-        let round = search.map_or(0.0, |search| training / search.rounds as f64 + 1.5 * validation);
-        let sizes: Vec<_> = search.into_iter().flat_map(Search::round_sizes).collect();
-        let extremes = search.map(|search| search.extremes(cell)).transpose()?;
-        let memory = extremes.iter().flatten().map(Experiment::memory).max();
-        let weights = 4 * Layout::total_of(&cell.wiring());
-        let jobs = study.seeds + sizes.iter().sum::<u64>();
-        let text = jobs * JOB_BYTES + study.seeds * (cell.eval.points + 1) * POINT_BYTES;
-        Ok(Self {
-            run,
-            round,
-            total: study.seeds as f64 * run + sizes.iter().sum::<u64>() as f64 * round,
-            chain: run + sizes.len() as f64 * round,
-            memory: memory.unwrap_or_else(|| cell.memory()),
-            findings: jobs * JOB_MEMORY + study.seeds * (cell.eval.points + 1) * POINT_MEMORY,
-            storage: weights * (study.seeds + 4 * candidates.len() as u64) + text,
-        })
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Estimate {
-    pub workers: usize,
-    /// On the clock.
-    pub seconds: f64,
-    /// Upper estimates, in bytes: for all workers and their findings, and on disk.
-    pub memory: u64,
-    pub storage: u64,
-}
-
-impl Estimate {
-    pub(super) fn of<'a>(
-        cells: impl Iterator<Item = &'a CellCost> + Clone,
-        progress: StudyProgress,
-        workers: usize,
-    ) -> Self {
-        let workers = workers.min((progress.total - progress.done) as usize).max(1);
-        let left = (progress.work - progress.work_done).max(0.0);
-        let longest = cells.clone().map(|cell| cell.chain).fold(0.0, f64::max);
-        Self {
-            workers,
-            seconds: (left / workers as f64).max(longest.min(left)),
-            memory: workers as u64 * cells.clone().map(|cell| cell.memory).max().unwrap_or(0)
-                + cells.clone().map(|cell| cell.findings).sum::<u64>(),
-            storage: cells.map(|cell| cell.storage).sum(),
-        }
-    }
 }

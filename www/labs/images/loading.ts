@@ -1,4 +1,5 @@
-import { type ImageSet, checked, loadMnist, packFiles } from "../../runtime/image-sets";
+import { type ImageSet, withTestSet, loadMnist } from "../../runtime/image-sets";
+import { packFiles } from "../../runtime/own-data";
 import { describe } from "../../runtime/describe";
 import { type PackedImages, asError } from "../../runtime/messages";
 import { dataOf, ownData } from "../../work/state";
@@ -32,7 +33,7 @@ export class Images {
     const own = ownData(this.lab.history.now, experiment);
     if (set || !info || !(own ?? on_mnist)) return set;
     const get = async (progress: (share: number) => void) =>
-      void (this.loaded = await (own ? checked(own) : loadMnist(info, progress)));
+      void (this.loaded = await (own ? withTestSet(own) : loadMnist(info, progress)));
     if (this.request?.of !== info.sha256)
       this.request = { of: info.sha256, done: this.attempt(get) };
     await this.request.done;

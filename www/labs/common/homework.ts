@@ -9,5 +9,5 @@ export function homeworkOf(lab: Element & { history: History }) {
   if (!lab.history.now.homework) return nothing;
   if (!customElements.get("wirelab-homework"))
     later().catch((cause: unknown) => emit(lab, "told", asError(cause).message));
-  return html`<wirelab-homework .lab=${lab} .drawnAt=${{}}></wirelab-homework>`;
+  return html`<wirelab-homework .lab=${lab}></wirelab-homework>`;
 }

@@ -1,12 +1,12 @@
 //! The rule network's recipe, and each task's departures from it.
 
-use super::recipes::PLAIN;
-use super::{
+use super::PLAIN;
+use crate::document::{parse, set};
+use crate::engine::{EngineKind, Loss};
+use crate::experiment::{
     BoardTask, Evaluation, Experiment, Larger, NUMERICS, NamedTask, Net, NetKind, OwnTask,
     Schedule, Task, Training, VERSION,
 };
-use crate::document::{parse, set};
-use crate::engine::{EngineKind, Loss};
 use crate::tasks::grid::TASKS;
 use serde_json::{Map, Value};
 

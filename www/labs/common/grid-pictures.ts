@@ -5,8 +5,8 @@ import { count, plural } from "../../views/format";
 import type { Cell, Picture } from "../../views/picture";
 import { type Token, swatch } from "../../views/shapes";
 import type { Tone } from "../../views/theme";
-import type { Shown } from "../common/player";
-import { shapeOf } from "../common/rows";
+import type { Shown } from "./player";
+import { shapeOf } from "./rows";
 
 /** A board of more pixels a side has no gaps between them. */
 const GAPPED_SIDE = 21;
@@ -134,3 +134,14 @@ export function key(legend: Legend, hasErrors: boolean) {
     hasErrors ? [error(EXTRA, "wrongly marked"), error(MISSED, "missed")] : nothing,
   ];
 }
+
+/** A chase has no legend of its own. */
+export const BARRIERS: Legend = {
+  kinds: [
+    ["#", "a wall"],
+    [".", "open"],
+  ],
+  unique: "",
+  marks: "o",
+  is_one_row: false,
+};

@@ -1,0 +1,23 @@
+// The wirings that the lab offers to start from.
+import type { Experiment } from "../../runtime/core-types";
+import { GALLERY, type GalleryEntry } from "../../runtime/gallery";
+import { analyst } from "../../runtime/pool";
+
+export const STARTS: [preset: string, name: string, pretrained?: string][] = [
+  ["edge/deep", "Deep, on connectedness", "deep-2"],
+  ["edge/discover", "Neighbours, on connectedness"],
+  ["shann/dnn", "A DNN, on digits", "shann-4-dnn"],
+  ["shann/shann", "SHANN, on digits", "shann-4"],
+];
+
+const wiringText = ({ task, net }: Experiment) => JSON.stringify([task, net]);
+
+/** The gallery's network, if this wiring is one of the starts and has not been changed. */
+export async function pretrainedStart(experiment: Experiment): Promise<GalleryEntry | undefined> {
+  for (const [preset, , pretrained] of STARTS) {
+    const start = await analyst().call((api) => api.spelledOut(preset));
+    if (wiringText(start) === wiringText(experiment))
+      return GALLERY.find(({ name }) => name === pretrained);
+  }
+  return undefined;
+}
