@@ -70,6 +70,7 @@ pub(crate) fn parse<T: DeserializeOwned>(mut value: Value, root: &str) -> Result
         let reason = (error.inner().to_string())
             .replace("expected u64", EXPECTED_COUNT)
             .replace("expected usize", EXPECTED_COUNT)
+            .replace("expected a boolean", "expected true or false, in lower case")
             .replace("expected f64", "expected a number")
             .replace("expected struct ", "expected the fields of ")
             .replace("unknown variant", "unknown choice");

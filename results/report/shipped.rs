@@ -27,6 +27,7 @@ pub fn record(preset: &str) -> Value {
         "samples": result.samples,
         "charted": charted,
         "curve": run.curve().iter().map(point).collect::<Vec<_>>(),
+        "baselines": if preset == "edge/discover" { json!(run.curve_baselines()) } else { json!({}) },
         "weights": weights.iter().map(|weight| weight.to_bits()).collect::<Vec<_>>(),
     })
 }

@@ -7,7 +7,7 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
 
 /// A plain array's header takes 128 bytes.
 const LONGEST_HEADER: usize = 1024;
-const PLAIN: &str = "must hold numbers, booleans or strings; convert it with astype";
+const PLAIN: &str = "must hold numbers, booleans or strings; convert it with astype, or if it is a dict of arrays, save them with np.savez";
 
 impl Array {
     pub fn from_npy(name: &str, mut bytes: Vec<u8>) -> Result<Self> {

@@ -84,7 +84,7 @@ impl Check {
         };
         if let Some((_, DataInfo { name, .. })) = self.lacks() {
             let reason = format!(
-                "is {name:?}; give an assignment that was exported as a work file, which holds it"
+                "is {name:?}; give an assignment that was exported as a work file, which holds it, or on the command line its files with --data"
             );
             return Err(Error::invalid("task.data", reason));
         }

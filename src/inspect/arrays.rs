@@ -1,11 +1,12 @@
 //! Answering an array of boards with an array, shaped as the task's targets are.
 
 use super::answers::Question;
-use super::{Answerer, Network};
+use super::{Answerer, Example, Legend, Network};
 use crate::error::{Error, Result, require};
 use crate::experiment::Task;
 use crate::files::{Array, Tensor, Values, counted};
 use crate::grid::{Board, Record, Size};
+use crate::tasks::Sample;
 use crate::tasks::edge::input_planes;
 use crate::tasks::own::{Coding, Form, Planes, Stack};
 use crate::tasks::prey::Chase;
@@ -119,6 +120,43 @@ impl BoardArray {
         let text = json!(Chase { barriers: plane(0), prey, predators, shelter }.to_text());
         let place = format!("{}: board {board}, from 0", self.stack.name);
         Ok(Record::new(place, text.as_object().cloned().unwrap_or_default()))
+    }
+}
+
+/// For the user's own task from arrays: between an array of one board, and the lab's rows.
+impl Network {
+    /// Of several, the first.
+    pub fn board_in(&self, legend: &Legend, name: String, array: Array) -> Result<Example> {
+        let Question { size, planes } = BoardArray::new(self, name, array)?.question(0)?;
+        let sample = Sample {
+            size,
+            inputs: planes,
+            targets: vec![false; size.pixels()],
+            mask: None,
+            reached: None,
+        };
+        Ok(Example { answer: None, ..legend.example(&sample) })
+    }
+
+    pub fn array_of(&self, legend: &Legend, Example { rows, .. }: &Example) -> Result<Tensor> {
+        let symbols: Vec<_> = legend.kinds.iter().map(|&(symbol, _)| symbol).collect();
+        let rows: Vec<_> = rows.iter().map(String::as_str).collect();
+        let (Size { rows, columns }, cells) = Board::read_symbols(&rows, &symbols)?;
+        let kind = |cell: &char| symbols.iter().position(|symbol| symbol == cell).unwrap_or(0);
+        let pixels: Vec<_> =
+            cells.iter().filter_map(|cell| legend.values.get(kind(cell))).collect();
+        let planes = legend.values.first().map_or(0, Vec::len);
+        let is_planes_last =
+            self.experiment.task.own_boards().is_some_and(|boards| boards.planes_last);
+        let plane = |plane| pixels.iter().map(move |values| values[plane]);
+        let (shape, values) = match planes {
+            1 => (vec![rows, columns], plane(0).collect()),
+            _ if is_planes_last => {
+                (vec![rows, columns, planes], pixels.iter().copied().flatten().copied().collect())
+            }
+            _ => (vec![planes, rows, columns], (0..planes).flat_map(plane).collect()),
+        };
+        Ok(Tensor { shape, values: Values::Doubles(values) })
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Legend {
     /// For the user's own task: what a network sees of each kind.
     #[serde(skip)]
     pub(super) seen: Vec<Vec<f32>>,
+    /// And its value in each plane of the user's arrays.
+    #[serde(skip)]
+    pub(super) values: Vec<Vec<f64>>,
 }
 
 /// A board, and for a task that has no solver perhaps its answer.
@@ -53,6 +56,7 @@ impl Legend {
             marks: marks.into(),
             is_one_row,
             seen: Vec::new(),
+            values: Vec::new(),
         };
         match task {
             Task::Edge(_) => Some(named(&[('#', "on"), ('.', "off")], "", "o", false)),
@@ -105,6 +109,7 @@ impl Legend {
             marks,
             is_one_row: boards.size[0] == 1,
             seen: kinds.iter().map(seen).collect(),
+            values: kinds,
         })
     }
 

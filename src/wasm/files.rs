@@ -1,10 +1,12 @@
 //! The files that a page opens and saves.
 
 use super::{Result, parsed, to_js, unedited};
-use crate::experiment::TaskKind;
+use crate::experiment::{Task, TaskKind};
 use crate::export;
-use crate::inspect::{Description, Example, Legend};
+use crate::files::{Array, Format};
+use crate::inspect::{Description, Example, Legend, Network};
 use crate::study::Job;
+use crate::tasks::own::Form;
 use crate::train::{Checkpoint, CurvePoint};
 use wasm_bindgen::prelude::*;
 
@@ -68,9 +70,19 @@ pub fn curves_csv(curve: JsValue, title: Option<String>) -> Result<Vec<u8>> {
 /// is a board of that rule's task.
 #[wasm_bindgen(js_name = readBoard)]
 pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
-    let task = (!rule.is_undefined()).then(|| unedited(rule)).transpose()?;
-    let task = task.map(|experiment| experiment.task).filter(|task| task.kind() != TaskKind::Edge);
-    let legend = task.as_ref().and_then(Legend::of);
+    let rule = (!rule.is_undefined()).then(|| unedited(rule)).transpose()?;
+    let task = rule.as_ref().map(|rule| &rule.task).filter(|task| task.kind() != TaskKind::Edge);
+    let legend = task.and_then(Legend::of);
+    let is_of_arrays = task.and_then(Task::own_boards).is_some_and(|own| own.form != Form::Text);
+    if let (Some(rule), Some(legend), true) =
+        (&rule, &legend, is_of_arrays && Format::of(bytes) == Format::Npy)
+    {
+        let (name, network) = ("the array".to_owned(), Network::new(rule.clone(), None)?);
+        let board =
+            network.board_in(legend, name.clone(), Array::from_npy(&name, bytes.to_vec())?)?;
+        let summary = format!("Read a board of {}×{}.", board.rows.len(), board.rows[0].len());
+        return Ok(vec![to_js(&board), summary.into()]);
+    }
     let symbols = legend.as_ref().map(|legend| legend.kinds.iter().map(|kind| kind.0).collect());
     let mut boards = crate::grid::read_boards_of(bytes, symbols)?;
     let first = boards.next().ok_or(crate::Error::invalid("the file", "has no boards"))??;
@@ -78,7 +90,7 @@ pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
         Some((task, legend)) => {
             let rows = first.lines("rows")?.into_iter().map(String::from).collect();
             let example = Example { rows, answer: None };
-            legend.sample(&task, &example).map(|_| to_js(&example))
+            legend.sample(task, &example).map(|_| to_js(&example))
         }
         None => super::scene::checked_board(&first),
     };
@@ -88,4 +100,15 @@ pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
         summary += " This is the file's first board. The command line takes them all.";
     }
     Ok(vec![board, summary.into()])
+}
+
+/// A board of the user's own task, as the `.npy` file that its network answers.
+#[wasm_bindgen(js_name = boardArray)]
+pub fn board_array(rule: JsValue, board: JsValue) -> Result<Vec<u8>> {
+    let network = Network::new(unedited(rule)?, None)?;
+    let legend = Legend::of(&network.experiment.task);
+    let legend =
+        legend.ok_or(crate::Error::invalid("task", "has too many kinds of pixel to draw"))?;
+    let array = network.array_of(&legend, &parsed("board", board)?)?;
+    Ok(array.to_npy().expect_throw("it is written to memory"))
 }

@@ -1,6 +1,6 @@
 //! Autoencoders at work on images.
 
-use super::{network, parsed, to_js};
+use super::{network, parsed};
 use crate::grid::Size;
 use crate::tasks::images;
 use js_sys::Uint8Array;

@@ -2,7 +2,6 @@
 
 use super::data::Dataset;
 use super::{Result, budget, from_js, network, parsed, to_js, unedited};
-use crate::experiment::Experiment;
 use crate::study::{self, Finding, Hybrid, Shard, Speeds, StudyResult, Trial};
 use crate::{Deadline, Error};
 use std::cell::Cell;

@@ -83,6 +83,31 @@ pageTest(
   { route: "#/compare", article: true },
 );
 
+pageTest(
+  "a Try this link takes its instruction along, and Back leads to where it was",
+  async (page) => {
+    const link = page.getByRole("link", { name: "Break the rule." });
+    await link.click();
+    await see(page, ".lead", "Raise b until the wave runs again");
+    await page.goBack();
+    await page.waitForFunction(() => scrollY > 1000);
+    await see(page, ".lead", "Draw on the first board");
+  },
+  { article: true },
+);
+
+pageTest(
+  "on a phone, the front page's first screen has Train and the whole maze",
+  async (page) => {
+    await see(page, ".verdict", "Solved");
+    for (const part of ["button.train", ".board .framed"]) {
+      const { y, height } = await page.locator(part).boundingBox();
+      assert.ok(y + height <= 740, part);
+    }
+  },
+  { route: "#/", viewport: { width: 360, height: 740 } },
+);
+
 const sizeOfPng = (path) => [16, 20].map((at) => readFileSync(path).readUInt32BE(at));
 
 pageTest(

@@ -79,7 +79,8 @@ for (const [name, start] of Object.entries(BROWSERS)) {
       return outcome;
     };
 
-    for (const [route, experiment] of Object.entries(BRIEF_LABS)) {
+    // Other tests compare Chromium's bits.
+    for (const [route, experiment] of name === "Chromium" ? [] : Object.entries(BRIEF_LABS)) {
       test(`${route} trains to the native bits`, async () => {
         const { experiment: ran, hash } = await visit(route, experiment);
         assert.equal(hash, nativeHash(ran));

@@ -53,7 +53,7 @@ pageTest(
     );
 
     await trainToEnd(page);
-    await see(page, part, "Shipped network: the same rule");
+    await see(page, part, "Recorded network: the same rule");
     await button(page, "An open pixel, on, with 1 neighbour on: off").press("Space");
     const check = async (page) => {
       await see(page, part, "An open pixel stays on, and never turns on");

@@ -348,7 +348,7 @@ pageTest(
     await lab.startAndPause(page, "samples");
     await button(page, "Cancel").click();
     await see(page, ".status", "Cancelled at");
-    await see(page, "#left-out", "A link leaves out large networks' runs");
+    await see(page, "#left-out", "Share would leave out large networks' runs");
     const cancelled = await status(page);
     await button(page, "Embed").click();
     await see(page, ".from-site", "They leave out large networks' runs");
@@ -544,4 +544,22 @@ pageTest(
     assert.match(chart, /Neighbours, seed \d.*1,000 test samples/);
   },
   { route: "#/compare" },
+);
+
+pageTest(
+  "a work that goes on after it was deleted is stored whole again",
+  async (page) => {
+    await trainToEnd(page);
+    const trained = await status(page);
+    await page.getByRole("link", { name: "My work" }).click();
+    await button(page, "Delete").click();
+    await button(page, "Delete for good").click();
+    await see(page, "main", "Nothing yet");
+    await page.getByRole("link", { name: "Connectedness" }).click();
+    await button(page, "Clear").click();
+    await page.locator("wire-lab").evaluate(({ lab }) => lab.element.history.save());
+    await page.reload();
+    await see(page, ".status", trained);
+  },
+  { route: linkTo({ preset: "edge/deep", ...FEW, "train.samples": 2048 }) },
 );

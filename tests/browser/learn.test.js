@@ -1,7 +1,7 @@
 // The Learn lab, which is the front page.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { hosted, script } from "./host.js";
 import * as lab from "./support.js";
 
@@ -16,10 +16,10 @@ const find = (rows, symbol) => [
 ];
 
 pageTest(
-  "it opens on a shipped network at work, fits 1280×720, and learns the maze from noise",
+  "it opens on a recorded network at work, fits 1280×720, and learns the maze from noise",
   async (page) => {
     await see(page, ".verdict", "Still working");
-    await see(page, ".status", "A shipped network");
+    await see(page, ".status", "A recorded network");
     const { y, height } = await button(page, "Read its rule").boundingBox();
     assert.ok(y + height <= 720, `it ends at ${y + height} px`);
     const verdicts = await page.locator(".verdict").evaluateHandle((verdict) => {
@@ -70,7 +70,7 @@ pageTest(
 );
 
 pageTest(
-  "every task opens with a shipped network that solves its large board",
+  "every task opens with a recorded network that solves its large board",
   async (page) => {
     for (const task of ["trace", "territory", "parity", "edge"]) {
       await page.getByRole("button", { name: new RegExp(`^${task}$`, "i") }).click();
@@ -83,7 +83,7 @@ pageTest(
         const { large, drawing } = document.querySelector("wire-lab").lab.element;
         return large.shown?.board === drawing.board && large.shown.rest !== undefined;
       });
-      assert.match(await page.locator(".verdict").innerText(), /Shipped network: ✓ Solved/, task);
+      assert.match(await page.locator(".verdict").innerText(), /Recorded network: ✓ Solved/, task);
     }
   },
   { route },
@@ -203,9 +203,9 @@ pageTest(
 );
 
 pageTest(
-  "Run five seeds takes a rule to Compare",
+  "Five seeds… takes a rule to Compare",
   async (page) => {
-    await button(page, "Run five seeds").click();
+    await button(page, "Five seeds…").click();
     await button(page, "Run").click();
     await see(page, ".status", "Finished in");
     await hear(page, "section.error", /Boards solved by seed/);
@@ -235,12 +235,67 @@ pageTest(
   async (page) => {
     await lab.startAndPause(page, "samples");
     await button(page, "territory").click();
-    await see(page, ".verdict", /Shipped network:\s+✓ Solved/);
+    await see(page, ".verdict", /Recorded network:\s+✓ Solved/);
     await button(page, "Train from noise").waitFor();
     assert.equal(await page.locator(".overlay").count(), 0);
     await button(page, "maze").click();
     await button(page, "Go on with it").click();
     await see(page, ".status", "It solves 100%");
+  },
+  { route },
+);
+
+pageTest(
+  "examples that an earlier run did not learn from are called changed, and a stray piece outlasts a reload",
+  async (page) => {
+    await trainToEnd(page);
+    await drag(page, ".small > :first-child", 9, [[8, 8]]);
+    await trainToEnd(page);
+    await page.getByRole("button", { name: /^own, \d+ weights/ }).click();
+    await see(page, ".status", "The examples have changed");
+
+    await lab.choose(page, "What drawing paints", "a seed");
+    await drag(page, ".board", (await workOf(page)).board.rows.length, [[0, 0]]);
+    await see(page, ".board", "none of its examples had");
+    await page.reload();
+    await see(page, ".board", "none of its examples had");
+  },
+  { route: lab.linkTo({ preset: "rule/own", "train.samples": 320, "train.attempts": 1 }) },
+);
+
+pageTest(
+  "a network opens together with its arrays, and its board goes out and comes in as an array",
+  async (page) => {
+    const npy = (shape, values) => {
+      const header = `{'descr': '|u1', 'fortran_order': False, 'shape': (${shape}), }`.padEnd(117);
+      return Buffer.from([...Buffer.from(`\x93NUMPY\x01\0v\0${header}\n`, "latin1"), ...values]);
+    };
+    const kinds = (count) => Array.from({ length: count }, (_, at) => (at * at + (at >> 2)) % 3);
+    const [x, y, one, out] = ["x.npy", "y.npy", "one.npy", "own"].map(
+      (it) => `${lab.scratch}/${it}`,
+    );
+    writeFileSync(x, npy([12, 5, 6], kinds(360)));
+    writeFileSync(
+      y,
+      npy(
+        [12, 5, 6],
+        kinds(360).map((kind) => kind >> 1),
+      ),
+    );
+    writeFileSync(one, npy([7, 11], kinds(77)));
+    const flags = lab.asFlags({ "train.samples": 320, "train.attempts": 1 });
+    wirelab("run", "rule/own", ...flags, "--out", out, "--data", x, y);
+
+    await lab.openFiles(page, `${out}/model.safetensors`, x, y);
+    await see(page, ".examples", /Read 12 boards/);
+    await see(page, ".status", "It solves");
+    await lab.openFiles(page, one);
+    await hear(page, ".board", /7 by 11/);
+    const saved = readFileSync(await lab.exported(page, "Board: NumPy"));
+    assert.deepEqual(
+      [...new Float64Array(new Uint8Array(saved.subarray(-8 * 77)).buffer)],
+      kinds(77),
+    );
   },
   { route },
 );

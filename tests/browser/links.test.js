@@ -189,7 +189,7 @@ pageTest(
     await isBack();
 
     await page.getByRole("link", { name: "wirelab" }).click();
-    await see(page, ".status", "A shipped network");
+    await see(page, ".status", "A recorded network");
     await isBack();
 
     let held;
@@ -213,7 +213,7 @@ pageTest(
     await see(page, ".wiring", "1,127 parameters");
     await lab.choose(page, "Wiring", "5×5 square");
     await see(page, ".wiring", "4,251 parameters");
-    await button(page, "Run five seeds").click();
+    await button(page, "Five seeds…").click();
     await see(page, ".status", "0 of 5 runs done");
     await button(page, "Run").click();
     await see(page, ".status", "Finished in");

@@ -92,8 +92,15 @@ pageTest(
   async (page) => {
     const several = claims.filter(({ link }) => link.experiment.study ?? link.seeds);
     const distinct = new Map(several.map((row) => [JSON.stringify([row.link, row.cells]), row]));
+    await unfold(page);
+    const addresses = new Map();
+    for (const { claim } of distinct.values()) {
+      const row = page.getByRole("link", { name: claim, exact: true });
+      addresses.set(claim, await row.evaluate(({ href }) => href));
+    }
     for (const { claim, cells, link } of distinct.values()) {
-      await follow(page, claim);
+      await page.goto("about:blank");
+      await page.goto(addresses.get(claim));
       if (link.seeds) {
         await see(page, "wirelab-shann .layers", "Accuracy by layer");
         await see(page, "wirelab-shann .table", "Converged");
@@ -106,7 +113,6 @@ pageTest(
         assert.ok(networks.some(isCell), `${claim}: cell ${index} of ${name}`);
         assert.equal(seeds, study.experiment.study.seeds, claim);
       }
-      await page.goBack();
     }
   },
   RESULTS,

@@ -61,7 +61,7 @@ pageTest(
     await button(page, "Spiral").click();
     await trainToEnd(page);
     await see(page, ".status", /Test error [\d.]+% at 3 steps/);
-    await see(page, ".learned", /It ran on: at its 3 steps, \d+ were wrong/);
+    await see(page, ".learned", /It needed more than its 3 steps, when \d+ were still wrong/);
   },
 );
 

@@ -344,3 +344,29 @@ fn amounts_on_another_scale_are_refused_in_the_test_set_and_by_predict() {
     let predicted = wirelab(folder.path(), "predict run/model.safetensors x.npy --out y.npy", "");
     assert!(said(predicted).contains("this network knows 0 to 1.2"));
 }
+
+#[test]
+fn the_test_set_is_found_by_any_usual_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let boards = |count: usize| npy("|u1", false, &[count, 4, 4], &[0, 1].repeat(8 * count));
+    let [many, few, fewer] = [9, 5, 3].map(boards);
+    let (training, held_out) = (
+        [("X_train.npy", &many[..]), ("y_train.npy", &many)],
+        [("X_val.npy", &few[..]), ("y_val.npy", &few)],
+    );
+    let tests = [("X_test.npy", &fewer[..]), ("y_test.npy", &fewer)];
+    for (name, files) in [
+        ("val.npz", [training, held_out].concat()),
+        ("three.npz", [training, held_out, tests].concat()),
+        ("train.npz", vec![("X.npy", &many[..]), ("y.npy", &many)]),
+        ("test.npz", vec![("X.npy", &few[..]), ("y.npy", &few)]),
+    ] {
+        fs::write(folder.path().join(name), zip(&files)).unwrap();
+    }
+    for (files, tested) in [("val.npz", 5), ("three.npz", 3), ("train.npz test.npz", 5)] {
+        let line =
+            format!("run rule/own --set train.samples=16 --set train.attempts=1 --data {files}");
+        let data = &values(&stdout(folder.path(), &line, ""))[0]["experiment"]["task"]["data"];
+        assert_eq!([&data["train"], &data["test"]], [9, tested], "{files}");
+    }
+}

@@ -40,7 +40,7 @@ function row(claim: Claim) {
   return html`<tr>
     <th scope="row">
       <a href=${until(addressOf(claim.link), nothing)}>${claim.claim}</a>
-      <span class="hint">${claim.source}</span>
+      <span class="hint">${claim.source === "Text" ? "in its text" : claim.source}</span>
     </th>
     ${cells.map(cell)}
   </tr>`;
@@ -48,6 +48,10 @@ function row(claim: Claim) {
 
 export function claimsTable(title: string, claims: Claim[]) {
   return html`<table class="claims" aria-label=${title}>
-    ${headAndBody(HEADINGS, claims.map(row))}
-  </table>`;
+      ${headAndBody(HEADINGS, claims.map(row))}
+    </table>
+    <p class="hint">
+      A budget of 50 × 250M is 50 seeds, each trained on 250 million samples. Method, below,
+      explains each verdict's rule.
+    </p>`;
 }

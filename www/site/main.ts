@@ -35,7 +35,7 @@ const MY_WORK = { route: "work", name: "My work" };
 const DEVICE = { route: "device", name: "Check this device" };
 const MARKING = { route: "check", name: "Check homework" };
 
-const SEEDS_HINT = "Takes these settings to Compare, as a study.";
+const SEEDS_HINT = "Takes these settings to Compare, which trains them from five random starts.";
 
 const workbench = new Workbench(show);
 let embedPage: EmbedPage | undefined;
@@ -45,6 +45,9 @@ let device: Assets["device"] | undefined;
 let showsLab = false;
 let shownPage: object | undefined;
 let hasNoProse = false;
+/** What the "try this" link that was followed asks for, and where the reader was on that page. */
+let instruction: string | undefined;
+let leftAt: { route: string; top: number } | undefined;
 
 async function navigate(): Promise<void> {
   const { route, setup } = readAddress();
@@ -64,6 +67,7 @@ async function navigate(): Promise<void> {
     if (location.hash !== hash) return;
   }
   const chosen = prose?.SETUPS[page.route].find(({ name }) => name === setup);
+  instruction = chosen && !chosen.homework ? `${chosen.title} ${chosen.about}` : undefined;
   const opened = workbench.open({
     experiment: chosen?.experiment ?? { preset: page.preset, ...page.changes },
     more: {
@@ -79,6 +83,10 @@ async function navigate(): Promise<void> {
   prose ??= await loadAsset("prose").catch(() => undefined);
   hasNoProse = !prose;
   show();
+  if (chosen) return;
+  const top = leftAt?.route === page.route && leftAt.top;
+  leftAt = undefined;
+  if (top) requestAnimationFrame(() => scrollTo({ top }));
 }
 
 function show(): void {
@@ -107,8 +115,11 @@ function show(): void {
     @click=${toTop}
     >${after.question}</a
   >`;
+  const homework = html`<a href="#/learn/homework" @click=${toTop}
+    >How small can the maze's network be?</a
+  >`;
   const footer = html`<footer>
-    <p class="next">Next: ${next}</p>
+    <p class="next">Next: ${here === RESULTS ? homework : next}</p>
     <a href="manual/index.html">Manual</a>
     <a href="#/${DEVICE.route}" @click=${toTop}>${DEVICE.name}</a>
     <a href="#/${MARKING.route}" @click=${toTop}>${MARKING.name}</a>
@@ -135,7 +146,7 @@ function show(): void {
       <main>
         ${notice ? banner("notice", notice) : nothing}${replacedHash && here === page ? wayBack(replacedHash) : nothing}${content()}
       </main>
-      ${here === page ? footer : nothing}
+      ${here === page || here === RESULTS ? footer : nothing}
     `,
     document.body,
   );
@@ -168,9 +179,13 @@ const wayBack = (hash: string) =>
   );
 
 function labPage(page: Page) {
+  const leave = () => {
+    leftAt = { route: page.route, top: scrollY };
+    toTop();
+  };
   const suggestions = prose?.SETUPS[page.route].map(
     ({ name, title, about }) =>
-      html`<li><a href="#/${page.route}/${name}" @click=${toTop}>${title}</a> ${about}</li>`,
+      html`<li><a href="#/${page.route}/${name}" @click=${leave}>${title}</a> ${about}</li>`,
   );
   const { lab, leftOut } = workbench.element;
   const { history } = lab?.element ?? {};
@@ -194,18 +209,18 @@ function labPage(page: Page) {
   return html`
     <div class="heading">
       <h1>${page.question}</h1>
-      <p class="lead">${page.lead}</p>
+      <p class="lead">${instruction ? html`<b>${instruction}</b>` : page.lead}</p>
       <div class="actions">
         ${undoButtons(history)}
         ${opening ? html`<button class="link" @click=${flip}>${isArticle ? "Dashboard" : "Article"}</button>` : nothing}
-        ${repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Run five seeds</button>` : nothing}
+        ${repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Five seeds…</button>` : nothing}
         <button class="link" aria-live="polite" aria-describedby="left-out" @click=${share}>
           Share
         </button>
         <button class="link" @click=${toEmbed}>Embed</button>
       </div>
       <p id="left-out">
-        ${leftOut ? `A link leaves out ${leftOut}; an exported work file does not.` : nothing}
+        ${leftOut ? `Share would leave out ${leftOut}; an exported work file has it all.` : nothing}
       </p>
     </div>
     ${page === compare && isArticle ? html`<div class="parts">${prose?.partsOfCompare(history)}</div>` : nothing}

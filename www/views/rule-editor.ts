@@ -23,10 +23,10 @@ export const ACTIVATIONS: Choices = Object.entries({
 export const ruleEditorStyles = css`
   .editor-of-rule {
     display: grid;
-    grid-template-columns: 112px minmax(0, 1fr) minmax(0, 1fr);
+    grid-template-columns: minmax(88px, 112px) repeat(2, minmax(min-content, 1fr));
     grid-auto-flow: column;
     grid-template-rows: 112px auto auto;
-    gap: 2px 10px;
+    gap: 2px 8px;
     max-width: 320px;
     text-align: center;
     white-space: nowrap;

@@ -1,5 +1,5 @@
 // Telling what a file holds, and having the core read it.
-import type { Description } from "../runtime/core-types";
+import type { CurvePoint, Description } from "../runtime/core-types";
 import type { Snapshot } from "../runtime/lab-run";
 import { type BoardText, asError, invalid } from "../runtime/messages";
 import { LARGEST_FILE, TOO_LARGE } from "../runtime/own-data";
@@ -12,6 +12,7 @@ export interface Saved {
   description: Description;
   title?: string;
   snapshot: Snapshot;
+  curve: CurvePoint[];
   /** Its run's name in a study. */
   key: string;
   /** Whether its weights were trained elsewhere. */

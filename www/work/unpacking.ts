@@ -90,8 +90,11 @@ export function studyModelOf({ key, checkpoint, description }: Saved, name?: str
 }
 
 /** A checkpoint's run. It is tested, or made ready to go on, once a lab has it. */
-export function runOf({ description, checkpoint, snapshot }: Saved): LabRun {
-  return Object.assign(new LabRun(description.experiment, checkpoint), { snapshots: [snapshot] });
+export function runOf({ description, checkpoint, snapshot, curve }: Saved): LabRun {
+  return Object.assign(new LabRun(description.experiment, checkpoint), {
+    snapshots: [snapshot],
+    curve,
+  });
 }
 
 async function withParts(state: State, settings: Description, work: Work, find?: PartFinder) {

@@ -47,21 +47,22 @@ pub fn read_examples(
             "nchw" => Some(false),
             _ => None,
         });
-    let [training, testing] = match texts.is_empty() {
-        true => [false, true].map(|is_test| from_arrays(&mut arrays, is_test, named_order)),
-        false => [false, true].map(|is_test| {
-            let mut found =
-                texts.extract_if(.., |examples| is_for_testing(&examples.name) == is_test);
-            let (first, second) = (found.next(), found.next());
-            require(
-                second.is_none(),
-                "data",
-                "has several files of boards; give one, and perhaps one named test",
-            )
-            .map(|()| first)
-        }),
-    };
-    passed_over.extend(arrays.iter().map(|(_, name)| base(name).to_owned()));
+    let names = arrays.iter().map(|(_, name)| name).chain(texts.iter().map(|text| &text.name));
+    let splits = splits(&names.map(String::as_str).collect::<Vec<_>>());
+    let mut arrays: Vec<_> = splits.iter().copied().zip(arrays).collect();
+    let mut texts: Vec<_> = splits.iter().copied().zip(texts).collect();
+    let [training, testing] = [Split::Training, Split::Test].map(|split| {
+        if !arrays.is_empty() {
+            return from_arrays(&mut arrays, split, named_order);
+        }
+        let mut found = texts.extract_if(.., |(own, _)| *own == split);
+        let (first, second) = (found.next(), found.next());
+        let reason = "has several files of boards; give one, and perhaps one named test";
+        require(second.is_none(), "data", reason).map(|()| first.map(|(_, examples)| examples))
+    });
+    let left =
+        arrays.iter().map(|(_, (_, name))| name).chain(texts.iter().map(|(_, text)| &text.name));
+    passed_over.extend(left.map(|name| base(name).to_owned()));
     let found = if passed_over.is_empty() {
         String::new()
     } else {
@@ -89,8 +90,38 @@ fn words(path: &str) -> Vec<String> {
     base(path).split(|symbol: char| !symbol.is_alphabetic()).map(str::to_lowercase).collect()
 }
 
-fn is_for_testing(path: &str) -> bool {
-    words(path).iter().any(|word| word == "test")
+#[derive(Clone, Copy, PartialEq)]
+enum Split {
+    Training,
+    Validation,
+    Test,
+}
+
+fn split_named(path: &str) -> Option<Split> {
+    let words = words(path);
+    let has = |names: &[&str]| words.iter().any(|word| names.contains(&word.as_str()));
+    [
+        (Split::Test, &["test"][..]),
+        (Split::Training, &["train", "training"]),
+        (Split::Validation, &["val", "valid", "validation"]),
+    ]
+    .into_iter()
+    .find_map(|(split, names)| has(names).then_some(split))
+}
+
+/// The split of each file or array. Their own names say, or if none does those of their archives.
+/// Validation boards are the test set where there is no other.
+fn splits(paths: &[&str]) -> Vec<Split> {
+    let by_own_names = paths.iter().any(|path| split_named(path).is_some());
+    let named = |path: &&str| match path.rsplit_once(".npz/") {
+        Some((archive, _)) if !by_own_names => split_named(archive),
+        _ => split_named(path),
+    };
+    let splits: Vec<_> = paths.iter().map(|path| named(path).unwrap_or(Split::Training)).collect();
+    let has_test = splits.contains(&Split::Test);
+    let standing_in =
+        |split| if split == Split::Validation && !has_test { Split::Test } else { split };
+    splits.into_iter().map(standing_in).collect()
 }
 
 fn from_text(name: String, bytes: &[u8]) -> Result<Examples> {
@@ -130,16 +161,15 @@ fn from_text(name: String, bytes: &[u8]) -> Result<Examples> {
 /// Takes the arrays for training, or those for testing, out of `arrays`. `named_order` is whether
 /// their names say that planes come last.
 fn from_arrays(
-    arrays: &mut Vec<(Array, String)>,
-    is_test: bool,
+    arrays: &mut Vec<(Split, (Array, String))>,
+    split: Split,
     named_order: Option<bool>,
 ) -> Result<Option<Examples>> {
     let mut take = |names: &[&str]| {
-        let is_it = |(_, name): &mut (Array, String)| {
-            is_for_testing(name) == is_test
-                && words(name).iter().any(|word| names.contains(&word.as_str()))
+        let is_it = |(own, (_, name)): &mut (Split, (Array, String))| {
+            *own == split && words(name).iter().any(|word| names.contains(&word.as_str()))
         };
-        let mut found = arrays.extract_if(.., is_it);
+        let mut found = arrays.extract_if(.., is_it).map(|(_, array)| array);
         match (found.next(), found.next()) {
             (Some((_, one)), Some((_, other))) => Err(Error::invalid(
                 "data",

@@ -122,7 +122,10 @@ export function key(legend: Legend, hasErrors: boolean) {
       plainCell(legend, symbol)?.tone,
     ];
     if (piece)
-      return entry(swatch(piece.tone, piece.shape), name === symbol ? name : `${symbol}, ${name}`);
+      return entry(
+        swatch(piece.tone, piece.shape),
+        name === symbol || /^[\d-]/.test(name) ? name : `${symbol}, ${name}`,
+      );
     return tone ? entry(swatch(tone), name) : nothing;
   });
   const marks = legend.marks.length === 1 ? entry(swatch("path"), "its answer") : nothing;

@@ -171,7 +171,9 @@ export class Player<Kind extends keyof Scenes> {
       const frame = this.worker && (await this.frameAt(this.worker.core, step));
       if (!frame || !shown || this.opened?.at !== shown.at)
         throw new Error("the board has changed.");
-      return arrived(frame) ? draw({ ...shown, frame }) : at(step);
+      // As on screen, a pixel is not called wrong while the network is still at work.
+      const unjudged = step < this.lastStep && { errors: new Uint8Array() };
+      return arrived(frame) ? draw({ ...shown, frame: { ...frame, ...unjudged } }) : at(step);
     };
     const film = this.lastStep > 1 ? { lastStep: this.lastStep, at } : undefined;
     return html`${boardView({ ...look, picture, film, describe: spoken })}

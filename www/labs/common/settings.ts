@@ -200,3 +200,5 @@ export class Settings {
     </section>`;
   }
 }
+
+export const sampleName = ({ task }: Experiment) => (task.kind === "images" ? "image" : "board");

@@ -16,13 +16,16 @@ declare module "../../assets/registry" {
 /** Their weights are shared by all pixels and steps, so they fit any board and any depth. */
 const keyOf = (task: string, net: object) => task + JSON.stringify({ ...net, depth: 0 });
 
-function read({ task, net, samples, charted, curve, weights }: typeof maze) {
+function read({ task, net, samples, charted, curve, baselines, weights }: typeof maze) {
   const point = ([samples = 0, ...values]: number[]) => ({
     samples,
     metrics: Object.fromEntries(charted.map((name, at) => [name, values[at] ?? 0])),
   });
   const floats = new Float32Array(Uint32Array.from(weights).buffer);
-  return [keyOf(task, net), { samples, curve: curve.map(point), weights: floats }] as const;
+  return [
+    keyOf(task, net),
+    { samples, baselines, curve: curve.map(point), weights: floats },
+  ] as const;
 }
 
 /** The first picture has room for only its own. */
@@ -46,10 +49,10 @@ export function shippedFor(experiment: Experiment): StandIn | undefined {
       ? " It was taught each step of a hand-derived rule, which is more than final answers."
       : "";
   return {
-    name: "Shipped",
-    status: `A shipped network is at work, trained on ${plural(record.samples, net.rule ? "small board" : "board")}. Train makes your own, from random weights.${taught}`,
+    name: "Recorded",
+    status: `A recorded network is at work, trained on ${plural(record.samples, net.rule ? "small board" : "board")}. Train makes your own, from random weights.${taught}`,
     network,
-    run: recordedRun(experiment, record.curve),
-    files: [["Shipped network", networkFiles(task.kind, network)]],
+    run: { ...recordedRun(experiment, record.curve), baselines: record.baselines },
+    files: [["Recorded network", networkFiles(task.kind, network)]],
   };
 }

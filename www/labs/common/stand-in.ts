@@ -4,7 +4,7 @@ import type { Traced } from "./run-chart";
 
 /** A recorded network that a lab shows until it has a run of its own. */
 export interface StandIn {
-  name: "Shipped" | "Pretrained";
+  name: "Recorded" | "Pretrained";
   status: string;
   /** These two are there once it has loaded. */
   network?: Network;

@@ -17,6 +17,7 @@ export interface Trainee {
   underWay(): Pausable | undefined;
   /** Whether the panels in view wait for a run that has not been made. */
   lacksRun(): boolean;
+  missingFiles?(): string | undefined;
   train(): Promise<void>;
   status(): unknown;
   hasFailed(): boolean;
@@ -81,7 +82,7 @@ export class TrainButton {
     };
     // One button throughout, so that it keeps the keyboard's focus.
     return html`
-      ${button(!active ? start : active.paused ? "Resume" : "Pause", press, { look: "primary train" })}
+      ${button(!active ? start : active.paused ? "Resume" : "Pause", press, { look: "primary train", disabled: !active && !!this.trainee.missingFiles?.() })}
       ${active ? html`<button @click=${() => active.cancel()}>Cancel</button>` : nothing}
     `;
   }

@@ -12,7 +12,7 @@ import { scrubber } from "../../views/scrubber";
 import { wiringDiagram } from "../../views/wiring-diagram";
 import { runCaption } from "./caption";
 import { type Curves } from "./run-chart";
-import { type Control, valueOf } from "./settings";
+import { type Control, sampleName, valueOf } from "./settings";
 import type { Training } from "./training";
 import { RECIPE, SEED } from "./training-controls";
 
@@ -86,7 +86,7 @@ export function chartPanel(
     last: Math.max(0, (run?.snapshots.length ?? 0) - 1),
     caption: run?.isImported
       ? "as opened"
-      : `after ${plural((runs.snapshot(run) ?? recorded?.progress)?.samples ?? 0, "board")}`,
+      : `after ${plural((runs.snapshot(run) ?? recorded?.progress)?.samples ?? 0, sampleName(experiment))}`,
     playing: playback.playing,
     onSeek: (index) => runs.seek(index),
     onToggle: () => runs.toggle(),

@@ -13,6 +13,7 @@ import { onEngines } from "./engines";
 import type { PanelLab } from "./panel-lab";
 import { onRemoval } from "./removal";
 import { Runs, dropRepeats, isRunOf } from "./runs";
+import { sampleName } from "./settings";
 import { loadShipped, shippedFor } from "./shipped";
 import type { StandIn } from "./stand-in";
 import { linkVerdict, statusView } from "./status";
@@ -61,19 +62,14 @@ export class Training implements Trainee {
     if (this.lab.hasUpdated) return;
     // If the worker has failed, the panels say so.
     if (this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
-    if (!this.lab.show)
-      void afterFirstPicture()
-        .then(loadShipped)
-        .then(() => this.lab.requestUpdate());
+    void Promise.all([whenSeen(this.lab), afterFirstPicture()])
+      .then(loadShipped)
+      .then(() => this.lab.requestUpdate());
   }
 
-  /** A figure of a masked network is made to be watched as it learns, so only a whole lab ships one. */
   get standIn(): StandIn | undefined {
-    const { show, settings } = this.lab;
-    const { experiment } = settings.now;
     if (this.runs.shown) return undefined;
-    const isShipped = !show || experiment.net.rule;
-    return this.hooks.pretrained?.() ?? (isShipped ? shippedFor(experiment) : undefined);
+    return this.hooks.pretrained?.() ?? shippedFor(this.lab.settings.now.experiment);
   }
 
   /** Whose the network is that `network` gives, as the first word of a heading. */
@@ -101,6 +97,13 @@ export class Training implements Trainee {
 
   private lacksData(experiment: Experiment): boolean {
     return !!dataOf(experiment) && !this.dataFor(experiment);
+  }
+
+  /** The name of data that only the reader can give, if it is not here. */
+  missingFiles(experiment = this.lab.settings.now.experiment): string | undefined {
+    const { name } = dataOf(experiment) ?? {};
+    const isOwn = !this.lab.settings.now.on_mnist && !name?.includes(DRAWN);
+    return isOwn && this.lacksData(experiment) ? name : undefined;
   }
 
   /** With `hold`, a checkpoint is only tested, or made ready to go on. */
@@ -139,7 +142,9 @@ export class Training implements Trainee {
   lacksRun(): boolean {
     const { lab, runs, hooks } = this;
     const isTrained = runs.shown?.result && isRunOf(runs.shown, lab.settings.now);
-    const standsIn = this.standIn && !lab.shows("chart") && !this.isOnlyLinked;
+    // A masked network trains in seconds, and watching that is the point of its figure.
+    const standsIn =
+      this.standIn && !lab.settings.now.masked && !lab.shows("chart") && !this.isOnlyLinked;
     return lab.shows(...hooks.trained) && !isTrained && !standsIn;
   }
 
@@ -174,7 +179,7 @@ export class Training implements Trainee {
   status() {
     const { lab, runs, hooks, linkedSeconds = 0 } = this;
     const { shown: run, playback } = runs;
-    const { experiment } = run ?? lab.settings.now;
+    const missing = this.missingFiles((run ?? lab.settings.now).experiment);
     const { samples = 0, total = 0 } = run?.progress ?? {};
     const isOwn = !run || isRunOf(run, lab.settings.now);
     const changed = run?.active
@@ -192,10 +197,7 @@ export class Training implements Trainee {
           linkedSeconds >= QUICK_SECONDS &&
           `Train repeats the link's run, in roughly ${duration(linkedSeconds)}.`,
         isWhole && linkVerdict(lab, run?.result, "the link's run"),
-        this.lacksData(experiment) &&
-          !lab.settings.now.on_mnist &&
-          !dataOf(experiment)?.name.includes(DRAWN) &&
-          `To train or test it, open the files of ${dataOf(experiment)?.name ?? ""}.`,
+        missing && `To train or test it, open the files of ${missing}.`,
         run?.engineNote,
         !isOwn && changed,
       ],
@@ -209,14 +211,15 @@ export class Training implements Trainee {
   private runText(run: LabRun) {
     const { result, state, problem, curve, experiment, progress } = run;
     const { samples, total, seconds, attempts } = progress;
-    const sofar = `${count(samples)} of ${plural(total, "board")}`;
+    const noun = sampleName(experiment);
+    const sofar = `${count(samples)} of ${plural(total, noun)}`;
     const on = onEngines([run.engine]);
     if (problem) return html`<span class="problem">The run failed. ${problem}</span>`;
     if (result?.status === "diverged") return html`<span class="problem">${result.notes[0]}</span>`;
     if (result) {
       const { earlier, playback } = this.runs;
       const scrubbed = html`<b
-        >The network is shown as it was after ${plural(earlier?.samples ?? 0, "board")}.</b
+        >The network is shown as it was after ${plural(earlier?.samples ?? 0, noun)}.</b
       >`;
       const outcome = !earlier
         ? this.hooks.verdict(result)
@@ -225,7 +228,7 @@ export class Training implements Trainee {
           : scrubbed;
       return run.isImported
         ? html`These weights came without their training, so no link repeats them. ${outcome}`
-        : html`Trained on ${plural(samples, "board")} in ${duration(seconds)}${on}. ${outcome}`;
+        : html`Trained on ${plural(samples, noun)} in ${duration(seconds)}${on}. ${outcome}`;
     }
     const goOn = link("Go on with it", () => this.resume(run));
     if (state === "cancelled")
@@ -234,7 +237,7 @@ export class Training implements Trainee {
     if (state === "starting") return "Starting…";
     if (state === "stopping" || this.lab.button?.isSaving) return `Stopping at ${sofar}…`;
     if (state === "paused") return `Paused at ${sofar}.`;
-    if (samples === total) return "Testing on held-out boards…";
+    if (samples === total) return `Testing on held-out ${noun}s…`;
     if (curve.length === 0 && experiment.net.decision?.ranges)
       return "Training its range network first…";
     if (curve.length === 0 && experiment.net.pretrain)

@@ -202,11 +202,10 @@ class CompareLab extends PanelLab {
     return EXAMPLES[this.examples.value?.indexOf(text) ?? -1]?.[0];
   }
 
-  /** A figure that shows only some panels is made to be watched as it fills. */
   private get recordedPreset(): string | undefined {
     const { run, shown } = this.session;
     const isEmpty = shown?.result.trials.length === 0 && !run.active;
-    return isEmpty && !this.show ? this.example : undefined;
+    return isEmpty ? this.example : undefined;
   }
 
   private get standIn() {

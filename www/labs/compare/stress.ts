@@ -156,7 +156,8 @@ export class StressPart extends LazyPanel {
           ${shelved ? menu("Network", networks, shelved, "stress.network") : html`<p class="hint">${none}</p>`}
           ${kind && menu("Stress", kinds, kind, "stress.kind")}
           <p class="hint">
-            ${kind?.hint} ${kind ? "The upright line is where it was trained." : ""}
+            ${kind?.hint}
+            ${kind ? `It was made for ${(kind.format ?? valueText)(kind.own)}, where the upright line is.` : ""}
           </p>
           <p class="hint" role="status">
             ${measuring && kind ? `Measuring ${scores.length + 1} of ${kind.levels.length}…` : ""}

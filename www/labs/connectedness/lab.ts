@@ -104,7 +104,9 @@ class ConnectednessLab extends PanelLab {
         .panels:not(.pair) :is(.input, .answer) {
           order: -2;
         }
-        .input {
+        .input,
+        .figure .answer {
+          grid-column: 1 / -1;
           width: min(100%, 260px);
           justify-self: center;
         }

@@ -71,7 +71,7 @@ export function errorKey({ frame, network }: Shown<"edge">) {
     const { wrong_at_depth: tested } = frame;
     const steps = plural(network?.experiment.net.depth ?? 0, "step");
     return html`<span class="good">✓ Every pixel is right</span>
-      ${tested ? `It ran on: at its ${steps}, ${count(tested)} were wrong.` : undefined}`;
+      ${tested ? `It needed more than its ${steps}, when ${count(tested)} were still wrong.` : undefined}`;
   }
   const entries = ERRORS.map(({ name, cell }, kind) => {
     const wrong = frame.wrong[kind];

@@ -91,6 +91,8 @@ export class PairPart extends InsidePart {
   override render() {
     const { legend, history, names } = this;
     if (!this.settings.legend) return html`<p>This task's boards cannot be drawn here.</p>`;
+    const hint =
+      names.length < 2 ? "Train another network, and choose it in one of the menus." : "";
     const panel = (own: (typeof this.sides)[number]) => {
       const { side, player, pretrained } = own;
       const [name, { shown, error, playback }] = [this.chosen(side), player];
@@ -116,7 +118,7 @@ export class PairPart extends InsidePart {
     };
     return html`<div class="two">
       ${this.sides.map(panel)}
-      <p class="hint row key">Draw on either. ${key(legend, true)}</p>
+      <p class="hint row key">Draw on either. ${hint} ${key(legend, true)}</p>
     </div>`;
   }
 }

@@ -53,11 +53,16 @@ export function insidePanels(
     html`<section class="inside hint" role="status">
       ${parts.error ? [asError(parts.error).message, button("Try again", () => parts.run())] : "Loading…"}
     </section>`;
+  // The row is often at the foot of the window, and its panel would open out of sight.
+  const flip = (name: PartName, { target }: Event) => {
+    const opens = !isOpen(name);
+    lab.history.look({ inside: opens ? name : undefined });
+    const row = target as Element;
+    const isLow = row.getBoundingClientRect().bottom > innerHeight - 240;
+    if (opens && isLow) void lab.updateComplete.then(() => row.scrollIntoView({ block: "center" }));
+  };
   const toggle = (name: PartName) =>
-    html`<button
-      aria-expanded=${isOpen(name)}
-      @click=${() => lab.history.look({ inside: isOpen(name) ? undefined : name })}
-    >
+    html`<button aria-expanded=${isOpen(name)} @click=${(event: Event) => flip(name, event)}>
       ${NAMES[name]}
     </button>`;
   const row = () => [

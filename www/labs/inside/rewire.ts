@@ -85,7 +85,7 @@ export class RewirePart extends InsidePart {
   @state() private problem?: string;
 
   private readonly recorded = new Task(this, {
-    args: () => [this.seen],
+    args: () => [this.seen && this.settings.experiment.task.kind === "edge"],
     task: ([seen]) => (seen ? loadAsset("run-reach") : initialState),
   });
 
@@ -174,7 +174,7 @@ export class RewirePart extends InsidePart {
     const status = studies
       ? `${runsDone(done, 2 * SEEDS)}…`
       : !last
-        ? "Change the wiring first, to have two."
+        ? "Change the wiring above first. This then trains the old and the new from several seeds, and sets them side by side."
         : `It trains each from ${SEEDS} seeds, and gives the median and the range.`;
     const isStale = compared.of !== this.mark(settings.experiment);
     const rows: [string, Outcome | undefined][] = [
@@ -197,7 +197,11 @@ export class RewirePart extends InsidePart {
         ${compared.differs ? html`<p class="hint">Each had training settings of its own, so not only the wiring differs.</p>` : nothing}
         ${compared.own && isStale ? html`<p class="hint">The settings have changed since.</p>` : nothing}
       </section>
-      <section class="wide" aria-label="Longer connections">
+      <section
+        class="wide"
+        aria-label="Longer connections"
+        ?hidden=${settings.experiment.task.kind !== "edge"}
+      >
         ${subheading("Do longer connections make tags faster?")}
         ${study && findings(study).map((finding) => html`<p>${finding}</p>`)}
         ${reaches && outcomesTable("Longer connections", "Reach, in moves", reaches)}

@@ -158,6 +158,7 @@ export class RuleTablePart extends InsidePart {
         : this.seen && !isResting
           ? "It is read once training has stopped."
           : "Reading the rule…";
+    const missing = this.subject.training.missingFiles(this.network.experiment);
     const restore = link("Restore the network's table", () =>
       this.history.edit({ view: { [this.editsName]: undefined } }),
     );
@@ -176,7 +177,7 @@ export class RuleTablePart extends InsidePart {
           ${isEdited ? ["You have changed the table. ", restore] : (explanation?.note ?? waiting)}
         </p>
         ${explanation && !isEdited ? this.likenesses.value?.map((it) => html`<p class="hint">${it}</p>`) : nothing}
-        ${this.fault(reading)}
+        ${missing ? html`<p>To read its rule, open the files of ${missing}.</p>` : this.fault(reading)}
       </section>
       ${explanation && rows[0] ? this.tablePanels(explanation, rows) : nothing}
     </div>`;
@@ -206,7 +207,9 @@ export class RuleTablePart extends InsidePart {
         ${subheading("Its table", "a pixel's next state; press one to change it")}
         ${ruleTable(explanation, rows, index, this.flip)}
         <p class="hint">
-          A dashed case never came up in training, so nothing taught the network what to do there.
+          ${rows.length > 12 && (rows[0]?.own.length ?? 1) > 1 ? `It has ${plural(rows.length, "case")}. Slashes part the channels, and an arrow points at a neighbour that is on. With one channel, a rule is far easier to read.` : nothing}
+          A dashed case never came up in training, so nothing taught the network what to do there,
+          and the sentences leave it out.
         </p>
       </section>
       <section class="board" aria-label="The table at work">

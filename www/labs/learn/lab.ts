@@ -66,7 +66,12 @@ class LearnLab extends PanelLab {
     trained: ["board", "examples", "wiring", "chart"],
     verdict: (result) => verdict(result),
     name: ({ experiment, result }) => [
-      isFromFile(experiment) ? (dataOf(experiment)?.name ?? "") : experiment.task.kind,
+      [
+        isFromFile(experiment) ? dataOf(experiment)?.name : experiment.task.kind,
+        result && plural(result.parameters, "weight"),
+      ]
+        .filter(Boolean)
+        .join(", "),
       result && `${percent(result.metrics.solved ?? 0)} solved`,
     ],
     hint: () => this.own.hint(),
@@ -155,11 +160,20 @@ class LearnLab extends PanelLab {
       "Examples",
       [{ label: "JSON Lines", name: "examples.jsonl", make: lines }],
     ];
+    // A network that learned from arrays is asked with one.
+    const isFromArrays =
+      isOwn(experiment) && (dataOf(experiment)?.boards?.form ?? "text") !== "text";
+    const make = () => analyst().call((api) => api.boardArray(experiment, this.drawing.board));
+    const asArray: Downloads = ["Board", [{ label: "NumPy", name: "board.npy", make }]];
     const board = {
       ...(!isOwn(experiment) && { task: experiment.task.kind }),
       ...this.drawing.board,
     };
-    return [...this.training.files(), ...(drawn ? [examples] : []), boardFiles(board)];
+    return [
+      ...this.training.files(),
+      ...(drawn ? [examples] : []),
+      isFromArrays ? asArray : boardFiles(board),
+    ];
   }
 
   override useBoard({ rows }: BoardText): void {
@@ -208,7 +222,7 @@ class LearnLab extends PanelLab {
   private get networks(): [string, Network][] {
     const [{ training }, shipped] = [this, shippedFor(this.experiment)?.network];
     const own: [string, Network] = [`${training.whose("Your")} network`, this.network];
-    return shipped && !training.standIn ? [own, ["Shipped network", shipped]] : [own];
+    return shipped && !training.standIn ? [own, ["Recorded network", shipped]] : [own];
   }
 
   private get smallBoards(): Example[] {
@@ -322,8 +336,12 @@ class LearnLab extends PanelLab {
   private boardPanel() {
     const { large, drawing, legend, kit, history } = this;
     const [{ board }, { playing }] = [drawing, large.playback];
-    const shown = this.settings.now.legend ? large.shown : undefined;
+    // An untrained network's answer is only noise.
+    const hasAnswer =
+      this.settings.now.legend && (this.network.weights ?? this.training.runs.shown);
+    const shown = hasAnswer ? large.shown : undefined;
     const { rows, columns } = shapeOf(board.rows);
+    const isOblong = rows > 1 && rows !== columns;
     const label = `The large board, ${rows} by ${columns}. ${pictures.outcome(shown)}`;
     const hasErrors =
       !!shown &&
@@ -368,17 +386,21 @@ class LearnLab extends PanelLab {
     const tools = {
       label: "What drawing paints",
       hint: "Drawing on it again takes it away.",
-      choices: inks,
+      choices: inks.map(([ink, name]): [string, string] => [
+        ink,
+        /^[\d-]/.test(name) ? `Draw ${name}` : name,
+      ]),
     };
     return html`<section class="board wide" aria-label="Tested on">
       <header class="row">
         <h2>Tested on</h2>
+        ${isOblong ? `${rows} ×` : nothing}
         ${this.optional(
           "size",
           control(size, columns, (side) => void this.newBoard(Number(side))),
           columns,
         )}
-        <span class="hint grow">${rows === 1 ? "in a row" : `× ${rows}`}</span>
+        <span class="hint grow">${rows === 1 ? "in a row" : isOblong ? "" : `× ${rows}`}</span>
         ${
           inks.length > 1
             ? this.optional(
@@ -390,7 +412,7 @@ class LearnLab extends PanelLab {
         ${this.optional("boards", [html`<button @click=${() => void this.newBoard()}>New</button>`, clearButton])}
       </header>
       <div class="framed ${pictures.isSolved(shown) && !this.isHidden ? "good" : ""}">
-        ${this.settings.now.legend ? view : bare}
+        ${hasAnswer ? view : bare}
       </div>
       ${this.optional("steps", large.scrubber("steps of the rule"))}
       <div class="outcome">
@@ -414,15 +436,11 @@ class LearnLab extends PanelLab {
       return html`<span class="problem"
         >The size must be a whole number from ${LEAST_SIDE} to ${MOST_SIDE}.</span
       >`;
-    if (!legend)
-      return this.own.drawn
-        ? "Train it, and its answer shows here."
-        : "This task has too many kinds of pixel to draw.";
-    const whose = this.training.standIn
-      ? "Shipped network"
-      : shown?.network?.weights
-        ? "Your network"
-        : "Untrained network";
+    if (!legend && !this.own.drawn) return "This task has too many kinds of pixel to draw.";
+    if (!legend || !(this.network.weights ?? this.training.runs.shown))
+      return "Train it, and its answer shows here.";
+    const isEmpty = pictures.isSolved(shown) && !shown?.frame.marks.some(Boolean);
+    const none = legend.unique === "SG" ? "There is no way from S to G." : "None is to be marked.";
     const isWrong = shown && pictures.isAtRest(shown) && shown.frame.wrong;
     const beyond = isWrong ? shown.overview : undefined;
     const lead =
@@ -431,11 +449,11 @@ class LearnLab extends PanelLab {
         This board has ${beyond.has}, which no training board had.
         ${this.shows("tasks") ? html`<button class="link" @click=${() => void this.chooseTask(beyond.task, board)}>Try it with the ${beyond.task} task</button>` : nothing}
       </span>`;
-    return html`${whose}:
+    return html`${this.training.whose("Your")} network:
       <b class=${pictures.isSolved(shown) ? "good" : isWrong ? "problem" : ""}
         >${pictures.outcome(shown)}</b
       >
-      ${lead}`;
+      ${isEmpty ? none : lead}`;
   }
 
   private wiringPanel() {

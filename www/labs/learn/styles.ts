@@ -121,11 +121,28 @@ export const learnStyles = css`
     }
   }
   @container (width < 660px) {
+    /* The first screen has the question, Train and the board. */
     .tasks {
-      order: -3;
+      order: -4;
+      gap: 4px;
+    }
+    .tasks button {
+      padding: 0 6px;
+      font-size: 13px;
     }
     .tasks p {
       margin: 0;
+    }
+    .all .wiring > .actions {
+      display: contents;
+    }
+    .all .actions > * {
+      grid-column: 1 / -1;
+      order: -1;
+    }
+    .all .actions > .row {
+      order: -3;
+      margin-block: -6px;
     }
     .board {
       order: -2;
@@ -134,7 +151,7 @@ export const learnStyles = css`
       grid-column: 1 / -1;
     }
     .examples.drawn {
-      order: -3;
+      order: -4;
     }
     .examples .small {
       grid-template-columns: repeat(4, minmax(0, 1fr));

@@ -24,6 +24,7 @@ import { PanelLab, type Panels } from "../common/panel-lab";
 import { Player, type Shown } from "../common/player";
 import { Pretrained, pretrainedAt, pretrainedFor } from "../common/pretrained";
 import { Settings, boardSide, wiringName } from "../common/settings";
+import { shippedFor } from "../common/shipped";
 import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
@@ -116,6 +117,10 @@ class PreyLab extends PanelLab {
         height: 24px;
         justify-content: space-between;
       }
+      .sources {
+        flex-wrap: wrap;
+        white-space: nowrap;
+      }
       .verdict {
         min-height: 2.8em;
       }
@@ -126,6 +131,7 @@ class PreyLab extends PanelLab {
         color: var(--wirelab-predator);
       }
       td[colspan] {
+        background: var(--wirelab-board);
         text-align: center;
       }
       @container (660px <= width < 980px) {
@@ -216,7 +222,7 @@ class PreyLab extends PanelLab {
   }
 
   private get whoseRanges(): string {
-    return this.training.runs.of("range") ? "Learned" : "Shipped";
+    return this.training.runs.of("range") ? "Learned" : "Recorded";
   }
 
   private get rangeNetwork(): Network {
@@ -226,7 +232,8 @@ class PreyLab extends PanelLab {
       ...this.usualRange,
       task: experiment.task,
     };
-    return experiment.net.decision ? { experiment: left as Experiment } : this.training.network();
+    const ranges = experiment.net.decision ? (left as Experiment) : experiment;
+    return shippedFor(ranges)?.network ?? { experiment: ranges };
   }
 
   private readonly offer: Offer = (network, depth, name) => {
@@ -360,12 +367,14 @@ class PreyLab extends PanelLab {
     return html`<section class="circuit whole" aria-label="Two-neuron circuit">
       <h2>
         Two neurons
-        <span class="hint"><span class="run">— run</span> <span class="hide">- - hide</span></span>
+        <span class="hint"
+          ><span class="run">run: solid</span>, <span class="hide">hide: dashed</span></span
+        >
       </h2>
       <p class="verdict" role="status">
         ${verdict} <span class="problem">${board === this.drawing.board ? reason : nothing}</span>
       </p>
-      ${this.trace("The circuit", shown, "step")}
+      ${this.trace("The circuit", shown, "time, in steps")}
     </section>`;
   }
 
@@ -389,7 +398,7 @@ class PreyLab extends PanelLab {
           <span>Reading ${name}${isPretrained ? ", pretrained" : ""}</span
           >${shown ? says : error ? misfit : this.offer(reads, 15, `reading ${name}`)}
         </p>
-        ${this.trace(`The network that reads ${name}`, shown, reads === "shelter" ? "step" : undefined)}`;
+        ${this.trace(`The network that reads ${name}`, shown, reads === "shelter" ? "time, in steps" : undefined)}`;
     };
     return html`<section class="decisions whole" aria-label="Trained decisions">
       <h2>Trained decisions</h2>

@@ -121,6 +121,14 @@ class ShannLab extends PanelLab {
         text-align: center;
       }
 
+      @container (660px <= width < 980px) {
+        .figure > .panels:has(.pad) {
+          --across: 2;
+        }
+        .figure .reconstructions {
+          order: -1;
+        }
+      }
       @container (width < 660px) {
         .pad {
           width: min(100%, 240px);
@@ -222,7 +230,7 @@ class ShannLab extends PanelLab {
       .history=${this.history}
       .drawing=${this.history.now.ink && this.drawn.value}
       .networks=${networks}
-      .isRecorded=${!!this.recorded.network("shann")}
+      .recorded=${this.recorded.network("shann") && this.recorded.label}
     ></wirelab-reconstructions>`;
     return html`<section class="reconstructions wide" aria-label="Reconstructions">
       ${imageSet ? view : html`<div class="waiting">${this.dataState()}</div>`}
@@ -282,7 +290,11 @@ class ShannLab extends PanelLab {
       draw(new Figures(measurements)),
     );
     const { length: begun } = runsOf(family.members.shann);
-    const over = this.recorded.shown ? "recorded: " : begun > 1 ? "mean and range over " : "";
+    const over = this.recorded.label
+      ? `${this.recorded.label}: `
+      : begun > 1
+        ? "mean and range over "
+        : "";
     const spread = `${over}${begun < seeds ? `${begun} of ` : ""}${seeds} seeds`;
     return html`<section class="${name} wide ${name === "error" ? "" : "lone"}" aria-label=${title}>
       ${heading(title, seeds > 1 && spread, name === "sweep" ? this.offer("Train the whole range", "sweep") : nothing)}
@@ -303,7 +315,7 @@ class ShannLab extends PanelLab {
       instead: role === "wide" ? wide : undefined,
     }));
     return html`<section class="table wide lone" aria-label="Final figures">
-      ${heading("Final figures", `${this.recorded.shown ? "recorded, " : ""}with controls that the paper lacks`)}
+      ${heading("Final figures", this.recorded.label ?? "with controls that the paper lacks")}
       ${resultsTable(rows)}
       <p class="hint">
         The paper's classifier stops early; the converged one is trained until it no longer

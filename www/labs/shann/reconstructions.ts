@@ -26,8 +26,8 @@ export class Reconstructions extends LitElement {
   @property({ attribute: false }) drawing?: Uint8Array;
   @property({ attribute: false }) networks: [Role, Network][] = [];
   @property({ attribute: false }) history!: History;
-  /** Recorded networks have no classifier, and so make no guesses. */
-  @property({ attribute: false }) isRecorded = false;
+  /** What is said of recorded networks. They have no classifier, and so make no guesses. */
+  @property({ attribute: false }) recorded?: string;
 
   private readonly players = new Map<string, Player<"images">>();
   /** Remade only when its inputs change, since a new board makes a player compute again. */
@@ -149,7 +149,7 @@ export class Reconstructions extends LitElement {
     return html`<section>
       ${heading(
         "Reconstructions",
-        this.isRecorded ? "by recorded networks" : "and guesses",
+        this.recorded ?? "and guesses",
         link("Other images", () => this.history.setter("page")(this.page + 1), { look: "hint" }),
       )}
       ${imageRows(images.info, rows, !!this.drawing)}

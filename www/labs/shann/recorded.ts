@@ -35,10 +35,9 @@ export class RecordedFamily {
     });
   }
 
-  /** A figure that shows only some panels is made to be watched as it learns. */
   private get isWanted(): boolean {
-    const { show, settings, history } = this.lab;
-    return !show && settings.now.on_mnist && history.now.runs.length === 0;
+    const { settings, history } = this.lab;
+    return settings.now.on_mnist && history.now.runs.length === 0;
   }
 
   /** Call before each render. */
@@ -55,13 +54,16 @@ export class RecordedFamily {
     return this.networks.find(([own]) => own === role)?.[1].network;
   }
 
-  get status(): string | undefined {
-    const recorded = this.shown?.measurements;
-    if (!recorded) return undefined;
+  /** Whether what is shown is of other settings than the lab's. */
+  get differs(): boolean {
+    const recorded = this.shown?.measurements.family.base.experiment;
     const setup = ({ net, task, train }: Experiment) => JSON.stringify([net, task, train]);
-    const isSame =
-      setup(recorded.family.base.experiment) === setup(this.lab.settings.now.experiment);
-    return `Showing a recorded run with ${isSame ? "these" : "the paper's"} settings. Train makes your own, which also guess each digit.`;
+    return !!recorded && setup(recorded) !== setup(this.lab.settings.now.experiment);
+  }
+
+  /** What a heading says of it. */
+  get label(): string | undefined {
+    return this.shown && (this.differs ? "the paper's settings, recorded" : "recorded");
   }
 
   assets(): AssetName[] {

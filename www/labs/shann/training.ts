@@ -184,7 +184,9 @@ export class FamilyTraining implements Trainee {
       const progress = runsDone(done, wanted.length);
       if (study?.active) return underWay(study, lab);
       if (!wanted.some(Boolean))
-        return this.recorded.status ?? "The weights are noise until you train.";
+        return this.recorded.shown
+          ? "Showing a recorded run. Train makes your own, whose networks also guess each digit."
+          : "The weights are noise until you train.";
       if (wanted.some((run) => run?.isMoving)) return "Testing saved networks…";
       if (wanted.some((run) => run?.paused)) return `Paused, with ${progress}.`;
       if (wanted.some((run) => run?.state === "waiting"))
@@ -204,6 +206,7 @@ export class FamilyTraining implements Trainee {
       text: text(),
       fault: study?.error?.message ?? diverged?.result?.notes[0],
       notes: [
+        this.recorded.differs && "It has the paper's settings, not yours: train to see yours.",
         wanted.find((run) => run?.engineNote)?.engineNote,
         !isChanged && linkVerdict(lab, this.get(family.members.shann)?.result, "the link's SHANN"),
         isChanged &&

@@ -11,7 +11,14 @@ import { Player } from "../common/player";
 import { boardSide } from "../common/settings";
 import type { Training } from "../common/training";
 import { BARRIERS } from "../common/grid-pictures";
-import { boardPicture, describePixel, isAtRest, outcome, piecesOf } from "../common/grid-pictures";
+import {
+  boardPicture,
+  describePixel,
+  isAtRest,
+  key,
+  outcome,
+  piecesOf,
+} from "../common/grid-pictures";
 import { ChaseBrush } from "../prey/editing";
 import { COLUMNS, imageRows } from "../images/rows";
 import type { Images } from "../images/loading";
@@ -107,6 +114,7 @@ export class Answer {
       <p class="hint" role="status">
         ${player.shown?.network?.weights ? outcome(player.shown) : "Train it, and its answer shows here."}
       </p>
+      <p class="hint row key">${key(legend, !!isAtEnd && !!player.shown?.frame.wrong)}</p>
     </section>`;
   }
 

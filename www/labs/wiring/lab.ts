@@ -134,6 +134,15 @@ class WiringLab extends PanelLab {
       .actions {
         order: 0;
       }
+      /* A phone's first screen has the picture, and then Train. */
+      @container (width < 660px) {
+        .answer {
+          order: -3;
+        }
+        .actions {
+          order: -2;
+        }
+      }
       .answer .gallery {
         grid-template-columns: 52px repeat(3, minmax(0, 1fr));
       }
@@ -149,8 +158,7 @@ class WiringLab extends PanelLab {
     const { images } = this;
     if (this.isOnImages && !images.set && !images.problem)
       void this.seen.then(() => (images.problem ? undefined : images.load()));
-    const standsIn = !this.show && !this.training.runs.shown;
-    this.pretrained.want(standsIn ? this.start.value : undefined);
+    this.pretrained.want(this.training.runs.shown ? undefined : this.start.value);
     if (this.shows("answer")) this.answer.update();
   }
 

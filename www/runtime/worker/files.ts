@@ -21,6 +21,7 @@ export const describeCheckpoint = (checkpoint: Blob) =>
     description: saved.description() as Description,
     key: saved.key(),
     imported: saved.imported(),
+    curve: saved.curve() as CurvePoint[],
     snapshot: { samples: saved.samples(), weights: saved.weights() },
   }));
 
@@ -62,3 +63,6 @@ export const askModel = (
   withBytes(checkpoint, (bytes): unknown =>
     wasm_bindgen.askModel(bytes, forActivity, boards, data, steps),
   );
+
+export const boardArray = (experiment: Experiment, board: BoardText) =>
+  intoBlob(wasm_bindgen.boardArray(experiment, board) as Uint8Array<ArrayBuffer>);

@@ -1,7 +1,9 @@
 import type { Page } from "../page";
 
-const layer = { parts: [{ paths: [{ bias: true }] }] };
-const blocks = [layer, layer, { ...layer, kind: "readout" }];
+// As `wirelab presets edge/deep --wiring` spells it, so that the lab knows it for the gallery's.
+const paths = [{ from: "previous", link: "dense", init: "fan-in", bias: true }];
+const parts = [{ channels: 1, activation: "tanh", paths }];
+const blocks = ["layer", "layer", "readout"].map((kind) => ({ kind, parts }));
 
 export const wiring: Page = {
   route: "wiring",

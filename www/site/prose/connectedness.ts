@@ -7,7 +7,9 @@ export const connectedness = (setups: unknown) => [
       <p>
         A filled pixel is <b class="path">path</b> if a chain of filled pixels joins it to the
         border, and a <b class="distractor">distractor</b> if none does. The two look the same from
-        nearby. Press Spiral and rub out one pixel: everything past the cut changes its answer.
+        nearby. Above, path turns blue and distractors stay grey; one that a network calls connected
+        turns red. Press Spiral, which has one gap, and fill that in: everything past it changes its
+        answer.
       </p>
       <p>
         In a <b>feedforward</b> network, signals pass once from layer to layer, so it needs weights
@@ -37,10 +39,11 @@ export const connectedness = (setups: unknown) => [
   },
   {
     text: html`<p>
-      The chart follows its errors on boards that it never trains on, beside those of the tags
-      above. To finish in seconds, all pixels share their weights, and it is shown which pixels can
-      be reached in a few steps before it is shown more. That is more than the paper's networks were
-      told: they saw only the final answer.
+      The chart follows its errors on <b>validation</b> boards, which it never trains on, beside
+      those of the tags above. The final score is from yet other boards, the <b>test</b> boards, so
+      the two can differ a little. To finish in seconds, all pixels share their weights, and it is
+      shown which pixels can be reached in a few steps before it is shown more. That is more than
+      the paper's networks were told: they saw only the final answer.
     </p>`,
     figure: ["chart"],
   },

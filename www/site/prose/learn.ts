@@ -11,10 +11,16 @@ export const learn = (setups: unknown) => [
         above a half are the <b class="path">answer</b>. Nothing ever sees the whole maze.
       </p>
       <p>
-        Train starts that network from random weights, and shows it only small mazes with their
-        solutions. Nobody tells it how. It finds that a dead end can be switched off, which makes
-        the pixel before it a dead end, until only the way through is left. That is an algorithm,
-        and so it works at any size: try 255.
+        The Wiring panel draws that network. It mixes what it sees in a few <b>hidden units</b>,
+        each a weighted sum with a bend in it (ReLU is the bend that turns negative sums to zero).
+        The numbers that say how much each thing counts are its <b>weights</b>, and they are all
+        that it learns. At first you see a network that we recorded.
+      </p>
+      <p>
+        Train starts again from random weights, chosen by the number called the <b>seed</b>, and
+        shows it only small mazes with their solutions. Nobody tells it how. It finds that a dead
+        end can be switched off, which makes the pixel before it a dead end, until only the way
+        through is left. That is an algorithm, and so it works at any size: try 255.
       </p>
       <h2>Try this</h2>
       <p>
@@ -38,9 +44,9 @@ export const learn = (setups: unknown) => [
       <p>
         A pixel that reads its neighbours is like a neuron in the cortex, with its
         <b>lateral connections</b>. What those compute is an open question. Tracing a curve by eye
-        is one candidate, and Trace is that task. Record its units, under Look inside, to see what
-        such an algorithm predicts for a population of neurons: a wave, in which each switches on
-        later, the further along the path it lies.
+        is one candidate, and Trace is that task. Under Look inside, each pixel is such a neuron, or
+        unit. Record them to see what such an algorithm predicts for a population of neurons: a
+        wave, in which each switches on later, the further along the path it lies.
       </p>
       ${recurrencePaper}`,
   },

@@ -40,8 +40,9 @@ export const prey = (setups: unknown) => [
   },
   {
     text: html`<p>
-      The chart follows its errors on boards that it never trains on. The tables set your runs
-      beside the paper's.
+      The chart follows its errors on validation boards, which it never trains on. The final score
+      is from other boards again, so the two can differ a little. The tables set your runs beside
+      the paper's.
     </p>`,
     figure: ["chart"],
   },

@@ -16,7 +16,8 @@ export const SETUPS: Record<LabName, Setup[]> = {
     {
       name: "no-hidden-units",
       title: "Take its hidden units away.",
-      about: "Six weights could express the maze's rule. See whether training finds them.",
+      about:
+        "Each pixel then only adds up what it sees. Can that be enough, and does training find it?",
       experiment: { preset: "rule/maze", "net.rule.hidden": 0 },
     },
     {

@@ -11,9 +11,11 @@ export const tags = (setups: unknown) => [
       </p>
       <h2>Five things to choose</h2>
       <p>
-        Tags start at their <b>seeds</b> and move one pixel a step. You choose how many tags there
-        are, where they start, which pixels are neighbours, how one tag depends on the others, and
-        how a pixel reads its answer from the tags that it holds.
+        Tags start at pixels called their <b>seeds</b>, which have nothing to do with a run's random
+        seed, and move one pixel a step. They travel on the grey pixels, so in the maze above those
+        are the corridors. You choose how many tags there are, where they start, which pixels are
+        neighbours, how one tag depends on the others, and how a pixel reads its answer from the
+        tags that it holds.
       </p>`,
     figure: ["rules", "tags"],
   },

@@ -15,8 +15,9 @@ export const wiring = () => [
           no more weights than before. Then let its links go only nearby.
         </li>
         <li>
-          Turn a DNN into a SHANN: start from the DNN on digits, and let half of each later layer
-          read the input.
+          Start from the DNN on digits: a deep network that learns to redraw its input. Let half of
+          each later layer read the input too. That is SHANN, the subject of
+          <a href="#/shann">a later page</a>.
         </li>
       </ul>
       <p>
