@@ -14,7 +14,7 @@ use wirelab::experiment::{Edits, Experiment};
 use wirelab::files::{Array, Tensor, Values};
 use wirelab::inspect::{Answerer, Network};
 use wirelab::study::{Job, StudyResult};
-use wirelab::tasks::images::Dataset;
+use wirelab::tasks::data::Dataset;
 use wirelab::train::Checkpoint;
 use wirelab::{Error, work};
 

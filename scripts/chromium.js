@@ -10,26 +10,12 @@ export const QUIET_CHROMIUM = [
   "--disable-sync",
 ];
 
-/**
- * The first line is Chromium's own toolbar, which it would draw as a page for every test, at most of
- * a second each. The flag replaces Playwright's, so the other lines repeat what that turns off.
- */
-const UNUSED_FEATURES = `
-  WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup PreloadTopChromeWebUI InitialWebUI WebUIReloadButton SpareRendererForSitePerProcess
-  AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades HttpsFirstBalancedModeAutoEnable
-  LensOverlay MediaRouter PaintHolding SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning
-  AvoidCorsURLLoaderRestartOnRedirect OptimizationHints NetworkTimeServiceQuerying AimEnabled PreconnectToSearch
-`.match(/\w+/g);
-
 /** With `webgpu`, a page has an adapter: SwiftShader, which runs on the CPU. */
 export async function launch({ webgpu = false } = {}) {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: [
-      webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu",
-      `--disable-features=${UNUSED_FEATURES.join()}`,
-      ...QUIET_CHROMIUM,
-    ],
+    // The shell has none of a browser's own windows to draw, so each page takes a third less.
+    executablePath: (!webgpu && process.env.CHROMIUM_SHELL) || process.env.CHROMIUM,
+    args: [webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu", ...QUIET_CHROMIUM],
   });
 }
 

@@ -111,6 +111,10 @@ find_program() {
 CHROMIUM_ADVICE="Install Chromium, or set CHROMIUM to the path of a Chrome."
 
 need_chromium() {
+  # Optional: it only makes the tests faster. Playwright's own copy comes with one.
+  find_program CHROMIUM_SHELL chromium-headless-shell ||
+    { apt_install chromium-headless-shell && find_program CHROMIUM_SHELL chromium-headless-shell; } ||
+    unset CHROMIUM_SHELL
   find_program CHROMIUM chromium chromium-browser google-chrome \
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" && return
   apt_install chromium && find_program CHROMIUM chromium && return

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
-use crate::tasks::images::{DataInfo, Dataset};
+use crate::tasks::data::{DataInfo, Dataset};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 use std::io::Read;

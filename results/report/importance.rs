@@ -5,7 +5,8 @@ use crate::shann;
 use serde::{Deserialize, Serialize};
 use wirelab::grid::Size;
 use wirelab::inspect::{Importance, Network};
-use wirelab::tasks::images::{DataPath, Dataset, read_images};
+use wirelab::tasks::data::{DataPath, Dataset};
+use wirelab::tasks::images::read_images;
 
 const FILE: &str = "results/importance.json";
 /// The border is all but the central 14×14 pixels.

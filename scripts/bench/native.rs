@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 use wirelab::engine::{Precision, ProductBench};
 use wirelab::experiment::{Edits, Experiment};
-use wirelab::tasks::images::Dataset;
+use wirelab::tasks::data::Dataset;
 use wirelab::train::{Checkpoint, StepBench};
 
 type Work = Box<dyn FnMut() -> f64>;

@@ -6,8 +6,8 @@ use crate::experiment::presets;
 use crate::files::{Array, Format, NamedFile};
 use crate::grid::{Record, read_boards_of};
 use crate::inspect::{Answerer, Network, solve_exactly};
+use crate::tasks::data::Form;
 use crate::tasks::grid::{self, GridTask};
-use crate::tasks::own::Form;
 use crate::tasks::prey::Chase;
 use crate::train::Checkpoint;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -22,7 +22,7 @@ pub fn solve(file: &Path, steps: Option<u64>, task: Option<&str>) -> Outcome {
     let by_hand = |name| Answerer::new(Network::new(presets::find(name)?, None)?, steps);
     let (mut edge, mut prey) = (by_hand("edge/tags")?, by_hand("prey/tags")?);
     let usual = task.and_then(grid::find);
-    let is_task = |name: &str| grid::find(name).is_some() || ["edge", "prey"].contains(&name);
+    let is_task = |name: &str| crate::tasks::generated().any(|task| task == name);
     let mut has_warned = false;
     answer_all(file, usual.map(GridTask::symbols), edge.batch(), |answered| {
         let mut edge_boards = Vec::new();

@@ -106,8 +106,7 @@ enum Command {
 }
 
 fn task_names() -> PossibleValuesParser {
-    let others = crate::tasks::grid::TASKS.iter().map(|task| task.name);
-    PossibleValuesParser::new(["edge", "prey"].into_iter().chain(others))
+    PossibleValuesParser::new(crate::tasks::generated())
 }
 
 /// Gives the exit code. The first argument is the program's name.

@@ -3,7 +3,7 @@
 use super::console::SLICE;
 use super::{Console, Failure, Outcome, data, name_of, read_at_most};
 use crate::homework::{self, Check, CheckRow, Submission};
-use crate::tasks::images::{DataInfo, Dataset};
+use crate::tasks::data::{DataInfo, Dataset};
 use crate::{Deadline, Error};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use super::{name_of, read_at_most, unreadable};
 use crate::Error;
 use crate::experiment::Task;
-use crate::tasks::images::{DataInfo, DataPath, Dataset, Reading};
+use crate::tasks::data::{DataInfo, DataPath, Dataset, Reading};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 

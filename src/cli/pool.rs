@@ -5,7 +5,7 @@ use super::folder::Folder;
 use super::{Failure, Outcome};
 use crate::Deadline;
 use crate::study::{Finding, Job, Planner};
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;

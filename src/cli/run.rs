@@ -7,7 +7,7 @@ use super::{Failure, Outcome, data, memory, parse_edits, study};
 use crate::engine::on_threads;
 use crate::experiment::Edits;
 use crate::study::{Job, Shard};
-use crate::tasks::images::{Dataset, Reading};
+use crate::tasks::data::{Dataset, Reading};
 use crate::train::{Checkpoint, Run, RunResult, Status};
 use crate::{Deadline, Error, export};
 use std::path::PathBuf;

@@ -6,7 +6,7 @@ use super::{Console, Failure, Outcome, RunOptions, memory, print_json};
 use crate::Error;
 use crate::experiment::{Edits, Experiment};
 use crate::study::{Estimate, Finding, Planner, Shard, Speeds, StudyResult};
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use indicatif::{HumanBytes, HumanDuration};
 use std::path::Path;
 use std::sync::Arc;

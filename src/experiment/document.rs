@@ -3,7 +3,7 @@
 use super::{Experiment, NUMERICS, NetKind, Recipe, Task, VERSION, presets, recipes};
 use crate::document::{EXPECTED_COUNT, describe_json_fault, get, parse, set};
 use crate::error::{Error, Result, require};
-use crate::tasks::images::DataInfo;
+use crate::tasks::data::DataInfo;
 use serde_json::{Map, Value};
 
 /// Dotted fields and their new values, in order.

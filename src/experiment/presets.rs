@@ -6,7 +6,7 @@ use super::{Classifier, ImageTask, ShannNet, TrainedRanges, VERSION};
 use super::{recipes, study_presets};
 use crate::engine::EngineKind;
 use crate::error::{Error, Result};
-use crate::tasks::images::DataInfo;
+use crate::tasks::data::DataInfo;
 use serde::Serialize;
 
 struct Preset {

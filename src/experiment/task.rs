@@ -4,12 +4,13 @@ use crate::document::parse;
 use crate::error::{Error, Result, require, require_within};
 use crate::grid::{MAX_SIDE, Size};
 use crate::random::{Purpose, Random};
+use crate::tasks::data::{BoardsInfo, DataInfo};
+#[cfg(feature = "training")]
+use crate::tasks::data::{DataPath, Reading};
 use crate::tasks::edge::EdgeGenerator;
 use crate::tasks::grid::{self, Chances, Grid, GridTask};
-use crate::tasks::images::DataInfo;
 #[cfg(feature = "training")]
-use crate::tasks::images::{DataPath, Reading, read_images};
-use crate::tasks::own::BoardsInfo;
+use crate::tasks::images::read_images;
 use crate::tasks::prey::PreyGenerator;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;

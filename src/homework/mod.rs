@@ -11,7 +11,7 @@ pub use table::{CheckRow, Checked, csv, note_copies};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, require};
 use crate::experiment::Task;
-use crate::tasks::images::{DataInfo, Dataset};
+use crate::tasks::data::{DataInfo, Dataset};
 use repeat::Repeat;
 use std::sync::Arc;
 use web_time::Instant;

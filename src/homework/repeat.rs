@@ -4,7 +4,7 @@ use super::Submission;
 use crate::deadline::Deadline;
 use crate::error::{Result, require};
 use crate::study::{Job, Planner, Shard, Speeds};
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::train::{Checkpoint, Run};
 use serde_json::{Value, json};
 use std::collections::HashMap;

@@ -7,8 +7,9 @@ use crate::experiment::Task;
 use crate::files::{Array, Tensor, Values, counted};
 use crate::grid::{Board, Record, Size};
 use crate::tasks::Sample;
+use crate::tasks::data::{Coding, Form};
 use crate::tasks::edge::input_planes;
-use crate::tasks::own::{Coding, Form, Planes, Stack};
+use crate::tasks::own::{Planes, Stack};
 use crate::tasks::prey::Chase;
 use serde_json::json;
 

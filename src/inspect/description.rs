@@ -3,7 +3,7 @@
 use super::Legend;
 use crate::experiment::{Experiment, NetKind, Recipe, TaskKind};
 use crate::net::{RuleShape, Summary};
-use crate::tasks::images::DataInfo;
+use crate::tasks::data::DataInfo;
 use serde::{Serialize, Serializer};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

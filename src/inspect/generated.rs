@@ -24,8 +24,7 @@ impl Experiment {
         if let Some((field, _)) = edits.iter().find(|(field, _)| !field.starts_with("task.")) {
             return Err(Error::invalid(field, "does not affect the boards; only task.… does"));
         }
-        let names: Vec<_> =
-            ["edge", "prey"].into_iter().chain(grid::TASKS.iter().map(|task| task.name)).collect();
+        let names: Vec<_> = crate::tasks::generated().collect();
         require(
             names.contains(&task),
             "task",

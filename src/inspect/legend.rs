@@ -4,8 +4,8 @@ use crate::error::Result;
 use crate::experiment::Task;
 use crate::grid::{Board, Size};
 use crate::tasks::Sample;
+use crate::tasks::data::{BoardsInfo, Coding, Form};
 use crate::tasks::edge::LabelledBoard;
-use crate::tasks::own::{BoardsInfo, Coding, Form};
 use serde::{Deserialize, Serialize};
 
 /// For kinds of pixel that have no plain character of their own.

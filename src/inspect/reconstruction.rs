@@ -4,7 +4,8 @@ use super::Network;
 use crate::engine::{Batch, Engine, Job, Read, SimdEngine, State};
 use crate::error::{Error, Result, require};
 use crate::net::{Layout, Part, Source};
-use crate::tasks::images::{DataInfo, brightness};
+use crate::tasks::data::DataInfo;
+use crate::tasks::images::brightness;
 use crate::train::LinearClassifier;
 use serde::{Deserialize, Serialize};
 

@@ -60,12 +60,7 @@ impl Unit {
             };
             let from = wiring.source_name(wiring.true_source(block, path.from)).to_owned();
             incoming.push(if let Link::Local(local) = &path.link {
-                let reach = local
-                    .offsets
-                    .iter()
-                    .map(|(down, right)| down.abs().max(right.abs()))
-                    .max()
-                    .unwrap_or(0);
+                let reach = local.reach() as isize;
                 let side = 2 * reach + 1;
                 let mut patch = vec![None; (side * side) as usize];
                 for wire in local.connections_into(size, pixel) {

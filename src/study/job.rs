@@ -7,7 +7,7 @@ use crate::document::parse;
 use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::tasks::LengthError;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::tasks::{Metric, Metrics};
 use crate::train::{Checkpoint, CurvePoint, Run, RunResult, Status};
 use serde::{Deserialize, Serialize};

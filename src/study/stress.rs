@@ -7,7 +7,7 @@ use crate::experiment::{Experiment, Fields};
 use crate::inspect::Network;
 use crate::random::Purpose;
 use crate::tasks::Scores;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::train::{Exam, SampleSource, exam};
 use std::sync::Arc;
 

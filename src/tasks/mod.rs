@@ -1,5 +1,6 @@
 //! The tasks: generators, labels and error breakdowns.
 
+pub mod data;
 pub mod edge;
 pub mod grid;
 pub mod images;
@@ -28,4 +29,9 @@ pub type Scores = (Metrics, Baselines);
 /// `part / whole`, or 0 where there is nothing to get wrong.
 pub(crate) fn rate(part: u64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
+/// The tasks whose boards are generated.
+pub fn generated() -> impl Iterator<Item = &'static str> {
+    ["edge", "prey"].into_iter().chain(grid::TASKS.iter().map(|task| task.name))
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::net::Layout;
 use crate::random::Purpose;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;

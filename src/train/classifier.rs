@@ -6,7 +6,7 @@ use crate::engine::{
 use crate::error::Result;
 use crate::net::{Layout, catalogue};
 use crate::random::Purpose;
-use crate::tasks::images::Order;
+use crate::tasks::data::Order;
 
 pub struct LinearClassifier {
     engine: SimdEngine,

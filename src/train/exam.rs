@@ -105,3 +105,9 @@ impl Exam for FeedExam {
         self.pipeline.feed.scorer()
     }
 }
+
+impl Exam for CircuitExam {
+    fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>> {
+        self.step(engine, deadline)
+    }
+}

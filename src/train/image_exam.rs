@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::{Classifier, ImageTask};
 use crate::net::{Layout, Wiring};
 use crate::random::Purpose;
-use crate::tasks::images::{Dataset, Order};
+use crate::tasks::data::{Dataset, Order};
 use crate::tasks::{Metrics, Scores, rate};
 use std::sync::Arc;
 

@@ -2,19 +2,19 @@
 
 use super::{Result, parsed, to_js, unedited};
 use crate::inspect::Legend;
-use crate::tasks::{images, own};
+use crate::tasks::{data, own};
 use js_sys::Uint8Array;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Dataset(pub(super) Arc<images::Dataset>);
+pub struct Dataset(pub(super) Arc<data::Dataset>);
 
 #[wasm_bindgen]
 impl Dataset {
     #[wasm_bindgen(constructor)]
     pub fn new(info: JsValue, packed: Vec<u8>) -> Result<Self> {
-        Ok(Self(Arc::new(images::Dataset::from_packed(parsed("data", info)?, packed)?)))
+        Ok(Self(Arc::new(data::Dataset::from_packed(parsed("data", info)?, packed)?)))
     }
 
     /// Another handle on the same images, for a call that takes its argument.
@@ -59,9 +59,9 @@ pub fn pack_data(
     names: Vec<String>,
     contents: Vec<Uint8Array>,
 ) -> Result<Vec<JsValue>> {
-    let path = |name: String| images::DataPath { is_from_folder: name.contains('/'), name };
+    let path = |name: String| data::DataPath { is_from_folder: name.contains('/'), name };
     let (experiment, paths) = (unedited(source)?, names.into_iter().map(path).collect::<Vec<_>>());
-    let images::Reading { data, summary } =
+    let data::Reading { data, summary } =
         experiment.task.read_data(&paths, |index| Ok(contents[index].to_vec()))?;
     let (experiment, info) = (to_js(&experiment.given(&data.info)?), to_js(&data.info));
     Ok(vec![experiment, info, Uint8Array::from(&data.into_packed()[..]).into(), summary.into()])

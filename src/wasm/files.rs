@@ -6,7 +6,7 @@ use crate::export;
 use crate::files::{Array, Format};
 use crate::inspect::{Description, Example, Legend, Network};
 use crate::study::Job;
-use crate::tasks::own::Form;
+use crate::tasks::data::Form;
 use crate::train::{Checkpoint, CurvePoint};
 use wasm_bindgen::prelude::*;
 

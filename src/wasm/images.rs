@@ -2,7 +2,7 @@
 
 use super::{network, parsed};
 use crate::grid::Size;
-use crate::tasks::images;
+use crate::tasks::{data, images};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = drawnImage)]
 pub fn drawn_image(drawing: &[u8], data: JsValue, examples: &[u8]) -> super::Result<Vec<u8>> {
     let (from, data) =
-        (Size::square(drawing.len().isqrt()), parsed::<images::DataInfo>("data", data)?);
+        (Size::square(drawing.len().isqrt()), parsed::<data::DataInfo>("data", data)?);
     Ok(match data.is_mnist() {
         true => images::centred(&drawing[..from.pixels()], from, data.size()),
         false => images::like_examples(drawing, from, data.size(), examples),
@@ -47,6 +47,6 @@ impl Importance {
 
     /// Gives the maps so far.
     pub fn add(&mut self, images: &[u8]) -> super::Result<JsValue> {
-        self.0.add(images).map(|()| to_js(&self.0.maps))
+        self.0.add(images).map(|()| super::to_js(&self.0.maps))
     }
 }

@@ -11,7 +11,8 @@ pageTest("a visitor draws, trains, and the network finds tags", async (page) => 
   // prettier-ignore
   await drag(page, ".input", 15, [[12, 3], [12, 6]]);
   await hear(page, ".tags", "15 pixels connected to the edge; 0 called wrongly");
-  await hear(page, ".learned", /15 pixels connected to the edge; [1-9]\d* called wrongly/);
+  await see(page, ".learned", "Recorded network");
+  await hear(page, ".learned", "15 pixels connected to the edge; 0 called wrongly");
 
   await button(page, "Train").click();
   await see(page, ".status", "as good as tags");

@@ -162,7 +162,7 @@ pageTest(
     assert.equal(heard.findLast(({ type }) => type === "progress").samples, 32_000);
     assert.deepEqual(await page.getByRole("button").allInnerTexts(), ["Train"]);
     await element.evaluate((element) => element.reset());
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
   },
   { route: hosted(`${script}<wire-lab show="wiring train"></wire-lab>`) },
 );

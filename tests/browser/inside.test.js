@@ -67,6 +67,10 @@ pageTest(
 pageTest("of an untrained network the page claims no rule", async (page) => {
   await button(page, "Read its rule").click();
   await see(page, "wirelab-rule-table", "A filled pixel turns on when at least one neighbour");
+  await button(page, "Compare wirings").click();
+  await see(page, "[aria-label='Longer connections']", "the longest reach is no faster");
+  await button(page, "Read its rule").click();
+  await choose(page, "Wiring", "5×5 square");
   await choose(page, "Network to look inside", "Untrained network");
   await see(page, "wirelab-rule-table", "it has learned no rule to read");
   assert.equal(await page.locator("wirelab-rule-table").locator("li, table").count(), 0);
@@ -171,7 +175,6 @@ pageTest(
     const cells = page.getByRole("row", { name: "This wiring" }).getByRole("cell");
     await cells.first().waitFor();
     assert.match((await cells.allInnerTexts()).join("|"), /^\d+\|0%.*\|100%.*\|[\d.]+/);
-    await see(page, "[aria-label='Longer connections']", "the longest reach is no faster");
     await lab.assertAccessible(page);
   },
   {

@@ -120,7 +120,7 @@ pageTest(
 
     await trainToEnd(page);
     await button(page, "Undo").click();
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
     await button(page, "Clear").click();
     await hear(page, ".tags", /\b0 pixels connected/);
     for (let steps = 0; steps < 2; steps++) await button(page, "Undo").click();
@@ -204,7 +204,7 @@ pageTest(
     );
     await lab.openFiles(page, fileOf("result.json", JSON.stringify(theirs)));
     await see(page, ".title", "Theirs");
-    await see(page, ".learned", "Untrained network");
+    await see(page, ".learned", "Recorded network");
     await trainToEnd(page);
     await see(page, ".status", "The same weights as the link's run.");
     await lab.openFiles(page, mine);
@@ -296,7 +296,7 @@ pageTest(
       files.push(await lab.exported(page, `${name}: Checkpoint`));
     const table = await page.locator("section.table table").innerText();
     await page.goto(`${lab.site}#/shann`);
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
     for (const [index, file] of files.entries()) {
       await lab.openFiles(page, file);
       await see(

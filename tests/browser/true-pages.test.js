@@ -10,7 +10,7 @@ const { slide, trainToEnd, workOf } = lab;
 const tag = (attributes) => hosted(`${script}<wire-lab ${attributes}></wire-lab>`);
 
 pageTest("copying the input fails on the spiral and the snake", async (page) => {
-  for (const wiring of ["Neighbours", "Deep"]) {
+  for (const wiring of ["5×5 square", "Deep"]) {
     await choose(page, "Wiring", wiring);
     for (const name of ["Spiral", "Snake"]) {
       const { board } = await workOf(page);
@@ -97,7 +97,7 @@ pageTest(
     await see(page, ".status", "Trained on");
     assert.equal((await workOf(page)).experiment.engine, "webgpu");
     await lab.setAttributes(page, { experiment: { "train.samples": 1e7 } });
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
     await button(page, "Train").click();
     await button(page, "Cancel").press("Enter");
     await page.locator("button.train:focus").waitFor();
@@ -263,12 +263,12 @@ pageTest(
     await page.goto(
       `${lab.site}#/?state=${lab.stateOf({ experiment: { ...experiment }, trained })}`,
     );
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
     await trainToEnd(page);
     await see(page, ".status", "The same weights as the link's SHANN.");
     await lab.openFiles(page, "tests/fixtures/files/images/good.csv");
     await see(page, ".files", "good.csv:");
-    await see(page, ".status", "The weights are noise");
+    await see(page, ".status", "A recorded network");
     await button(page, "More settings").click();
     await enter(page, "Training images", 8);
     await slide(page, "Shallow units", 0);

@@ -6,7 +6,8 @@ use flate2::{Compression, write::GzEncoder};
 use proptest::prelude::*;
 use std::io::Write;
 use wirelab::Result;
-use wirelab::tasks::images::{DataPath, Dataset, Reading, read_images};
+use wirelab::tasks::data::{DataPath, Dataset, Reading};
+use wirelab::tasks::images::read_images;
 
 fn read<const N: usize>(files: [(&str, &[u8]); N]) -> Result<Dataset> {
     understand(&files).map(|reading| reading.data)

@@ -7,8 +7,8 @@ use wirelab::experiment::Experiment;
 use wirelab::grid::Pattern;
 use wirelab::inspect::{Example, Legend, Network, RuleScene};
 use wirelab::random::{Purpose, Random};
+use wirelab::tasks::data::{DataPath, Dataset};
 use wirelab::tasks::edge::{LabelledBoard, PixelKind};
-use wirelab::tasks::images::{DataPath, Dataset};
 use wirelab::tasks::own::{self, Drawn};
 use wirelab::train::{Checkpoint, MadeAttempt, Run, RunResult};
 

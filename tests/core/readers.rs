@@ -8,7 +8,7 @@ use wirelab::homework::{Check, Submission};
 use wirelab::inspect::{ChaseScene, Description, EdgeScene, Network};
 use wirelab::study::{Planner, Shard, Speeds, StudyResult};
 use wirelab::tags::sandbox::{Outcome, Sandbox};
-use wirelab::tasks::images::DataPath;
+use wirelab::tasks::data::DataPath;
 use wirelab::tasks::prey::Chase;
 use wirelab::train::{Checkpoint, Run};
 use wirelab::{Deadline, Result, export};

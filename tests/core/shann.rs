@@ -9,7 +9,8 @@ use wirelab::grid::Size;
 use wirelab::inspect::{Importance, Network, Silence, UnitKind};
 use wirelab::net::{Activation, Layout, Part, Path, Shape, Source};
 use wirelab::random::Purpose;
-use wirelab::tasks::images::{Order, brightness, centred};
+use wirelab::tasks::data::Order;
+use wirelab::tasks::images::{brightness, centred};
 use wirelab::train::{Checkpoint, Run, Status};
 use wirelab::{Deadline, net::catalogue};
 

@@ -11,7 +11,8 @@ use wirelab::experiment::Experiment;
 use wirelab::grid::{Board, Record, Size};
 use wirelab::inspect::{Answerer, Network};
 use wirelab::study::{Job, Planner, Shard, Speeds, StudyResult};
-use wirelab::tasks::images::{DataPath, Dataset, Reading, read_images};
+use wirelab::tasks::data::{DataPath, Dataset, Reading};
+use wirelab::tasks::images::read_images;
 use wirelab::train::{Checkpoint, Run, RunResult};
 
 /// Where `./build.sh test` has said that it skips the GPU, `simd` takes its place.

@@ -82,7 +82,7 @@ impl Alphabet {
 
     pub fn advice(&self) -> String {
         let others = match &self.0 {
-            Some(legend) => format!("this task's boards have {}", String::from_iter(legend)),
+            Some(alphabet) => format!("this task's boards have {}", String::from_iter(alphabet)),
             None => {
                 "P, H and S are a prey, a predator and a shelter; --task names another task".into()
             }

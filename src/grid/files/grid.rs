@@ -2,50 +2,36 @@
 //! A line is passed over only when it cannot be a row of the board.
 
 use super::cells::{Alphabet, Cell};
-use super::rows;
+use super::rows::{self, PLACE, SECOND_BOARD, is_prose};
 use crate::error::{Error, Result, require};
 use crate::files::{Row, Separator, counts_up, number};
 use crate::grid::{Record, Size};
-use std::collections::BTreeSet;
 
-pub const PLACE: &str = "the grid";
-pub const SECOND_BOARD: &str =
-    "seems to start a second board; a grid holds one, and JSON Lines hold many";
-
-pub fn read(legend: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<Record> {
-    let (mut rows, separator) = rows::split(legend, text)?;
-    let header = take_titles(legend, &mut rows, notes)?;
-    if has_index(legend, &rows, header.as_ref()) {
+pub fn read(alphabet: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<Record> {
+    let (mut rows, separator) = rows::split(alphabet, text)?;
+    let header = take_titles(alphabet, &mut rows, notes)?;
+    if has_index(alphabet, &rows, header.as_ref()) {
         for row in rows.iter_mut().filter(|row| row.width() > 0) {
             *row = Row::new(row.line, row.cells().skip(row.indent() + 1));
         }
         notes.push("the first column numbers the rows".into());
     }
     // A spreadsheet may leave its off pixels empty. If it does not, empty cells are its margins.
-    let is_off = |word| legend.of_word(word) == Some(Cell::Off);
+    let is_off = |word| alphabet.of_word(word) == Some(Cell::Off);
     let writes_off = rows.iter().flat_map(Row::words).any(is_off);
     if writes_off {
         remove_margins(&mut rows, separator);
     } else if separator == Separator::None {
         check_spaces_are_pixels(&mut rows)?;
     }
-    require(!rows.is_empty(), PLACE, format_args!("has no rows; {}", legend.advice()))?;
+    require(!rows.is_empty(), PLACE, format_args!("has no rows; {}", alphabet.advice()))?;
     check_is_one_board(&rows)?;
-    to_record(legend, &rows, writes_off)
-}
-
-/// Whether it has several letters that are no pixels. One alone is more likely a slip.
-pub fn is_prose(legend: &Alphabet, row: &Row) -> bool {
-    let unknown =
-        row.words().filter(|word| legend.of_word(word).is_none() && number(word).is_none());
-    let is_strange =
-        |letter: &char| letter.is_alphabetic() && legend.of_word(&letter.to_string()).is_none();
-    unknown.flat_map(str::chars).filter(is_strange).collect::<BTreeSet<_>>().len() >= 2
+    to_record(alphabet, &rows, writes_off)
 }
 
 /// Removes the titles, a line that gives the size, and the header, which it returns.
 fn take_titles(
-    legend: &Alphabet,
+    alphabet: &Alphabet,
     rows: &mut Vec<Row>,
     notes: &mut Vec<String>,
 ) -> Result<Option<Row>> {
@@ -55,13 +41,13 @@ fn take_titles(
     for (index, row) in filled.iter().enumerate() {
         let count = row.words().count();
         let names =
-            row.words().filter(|word| legend.of_word(word).is_none() && number(word).is_none());
+            row.words().filter(|word| alphabet.of_word(word).is_none() && number(word).is_none());
         let fits = count == width || count + 1 == width;
         let numbers = || row.words().skip_while(|word| number(word).is_none());
         let is_header = counts_up(numbers(), 3) && numbers().count() + 1 >= count
             || fits
                 && 2 * names.count() > count
-                && (is_prose(legend, row) || row.words().all(|word| word.len() > 1));
+                && (is_prose(alphabet, row) || row.words().all(|word| word.len() > 1));
         let what = match () {
             () if index + 1 == filled.len() => break,
             () if row.words().all(|word| word.starts_with("sep=")) => "the separator",
@@ -70,14 +56,14 @@ fn take_titles(
                 "a header"
             }
             () if gives_size(
-                legend,
+                alphabet,
                 row,
                 Size { rows: filled.len() - index - 1, columns: width },
             ) =>
             {
                 "the size"
             }
-            () if is_prose(legend, row) && count != width => "a title",
+            () if is_prose(alphabet, row) && count != width => "a title",
             () => break,
         };
         let reason = "has many lines above the board; remove its titles";
@@ -94,7 +80,7 @@ fn is_numbered(name: &str) -> bool {
 }
 
 /// As in `5 7` or `5x7`, in either order, or `5` for a square.
-fn gives_size(legend: &Alphabet, row: &Row, Size { rows, columns }: Size) -> bool {
+fn gives_size(alphabet: &Alphabet, row: &Row, Size { rows, columns }: Size) -> bool {
     let is_characters = row.cells().all(|cell| cell.chars().count() <= 1);
     let spaced = row.cells().map(|cell| if cell.is_empty() { " " } else { cell });
     let texts = [" ", ""].map(|between| spaced.clone().collect::<Vec<_>>().join(between));
@@ -104,12 +90,12 @@ fn gives_size(legend: &Alphabet, row: &Row, Size { rows, columns }: Size) -> boo
         sides == [rows, columns] || sides == [columns, rows] || rows == columns && sides == [rows]
     };
     let could_be_row = row.words().count() == columns
-        && row.words().filter(|word| legend.of_word(word).is_none()).count() < 2;
+        && row.words().filter(|word| alphabet.of_word(word).is_none()).count() < 2;
     !could_be_row && texts[..1 + usize::from(is_characters)].iter().any(says_so)
 }
 
 /// Without a header it takes four rows, since 0, 1, 2 could be pixels with one slip.
-fn has_index(legend: &Alphabet, rows: &[Row], header: Option<&Row>) -> bool {
+fn has_index(alphabet: &Alphabet, rows: &[Row], header: Option<&Row>) -> bool {
     let first_words = || rows.iter().filter_map(|row| row.words().next());
     let width = rows.iter().map(|row| row.words().count()).max().unwrap_or(0);
     let margin = rows.iter().map(Row::indent).min().unwrap_or(0);
@@ -120,7 +106,7 @@ fn has_index(legend: &Alphabet, rows: &[Row], header: Option<&Row>) -> bool {
     });
     let fewest = if has_corner { 1 } else { 4 - usize::from(header.is_some()) };
     counts_up(first_words(), fewest)
-        || has_corner && first_words().all(|word| legend.of_word(word).is_none())
+        || has_corner && first_words().all(|word| alphabet.of_word(word).is_none())
 }
 
 fn remove_margins(rows: &mut Vec<Row>, separator: Separator) {
@@ -152,12 +138,14 @@ fn check_is_one_board(rows: &[Row]) -> Result<()> {
     }
 }
 
-fn to_record(legend: &Alphabet, rows: &[Row], writes_off: bool) -> Result<Record> {
+fn to_record(alphabet: &Alphabet, rows: &[Row], writes_off: bool) -> Result<Record> {
     let mut all = Vec::new();
     for row in rows {
         for (column, word) in (1..).zip(row.cells()) {
-            let cell = legend.of_word(word).filter(|&cell| cell != Cell::Blank || !writes_off);
-            all.push(cell.ok_or_else(|| legend.unknown(&row.place(), &column.to_string(), word))?);
+            let cell = alphabet.of_word(word).filter(|&cell| cell != Cell::Blank || !writes_off);
+            all.push(
+                cell.ok_or_else(|| alphabet.unknown(&row.place(), &column.to_string(), word))?,
+            );
         }
     }
     // The odd one out is at fault, even if it is the first.
@@ -174,5 +162,5 @@ fn to_record(legend: &Alphabet, rows: &[Row], writes_off: bool) -> Result<Record
             format!("has {} pixels, but line {} has {}", length(&odd), usual.line, size.columns);
         return Err(Error::invalid(odd.place(), reason));
     }
-    legend.to_record(PLACE.into(), size, &all)
+    alphabet.to_record(PLACE.into(), size, &all)
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 const EXPECTED: &str = r###"each board is an object such as {"rows": ["#.#", "..#"]}"###;
 
-pub fn record(legend: &Alphabet, (place, bytes): (String, Vec<u8>)) -> Result<Record> {
+pub fn record(alphabet: &Alphabet, (place, bytes): (String, Vec<u8>)) -> Result<Record> {
     let text = str::from_utf8(&bytes).map_err(|_| Error::invalid(&place, NOT_TEXT))?;
     let fields = match serde_json::from_str(text) {
         Ok(Value::Object(fields)) => fields,
@@ -30,7 +30,7 @@ pub fn record(legend: &Alphabet, (place, bytes): (String, Vec<u8>)) -> Result<Re
         }
     }
     if let Some(rows) = record.get("rows").filter(|rows| rows[0].is_array()) {
-        for (name, value) in grid(legend, record.place.clone(), rows)?.fields {
+        for (name, value) in grid(alphabet, record.place.clone(), rows)?.fields {
             record.set(&name, value);
         }
     }
@@ -47,12 +47,12 @@ fn has_float(value: &Value) -> bool {
 }
 
 /// The boards in text that is nothing but lists: a grid, a list of grids, or a grid to a line.
-pub fn lists(legend: &Alphabet, text: &str) -> Option<Vec<Result<Record>>> {
+pub fn lists(alphabet: &Alphabet, text: &str) -> Option<Vec<Result<Record>>> {
     let values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
     let values: Vec<_> =
         values.map(|value| value.ok().filter(Value::is_array)).collect::<Option<_>>()?;
     let is_row = |value: &Value| match value {
-        Value::Array(cells) => cells.iter().all(|cell| is_cell(legend, cell)),
+        Value::Array(cells) => cells.iter().all(|cell| is_cell(alphabet, cell)),
         _ => value.is_string(),
     };
     let is_grid =
@@ -67,20 +67,20 @@ pub fn lists(legend: &Alphabet, text: &str) -> Option<Vec<Result<Record>>> {
     Some(
         (1..)
             .zip(grids)
-            .map(|(number, rows)| grid(legend, format!("board {number}"), rows))
+            .map(|(number, rows)| grid(alphabet, format!("board {number}"), rows))
             .collect(),
     )
 }
 
 /// A string of several pixels is a row.
-fn is_cell(legend: &Alphabet, value: &Value) -> bool {
+fn is_cell(alphabet: &Alphabet, value: &Value) -> bool {
     !value.is_array()
         && value.as_str().is_none_or(|word| {
-            word.chars().count() <= 1 || word.len() > 3 && legend.of_word(word).is_some()
+            word.chars().count() <= 1 || word.len() > 3 && alphabet.of_word(word).is_some()
         })
 }
 
-fn grid(legend: &Alphabet, place: String, rows: &Value) -> Result<Record> {
+fn grid(alphabet: &Alphabet, place: String, rows: &Value) -> Result<Record> {
     let word = |cell: &Value| cell.as_str().map_or_else(|| cell.to_string(), Into::into);
     let (mut size, mut all) = (Size { rows: 0, columns: 0 }, Vec::new());
     for row in rows.as_array().into_iter().flatten() {
@@ -96,9 +96,9 @@ fn grid(legend: &Alphabet, place: String, rows: &Value) -> Result<Record> {
         let reason = format_args!("has {} pixels, but row 1 has {}", words.len(), size.columns);
         require(words.len() == size.columns, &at, reason)?;
         for (column, word) in (1..).zip(words) {
-            let cell = legend.of_word(&word).filter(|&cell| cell != Cell::Blank);
-            all.push(cell.ok_or_else(|| legend.unknown(&at, &column.to_string(), &word))?);
+            let cell = alphabet.of_word(&word).filter(|&cell| cell != Cell::Blank);
+            all.push(cell.ok_or_else(|| alphabet.unknown(&at, &column.to_string(), &word))?);
         }
     }
-    legend.to_record(place, size, &all)
+    alphabet.to_record(place, size, &all)
 }

@@ -35,20 +35,20 @@ pub fn read_boards<'a>(source: impl Read + Send + 'a) -> Result<Boards<'a>> {
     read_boards_of(source, None)
 }
 
-/// The same, where a plain grid can have the characters of a task's `legend`.
+/// The same, where a plain grid can have the characters of a task's `alphabet`.
 pub fn read_boards_of<'a>(
     mut source: impl Read + Send + 'a,
-    legend: Option<Vec<char>>,
+    alphabet: Option<Vec<char>>,
 ) -> Result<Boards<'a>> {
-    let legend = &Alphabet(legend);
+    let alphabet = &Alphabet(alphabet);
     let signature = read_up_to(&mut source, Format::SIGNATURE as u64)?;
     let format = Format::of(&signature);
     let source = Cursor::new(signature).chain(source);
     let mut notes = Vec::new();
     let records = match format {
-        Format::Text => from_text(legend, source, &mut notes)?,
+        Format::Text => from_text(alphabet, source, &mut notes)?,
         Format::Other(what) => return Err(unreadable(what)),
-        _ => from_binary(legend, read_up_to(source, MAX_BYTES + 1)?, &mut notes)?,
+        _ => from_binary(alphabet, read_up_to(source, MAX_BYTES + 1)?, &mut notes)?,
     };
     Ok(Boards { records, notes, count: 0, sizes: None })
 }
@@ -68,7 +68,7 @@ fn read_up_to(source: impl Read, most: u64) -> Result<Vec<u8>> {
 }
 
 fn from_text<'a>(
-    legend: &Alphabet,
+    alphabet: &Alphabet,
     source: impl Read + Send + 'a,
     notes: &mut Vec<String>,
 ) -> Result<Records<'a>> {
@@ -87,8 +87,8 @@ fn from_text<'a>(
     };
     let source = Cursor::new(start).chain(source);
     if has_objects {
-        let legend = legend.clone();
-        let record = move |object: Result<_>| json::record(&legend, object?);
+        let alphabet = alphabet.clone();
+        let record = move |object: Result<_>| json::record(&alphabet, object?);
         return Ok(Box::new(JsonObjects::new(source).map(record)));
     }
     let bytes = read_up_to(source, MOST_TEXT + 1)?;
@@ -107,15 +107,15 @@ fn from_text<'a>(
     {
         return Err(unreadable("a pattern for Life, in RLE"));
     }
-    let records = match json::lists(legend, &text) {
+    let records = match json::lists(alphabet, &text) {
         Some(records) => records,
-        None => vec![grid::read(legend, &text, notes)],
+        None => vec![grid::read(alphabet, &text, notes)],
     };
     Ok(Box::new(records.into_iter()))
 }
 
 fn from_binary(
-    legend: &Alphabet,
+    alphabet: &Alphabet,
     bytes: Vec<u8>,
     notes: &mut Vec<String>,
 ) -> Result<Records<'static>> {
@@ -130,15 +130,15 @@ fn from_binary(
     let bytes = files.pop().filter(|_| files.is_empty()).ok_or(Error::invalid(FILE, reason))?.bytes;
     match Format::of(&bytes) {
         Format::Png => Ok(Box::new(std::iter::once(picture::read(&bytes, notes)))),
-        Format::Npy => from_array(legend, Array::from_npy(FILE, bytes)?),
-        Format::Text => from_text(legend, Cursor::new(bytes), notes),
+        Format::Npy => from_array(alphabet, Array::from_npy(FILE, bytes)?),
+        Format::Text => from_text(alphabet, Cursor::new(bytes), notes),
         Format::Other(what) => Err(unreadable(what)),
         Format::Idx => Err(unreadable("not text, and may be IDX images")),
         Format::Gzip | Format::Zip => Err(unreadable("an archive inside an archive")),
     }
 }
 
-fn from_array(legend: &Alphabet, array: Array) -> Result<Records<'static>> {
+fn from_array(alphabet: &Alphabet, array: Array) -> Result<Records<'static>> {
     let (count, size) = match array.shape[..] {
         [rows, columns] => (1, Size { rows, columns }),
         [count, rows, columns] | [count, 1, rows, columns] | [count, rows, columns, 1] => {
@@ -150,16 +150,16 @@ fn from_array(legend: &Alphabet, array: Array) -> Result<Records<'static>> {
         }
     };
     super::Board::check_size(FILE, size)?;
-    let legend = legend.clone();
+    let alphabet = alphabet.clone();
     Ok(Box::new((0..count).map(move |board| {
         let cell = |index| {
             let known = cells::of_number(array.number(index))
-                .or_else(|| legend.of_word(&array.text(index)));
-            known.ok_or_else(|| legend.unknown(FILE, &array.place(index), &array.text(index)))
+                .or_else(|| alphabet.of_word(&array.text(index)));
+            known.ok_or_else(|| alphabet.unknown(FILE, &array.place(index), &array.text(index)))
         };
         let cells: Result<Vec<_>> =
             (board * size.pixels()..).take(size.pixels()).map(cell).collect();
-        legend.to_record(format!("board {}", board + 1), size, &cells?)
+        alphabet.to_record(format!("board {}", board + 1), size, &cells?)
     })))
 }
 

@@ -2,10 +2,14 @@
 //! to a pixel, or the brackets that Python prints.
 
 use super::cells::{Alphabet, Cell};
-use super::grid::{PLACE, is_prose};
 use crate::error::{Error, Result, require};
-use crate::files::{Row, Separator, Table, lines};
+use crate::files::{Row, Separator, Table, lines, number};
 use crate::grid::MAX_SIDE;
+use std::collections::BTreeSet;
+
+pub const PLACE: &str = "the grid";
+pub const SECOND_BOARD: &str =
+    "seems to start a second board; a grid holds one, and JSON Lines hold many";
 
 /// Leaves room for a spreadsheet's empty rows.
 const MOST_LINES: usize = 10_000;
@@ -13,11 +17,11 @@ const MOST_LINES: usize = 10_000;
 const MOST_CELLS: usize = 1 << 20;
 
 /// Gives `Separator::None` where each character is a cell, and a space an empty one.
-pub fn split(legend: &Alphabet, text: &str) -> Result<(Vec<Row>, Separator)> {
+pub fn split(alphabet: &Alphabet, text: &str) -> Result<(Vec<Row>, Separator)> {
     let filled = || lines(text).map(str::trim).filter(|line| !line.is_empty());
     let bracketed = 2 * filled().filter(|line| line.starts_with('[')).count() > filled().count();
     if bracketed || text.contains("[[") {
-        return Ok((in_brackets(legend, text)?, Separator::Spaces));
+        return Ok((in_brackets(alphabet, text)?, Separator::Spaces));
     }
     let reason = format_args!("has more lines than the limit of {MOST_LINES}");
     require(filled().count() <= MOST_LINES, PLACE, reason)?;
@@ -29,15 +33,15 @@ pub fn split(legend: &Alphabet, text: &str) -> Result<(Vec<Row>, Separator)> {
     };
     check_cells(count)?;
     let rows: Vec<_> = table.rows().collect();
-    let mut body = rows.iter().filter(|row| !is_prose(legend, row));
+    let mut body = rows.iter().filter(|row| !is_prose(alphabet, row));
     // A space between marks may be an off pixel, unless off pixels or numbers are written too.
-    let shows_spacing = |word: &str| match legend.of_word(word) {
+    let shows_spacing = |word: &str| match alphabet.of_word(word) {
         Some(Cell::Off) => true,
         Some(_) => word.chars().count() > 1 || word == "1",
         None => false,
     };
     let is_whole_row = |row: &Row| {
-        row.words().count() == 1 && row.words().any(|word| legend.of_word(word).is_none())
+        row.words().count() == 1 && row.words().any(|word| alphabet.of_word(word).is_none())
     };
     let separator = match table.separator {
         Separator::Mark(_)
@@ -75,7 +79,7 @@ fn in_characters(rows: &[Row]) -> Result<Vec<Row>> {
 }
 
 /// Each innermost list is a row, over however many lines NumPy has wrapped it.
-fn in_brackets(legend: &Alphabet, text: &str) -> Result<Vec<Row>> {
+fn in_brackets(alphabet: &Alphabet, text: &str) -> Result<Vec<Row>> {
     let parts = |symbol: char| symbol.is_whitespace() || ",;'\"".contains(symbol);
     let words = |list| str::split(list, parts).filter(|word| !word.is_empty());
     check_cells(words(text).count() + 100 * text.matches('[').count())?;
@@ -85,7 +89,7 @@ fn in_brackets(legend: &Alphabet, text: &str) -> Result<Vec<Row>> {
     let mut has_ended = false;
     for piece in pieces {
         let place = || format!("line {line}");
-        require(!has_ended, &place(), super::grid::SECOND_BOARD)?;
+        require(!has_ended, &place(), SECOND_BOARD)?;
         if let Some((list, after)) = piece.split_once(']') {
             rows.push(Row::new(line, words(list)));
             has_ended = after.contains(']');
@@ -103,10 +107,19 @@ fn in_brackets(legend: &Alphabet, text: &str) -> Result<Vec<Row>> {
         [row]
             if row
                 .words()
-                .any(|word| word.chars().count() > 1 && legend.of_word(word).is_none()) =>
+                .any(|word| word.chars().count() > 1 && alphabet.of_word(word).is_none()) =>
         {
             in_characters(&row.words().map(|word| Row::new(row.line, [word])).collect::<Vec<_>>())
         }
         _ => Ok(rows),
     }
+}
+
+/// Whether it has several letters that are no pixels. One alone is more likely a slip.
+pub fn is_prose(alphabet: &Alphabet, row: &Row) -> bool {
+    let unknown =
+        row.words().filter(|word| alphabet.of_word(word).is_none() && number(word).is_none());
+    let is_strange =
+        |letter: &char| letter.is_alphabetic() && alphabet.of_word(&letter.to_string()).is_none();
+    unknown.flat_map(str::chars).filter(is_strange).collect::<BTreeSet<_>>().len() >= 2
 }

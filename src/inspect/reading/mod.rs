@@ -20,7 +20,7 @@ use crate::experiment::{Experiment, Target};
 use crate::net::{Activation, Wiring};
 use crate::random::Purpose;
 use crate::tasks::Sample;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use std::sync::Arc;

@@ -2,12 +2,12 @@
 
 use super::packing::{Examples, packed};
 use super::stack::{Masked, are_planes_last};
-use super::{Coding, Form, Planes, Stack};
+use super::{Planes, Stack};
 use crate::error::{Error, Result, require};
 use crate::files::{Array, Format, NamedFile, base, counted, some_of};
 use crate::grid::read_boards;
 use crate::random::Purpose;
-use crate::tasks::images::{DataInfo, DataPath, Reading};
+use crate::tasks::data::{Coding, DataInfo, DataPath, Form, Reading};
 use std::rc::Rc;
 
 const WHAT_IS_READ: &str = "a task is read from arrays named inputs and targets, in one .npz or two .npy files, or from JSON Lines with rows and answer";

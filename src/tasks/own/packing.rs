@@ -1,11 +1,11 @@
 //! Turning boards and their answers into a data set.
 
-use super::{BoardsInfo, Coding, Form, OUTSIDE, Planes, SCORED, Stack};
+use super::{OUTSIDE, Planes, SCORED, Stack};
 use crate::error::{Error, Result, require};
 use crate::files::{MAX_BYTES, base, counted};
 use crate::grid::{MAX_CHANNELS, Size, padded};
 use crate::random::{Purpose, Random};
-use crate::tasks::images::{DataInfo, Dataset, pack};
+use crate::tasks::data::{BoardsInfo, Coding, DataInfo, Dataset, Form, pack};
 use std::rc::Rc;
 
 /// A plane with more different values than this holds amounts, not kinds.

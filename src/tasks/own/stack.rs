@@ -1,9 +1,9 @@
 //! Boards as planes of values, from an array or from rows of characters.
 
-use super::Form;
 use crate::error::{Error, Result};
 use crate::files::Array;
 use crate::grid::{Board, Size};
+use crate::tasks::data::Form;
 use std::rc::Rc;
 
 /// Boards, each as its planes of values.

@@ -9,7 +9,6 @@ use crate::experiment::{BoardTask, Reads};
 use crate::net::Layout;
 use crate::tasks::prey::{Chase, Decision, PreyGenerator, PreySampler};
 use crate::tasks::{BoardStream, Metrics, Scores, rate, signed};
-use crate::train::exam::Exam;
 use std::ops::Range;
 
 fn shelter_map(chase: &Chase) -> impl Iterator<Item = f32> + use<> {
@@ -201,10 +200,8 @@ impl CircuitExam {
         let depth = source.experiment.net.depth as usize;
         Self { queue: Queue::new(source, task), depth, boards, tally: Tally::default() }
     }
-}
 
-impl Exam for CircuitExam {
-    fn poll(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>> {
+    pub fn step(&mut self, engine: &mut dyn Engine, deadline: Deadline) -> Result<Option<Scores>> {
         if self.queue.load(self.tally.boards..self.boards, deadline, |_, _| {}) {
             let ranges = self.queue.spreading.run(engine, self.depth)?;
             for (chase, &answer) in self.queue.answers.iter().enumerate() {

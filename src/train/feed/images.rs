@@ -5,7 +5,8 @@ use crate::deadline::Deadline;
 use crate::engine::Batch;
 use crate::error::Result;
 use crate::experiment::ImageTask;
-use crate::tasks::images::{Dataset, Order, brightness};
+use crate::tasks::data::{Dataset, Order};
+use crate::tasks::images::brightness;
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -14,7 +14,7 @@ use crate::engine::{Batch, Disturbance, Job, Read};
 use crate::error::Result;
 use crate::experiment::{Experiment, Task};
 use crate::random::Purpose;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::tasks::{BoardStream, Sampler, Scorer, Scores};
 use std::ops::Range;
 use std::sync::Arc;

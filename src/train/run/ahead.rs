@@ -10,7 +10,7 @@ use crate::error::{Result, require};
 use crate::experiment::Experiment;
 use crate::net::Layout;
 use crate::tasks::Metrics;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::train::checkpoint::History;
 use crate::train::{Attempt, Checkpoint};
 use serde::{Deserialize, Serialize};

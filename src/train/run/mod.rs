@@ -17,7 +17,7 @@ use crate::error::{Error, Result, require};
 use crate::experiment::Experiment;
 use crate::net::Layout;
 use crate::tasks::LengthError;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::tasks::{Baselines, Metric, Metrics, Scores};
 use ahead::Ahead;
 pub use ahead::MadeAttempt;

@@ -2,7 +2,7 @@
 
 use crate::experiment::Experiment;
 use crate::random::Purpose;
-use crate::tasks::images::Dataset;
+use crate::tasks::data::Dataset;
 use crate::train::exam::{Exam, exam};
 use crate::train::feed::SampleSource;
 use crate::train::pipeline::Pipeline;

@@ -14,7 +14,9 @@ interface Status {
   notes: (string | false | undefined)[];
 }
 
-export function statusView({ state = "empty", share, isBusy, text, fault, notes }: Status) {
+export function statusView({ button }: PanelLab, status: Status) {
+  const { state = "empty", share, isBusy, fault, notes } = status;
+  const text = button?.isSaving && !button.trainee.underWay() ? "Saving…" : status.text;
   return html`<div class="status" data-state=${state}>
     <progress aria-label="Training" value=${share}></progress>
     <p class="hint" role="status" aria-live=${isBusy ? "off" : "polite"}>

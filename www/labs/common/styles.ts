@@ -247,7 +247,9 @@ const layout = css`
       width: min(100% - 48px, 400px);
       justify-self: center;
     }
-    .answer.whole {
+    .answer.whole,
+    .figure .answer {
+      grid-column: 1 / -1;
       width: min(100%, 280px);
       justify-self: center;
     }

@@ -27,7 +27,7 @@ export interface Trainee {
 
 /** Train, Pause, Resume and Cancel, whether the reader or the host's page asks for them. */
 export class TrainButton {
-  /** A pause is not called one until a reload would come back to it. */
+  /** A run is not called paused or finished until a reload would come back to it. */
   isSaving = false;
   /** A run that `play` has asked for may not have begun when `pause` is called. */
   private awaitsPause = false;
@@ -38,6 +38,23 @@ export class TrainButton {
     readonly trainee: Trainee,
   ) {
     lab.addController(this);
+  }
+
+  hostUpdate(): void {
+    const [mark] = this.trainee.news().result;
+    const isNew = mark !== undefined && mark !== this.announced.result;
+    if (isNew && this.lab.hasUpdated) void this.save();
+  }
+
+  /** Says that it is saving, until the page around the lab has stored its work. */
+  async save(): Promise<void> {
+    const { lab } = this;
+    if (!lab.history.save) return;
+    this.isSaving = true;
+    await lab.updateComplete;
+    await lab.history.save();
+    this.isSaving = false;
+    lab.requestUpdate();
   }
 
   hostUpdated(): void {

@@ -62,6 +62,8 @@ export class Training implements Trainee {
     if (this.lab.hasUpdated) return;
     // If the worker has failed, the panels say so.
     if (this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
+    // The Learn lab loads them as a task needs them.
+    if (this.lab.settings.now.rule) return;
     void Promise.all([whenSeen(this.lab), afterFirstPicture()])
       .then(loadShipped)
       .then(() => this.lab.requestUpdate());
@@ -186,7 +188,7 @@ export class Training implements Trainee {
       ? `This run is ${this.nameOf(run)}; new settings apply to the next.`
       : "Settings have changed: train again.";
     const isWhole = isOwn && !playback.playing && !runs.earlier;
-    return statusView({
+    return statusView(lab, {
       state: run?.state,
       share: samples / (total || 1),
       isBusy: run?.state === "running",

@@ -125,6 +125,14 @@ class CompareLab extends PanelLab {
       .table td {
         white-space: nowrap;
       }
+      @container (width < 660px) {
+        .figure .error {
+          order: -2;
+        }
+        .figure .error wirelab-chart {
+          height: 260px;
+        }
+      }
       @container (660px <= width < 980px) {
         .panels {
           --across: min(4, var(--wanted));
@@ -192,6 +200,7 @@ class CompareLab extends PanelLab {
         models,
         study: { result },
       });
+      await this.button.save();
     }
     return true;
   }

@@ -126,7 +126,7 @@ export class Session implements Trainee {
     const { run, lab } = this;
     const { study } = lab.history.now;
     const isFinished = !run.active && study?.result.status === "finished";
-    return statusView({
+    return statusView(lab, {
       state: isFinished ? "finished" : run.state,
       share: isFinished ? 1 : run.share,
       isBusy: run.active && !run.paused,

@@ -24,7 +24,7 @@ import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
 import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
-import { INSIDE_ASSETS, insidePanels, type Subject } from "../inside/panels";
+import { insideAssets, insidePanels, type Subject } from "../inside/panels";
 import { DEPTH, GROUPS, HAND_WEIGHTS, WIRING, WIRINGS } from "./controls";
 import { errorChart } from "./curves";
 import * as pictures from "./pictures";
@@ -106,7 +106,6 @@ class ConnectednessLab extends PanelLab {
         }
         .input,
         .figure .answer {
-          grid-column: 1 / -1;
           width: min(100%, 260px);
           justify-self: center;
         }
@@ -139,9 +138,9 @@ class ConnectednessLab extends PanelLab {
 
   override assets() {
     const kinds = this.offers("network") ? WIRINGS : [this.settings.now.experiment.net.kind];
-    const reached = this.shows("pair") ? WIRINGS : this.shows("wiring") ? kinds : [];
+    const reached = this.shows("wiring") ? kinds : [];
     const dense = reached.filter((kind) => !NETWORKS[kind].masked);
-    return ["shipped" as const, ...this.pretrained.assets(dense), ...INSIDE_ASSETS];
+    return ["shipped" as const, ...this.pretrained.assets(dense), ...insideAssets(this)];
   }
 
   protected downloads(): Downloads[] {
@@ -169,7 +168,8 @@ class ConnectednessLab extends PanelLab {
       [`${this.training.whose("Learned")} network`, own],
       ["Hand-derived tags", { experiment: this.hand.now.experiment }],
     ];
-    return { drawing: this.drawing, networks: own.weights ? networks : networks.reverse() };
+    const isChosen = own.weights && this.training.standIn?.name !== "Recorded";
+    return { drawing: this.drawing, networks: isChosen ? networks : networks.reverse() };
   }
 
   private get inspected(): Side {

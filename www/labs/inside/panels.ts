@@ -1,12 +1,15 @@
 // The panels that look inside a grid lab's network. Their code is loaded when one is opened.
 import { Task } from "@lit/task";
 import { html, nothing } from "lit";
+import type { AssetName } from "../../assets/registry";
+import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
+import { GALLERY, type GalleryEntry, galleryAsset } from "../../runtime/gallery";
 import { type BoardText, type Network, asError } from "../../runtime/messages";
 import type { BoardLook } from "../../views/board";
 import { button } from "../../views/fields";
 import type { Change } from "../../work/state";
-import type { Panels } from "../common/panel-lab";
+import type { PanelLab, Panels } from "../common/panel-lab";
 import type { Training } from "../common/training";
 import { later } from "../load-later";
 
@@ -27,7 +30,14 @@ const NAMES = {
 
 export type PartName = keyof typeof NAMES;
 
-export const INSIDE_ASSETS = ["run-reach" as const];
+/** What those panels can load. Two side by side offers the gallery's dense networks. */
+export function insideAssets(lab: PanelLab): AssetName[] {
+  if (lab.settings.now.experiment.task.kind !== "edge") return [];
+  const isOffered = ({ kind }: GalleryEntry) =>
+    NETWORKS[kind].lab === "connectedness" && !NETWORKS[kind].masked;
+  const dense = lab.shows("inside", "pair") ? GALLERY.filter(isOffered) : [];
+  return ["run-reach", ...dense.map(galleryAsset)];
+}
 
 /** For an edit of the wiring: until a run is made, the one before the first edit is "the last". */
 export function notingWiring({ lab }: Training, { net, train, task }: Experiment): Change {

@@ -24,7 +24,7 @@ import { TrainButton } from "../common/train-button";
 import { shippedFor } from "../common/shipped";
 import { Training } from "../common/training";
 import { TRAINING_CONTROLS, runsPanel, trainingActions } from "../common/training-panels";
-import { INSIDE_ASSETS, insidePanels } from "../inside/panels";
+import { insideAssets, insidePanels } from "../inside/panels";
 import { SMALL_BOARDS, isOwn, smallBoards, start } from "./boards";
 import { EDITOR, groupsFor } from "./controls";
 import { wiringEditor } from "./editor";
@@ -149,7 +149,7 @@ class LearnLab extends PanelLab {
   }
 
   override assets() {
-    return ["shipped" as const, ...INSIDE_ASSETS];
+    return ["shipped" as const, ...insideAssets(this)];
   }
 
   protected downloads(): Downloads[] {

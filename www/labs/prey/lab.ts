@@ -29,7 +29,7 @@ import { labStyles } from "../common/styles";
 import { TrainButton } from "../common/train-button";
 import { Training } from "../common/training";
 import { WIRING_CONTROLS, chartPanel, runsPanel, wiringPanel } from "../common/training-panels";
-import { INSIDE_ASSETS, insidePanels, type Subject } from "../inside/panels";
+import { insideAssets, insidePanels, type Subject } from "../inside/panels";
 import { DEPTH, FORMS, GROUPS, NETWORK, rangesControl } from "./controls";
 import { trainingChart } from "./curves";
 import { ChaseBrush, withPieces, withPredator } from "./editing";
@@ -182,7 +182,7 @@ class PreyLab extends PanelLab {
 
   override assets() {
     const kinds = this.shows("wiring", "decisions") ? ["decision"] : [];
-    return ["shipped" as const, ...this.pretrained.assets(kinds), ...INSIDE_ASSETS];
+    return ["shipped" as const, ...this.pretrained.assets(kinds), ...insideAssets(this)];
   }
 
   protected downloads(): Downloads[] {

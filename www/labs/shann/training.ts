@@ -199,7 +199,7 @@ export class FamilyTraining implements Trainee {
     const isChanged = runKey(family.base.experiment) !== runKey(lab.settings.now.experiment);
     const begun = wanted.some(Boolean) ? "ready" : undefined;
     const diverged = wanted.find((run) => run?.result?.status === "diverged");
-    return statusView({
+    return statusView(lab, {
       state: active ? study?.state : done === wanted.length ? "finished" : begun,
       share: active ? (study?.share ?? 0) : done / wanted.length,
       isBusy: active && !study?.paused,

@@ -29,7 +29,7 @@ import * as controls from "../common/training-controls";
 import * as panels from "../common/training-panels";
 import { metricChart } from "../common/metric-chart";
 import { metricFormat, metricName, samplesName } from "../common/names";
-import { INSIDE_ASSETS, insidePanels, notingWiring } from "../inside/panels";
+import { insideAssets, insidePanels, notingWiring } from "../inside/panels";
 import { imageRowStyles } from "../images/rows";
 import { Images } from "../images/loading";
 import { Answer, firstBoard } from "./answer";
@@ -172,7 +172,7 @@ class WiringLab extends PanelLab {
 
   override assets() {
     const images = this.settings.now.on_mnist ? mnistChunks() : [];
-    return [...images, ...this.pretrained.assets([]), ...INSIDE_ASSETS];
+    return [...images, ...this.pretrained.assets([]), ...insideAssets(this)];
   }
 
   protected downloads(): Downloads[] {

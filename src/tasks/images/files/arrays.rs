@@ -1,11 +1,11 @@
 //! Images or labels in an array.
 
-use super::super::MAX_IMAGES;
 use super::scale::{Scaler, is_pixel};
 use super::{Images, Notes, Part, labels, names};
 use crate::error::{Error, Result, require};
 use crate::files::Array;
 use crate::grid::{Board, Size};
+use crate::tasks::data::MAX_IMAGES;
 
 pub fn read(name: &str, array: &Array, is_idx: bool, notes: &mut Notes) -> Result<Part> {
     let Some(&count) = array.shape.first() else { return Ok(Part::default()) };

@@ -1,9 +1,9 @@
 //! Labels, and the classes that they make.
 
-use super::super::MAX_CLASSES;
 use super::Notes;
 use crate::error::{Error, Result, require};
 use crate::files::{number, some_of};
+use crate::tasks::data::MAX_CLASSES;
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 

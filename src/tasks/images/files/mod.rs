@@ -10,26 +10,14 @@ mod scale;
 mod sets;
 mod table;
 
-use super::Dataset;
 use crate::error::{Error, Result};
 use crate::files::{self, Array, Format, NamedFile, some_of};
 use crate::grid::Size;
+use crate::tasks::data::{DataPath, Reading};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 
 const WHAT_IS_READ: &str = "images are read from CSV, IDX, .npy and .npz files, and from PNG files in a folder for each class";
-
-/// A file that was named, or one that was found in a folder and may have nothing to do with images.
-pub struct DataPath {
-    pub name: String,
-    pub is_from_folder: bool,
-}
-
-pub struct Reading {
-    pub data: Dataset,
-    /// What was understood, in one line.
-    pub summary: String,
-}
 
 struct Images {
     size: Size,

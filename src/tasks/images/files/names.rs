@@ -1,8 +1,9 @@
 //! What a file's name says about it.
 
-use super::{DataPath, Notes};
+use super::Notes;
 use crate::files::SLASHES;
 pub use crate::files::base;
+use crate::tasks::data::DataPath;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {

@@ -1,9 +1,9 @@
 //! Turning a file's pixel values into bytes. White is 1, 16 or 255: the least that fits them all.
 
-use super::super::MAX_IMAGES;
 use super::Images;
 use crate::error::{Error, Result, require};
 use crate::grid::Size;
+use crate::tasks::data::MAX_IMAGES;
 
 /// Resizing an image leaves values a little outside 0 to 1, which are clipped.
 const OVERSHOOT: f32 = 0.1;

@@ -1,11 +1,10 @@
 //! Joining images to their labels, and parting them into a training set and a test set.
 
-use super::super::dataset::pack;
-use super::super::{DataInfo, Dataset};
 use super::names::{self, Role};
 use super::{Images, Notes, Part, labels};
 use crate::error::{Error, Result, require};
 use crate::files::{MAX_BYTES, some_of};
+use crate::tasks::data::{DataInfo, Dataset, pack};
 use std::collections::BTreeSet;
 
 /// Without a test file, one image in this many is held out.

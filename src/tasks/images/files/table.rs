@@ -1,11 +1,11 @@
 //! A table with one square image a row, or with only their labels.
 
-use super::super::MAX_IMAGES;
 use super::columns::{self, Columns};
 use super::scale::{Scaler, is_pixel};
 use super::{Notes, Part, labels, names};
 use crate::error::{Error, Result, require};
 use crate::files::{Row, Separator, Table, counts_up, number};
+use crate::tasks::data::MAX_IMAGES;
 
 /// A 2×2 image. A narrower table holds labels, or something else.
 const FEWEST_PIXELS: usize = 4;
