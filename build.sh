@@ -67,7 +67,7 @@ test_all() {
   # The Rust tests also build the command that the browser tests compare with.
   together "cargo test --locked --release --tests -- $skips" \
     "npx prettier --check --log-level warn . && npx eslint . && npx tsc" \
-    "cargo clippy --locked --quiet --package wirelab-fuzz -- -Dwarnings"
+    "cargo clippy --locked --release --quiet --package wirelab-fuzz -- -Dwarnings"
   if ! is_skipped python; then
     install_wheel
     together ".tools/python/bin/pytest --quiet -p no:cacheprovider tests/python" "lint_python"

@@ -95,7 +95,7 @@ fn our_outputs(Checkpoint { experiment, state, .. }: &Checkpoint) -> Vec<f32> {
 
 fn assert_settles_as_predict_does(checkpoint: &Checkpoint, outputs: &[f32]) {
     let (batch, size) = (batch_for(&checkpoint.experiment), checkpoint.experiment.size());
-    let network = Network::of(&checkpoint).unwrap();
+    let network = Network::of(checkpoint).unwrap();
     for (lane, outputs) in outputs.chunks(size.pixels()).enumerate() {
         let board =
             Board { size, on: batch.lane(batch.input(0), lane).map(|pixel| pixel > 0.0).collect() };

@@ -233,6 +233,9 @@ const layout = css`
       grid-column: 1 / -1;
     }
   }
+  h2 .hint + .hint::before {
+    content: "· " / "";
+  }
   @container (width < 660px) {
     .panels {
       --across: min(2, var(--wanted, 2));

@@ -1,5 +1,5 @@
 // The form that sets a study up.
-import { css, html, nothing } from "lit";
+import { css, html } from "lit";
 import type { Description } from "../../runtime/core-types";
 import { type Choices, choicesOf, control, tick } from "../../views/fields";
 import { swatch } from "../../views/shapes";
