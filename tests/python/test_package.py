@@ -3,9 +3,11 @@
 import _thread
 import json
 import pickle
+import re
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -133,13 +135,23 @@ def test_images_just_over_one_are_not_read_as_dark():
         model.predict(np.full((28, 28), 1.0004))
 
 
-def test_ctrl_c_keeps_the_run_while_other_threads_go_on(capsys):
+def test_ctrl_c_keeps_the_run_while_other_threads_go_on(capsys, monkeypatch):
     long = {"train.samples": 400_000, "train.grow": None, "net.depth": 20, **FEW}
-    # This timer needs the interpreter's lock to fire.
-    threading.Timer(1.5, _thread.interrupt_main).start()
+    monkeypatch.setattr(wirelab._progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(wirelab._progress, "REDRAW_SECONDS", 0)
+    shown = []
+
+    # This thread needs the interpreter's lock to look.
+    def interrupt_once_under_way():
+        while not re.search(r"[1-9]\d*% \|", "".join(shown)):
+            time.sleep(0.005)
+        _thread.interrupt_main()
+
+    monkeypatch.setattr(wirelab._progress.Line, "write", lambda _, text: shown.append(text))
+    threading.Thread(target=interrupt_once_under_way, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         wirelab.run("edge/discover", set=long)
-    assert "% |" in capsys.readouterr().err
+    capsys.readouterr()
     resumed = wirelab.run("edge/discover", set=long)
     assert "Going on from" in capsys.readouterr().err
     flags = " ".join(f"--set {field}={json.dumps(value)}" for field, value in long.items())

@@ -44,6 +44,7 @@ export function shippedFor(experiment: Experiment): StandIn | undefined {
   const record = shipped.get(keyOf(task.kind, net));
   if (!record) return undefined;
   const network = { experiment, weights: record.weights };
+  const asTrained = { ...experiment, train: { ...train, samples: record.samples } };
   const taught =
     net.rule && train.target === "stepwise"
       ? " It was taught each step of a hand-derived rule, which is more than final answers."
@@ -51,8 +52,9 @@ export function shippedFor(experiment: Experiment): StandIn | undefined {
   return {
     name: "Recorded",
     status: `A recorded network is at work, trained on ${plural(record.samples, net.rule ? "small board" : "board")}. Train makes your own, from random weights.${taught}`,
+    caption: [`A recorded run of ${task.kind}, with the settings that its lab opens with.`],
     network,
-    run: { ...recordedRun(experiment, record.curve), baselines: record.baselines },
+    run: { ...recordedRun(asTrained, record.curve), baselines: record.baselines },
     files: [["Recorded network", networkFiles(task.kind, network)]],
   };
 }

@@ -6,6 +6,8 @@ import type { Traced } from "./run-chart";
 export interface StandIn {
   name: "Recorded" | "Pretrained";
   status: string;
+  /** For an exported chart, if `run` does not have the settings that it was made with. */
+  caption?: string[];
   /** These two are there once it has loaded. */
   network?: Network;
   run?: Traced;

@@ -95,7 +95,7 @@ export function chartPanel(
     <h2 class="wraps">${title} ${recorded && html`<span class="hint">as recorded</span>`}</h2>
     <wirelab-chart
       .chart=${guard(inputs, () => ({ ...draw({ experiment, runs: recorded ? [recorded] : runs.all, run: drawn, upTo }), cursor }))}
-      .caption=${drawn && (() => runCaption(experiment))}
+      .caption=${drawn && (() => standIn?.caption ?? runCaption(experiment))}
     ></wirelab-chart>
     ${lab.optional("snapshots", snapshots)}
   </section>`;

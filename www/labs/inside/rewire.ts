@@ -85,7 +85,7 @@ export class RewirePart extends InsidePart {
   @state() private problem?: string;
 
   private readonly recorded = new Task(this, {
-    args: () => [this.seen && this.settings.experiment.task.kind === "edge"],
+    args: () => [this.seen && this.isOnEdge],
     task: ([seen]) => (seen ? loadAsset("run-reach") : initialState),
   });
 
@@ -166,7 +166,7 @@ export class RewirePart extends InsidePart {
   }
 
   override render() {
-    const { studies, last, recorded, settings } = this;
+    const { studies, last, settings } = this;
     const compared: { of?: unknown; differs?: unknown; last?: Outcome; own?: Outcome } = {
       ...this.history.object("compared"),
     };
@@ -181,11 +181,6 @@ export class RewirePart extends InsidePart {
       ["The last wiring", compared.last],
       [isStale ? "The one after it" : "This wiring", compared.own],
     ];
-    const study = recorded.value;
-    const reaches = study?.cells.map((cell): [string, Outcome] => [
-      `${cell.experiment.net.radius ?? 1}, given ${cell.experiment.net.depth} steps`,
-      outcomeOf(study, cell),
-    ]);
     return html`<div class="panels">
       <section class="wide" aria-label="Two wirings">
         ${subheading("Did your change help?", "", rewiringLink(this.subject.training.lab))}
@@ -197,17 +192,27 @@ export class RewirePart extends InsidePart {
         ${compared.differs ? html`<p class="hint">Each had training settings of its own, so not only the wiring differs.</p>` : nothing}
         ${compared.own && isStale ? html`<p class="hint">The settings have changed since.</p>` : nothing}
       </section>
-      <section
-        class="wide"
-        aria-label="Longer connections"
-        ?hidden=${settings.experiment.task.kind !== "edge"}
-      >
-        ${subheading("Do longer connections make tags faster?")}
-        ${study && findings(study).map((finding) => html`<p>${finding}</p>`)}
-        ${reaches && outcomesTable("Longer connections", "Reach, in moves", reaches)}
-        ${study && html`<p class="hint">Recorded: the paper's neighbours network on 15×15 connectedness, from final answers, with ${study.experiment.study?.seeds} seeds of each and ${count(study.experiment.eval.test)} test boards.</p>`}
-        ${this.fault(recorded)}
-      </section>
+      ${this.isOnEdge ? this.reachPanel() : nothing}
     </div>`;
+  }
+
+  private get isOnEdge(): boolean {
+    return this.settings.experiment.task.kind === "edge";
+  }
+
+  private reachPanel() {
+    const { recorded } = this;
+    const study = recorded.value;
+    const reaches = study?.cells.map((cell): [string, Outcome] => [
+      `${cell.experiment.net.radius ?? 1}, given ${cell.experiment.net.depth} steps`,
+      outcomeOf(study, cell),
+    ]);
+    return html`<section class="wide" aria-label="Longer connections">
+      ${subheading("Do longer connections make tags faster?")}
+      ${study && findings(study).map((finding) => html`<p>${finding}</p>`)}
+      ${reaches && outcomesTable("Longer connections", "Reach, in moves", reaches)}
+      ${study && html`<p class="hint">Recorded: the paper's neighbours network on 15×15 connectedness, from final answers, with ${study.experiment.study?.seeds} seeds of each and ${count(study.experiment.eval.test)} test boards.</p>`}
+      ${this.fault(recorded)}
+    </section>`;
   }
 }
