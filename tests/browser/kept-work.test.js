@@ -296,7 +296,7 @@ pageTest(
       files.push(await lab.exported(page, `${name}: Checkpoint`));
     const table = await page.locator("section.table table").innerText();
     await page.goto(`${lab.site}#/shann`);
-    await see(page, ".status", "A recorded network");
+    await see(page, ".status", "Showing a recorded run");
     for (const [index, file] of files.entries()) {
       await lab.openFiles(page, file);
       await see(

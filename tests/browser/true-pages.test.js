@@ -263,12 +263,12 @@ pageTest(
     await page.goto(
       `${lab.site}#/?state=${lab.stateOf({ experiment: { ...experiment }, trained })}`,
     );
-    await see(page, ".status", "A recorded network");
+    await see(page, ".status", "Showing a recorded run");
     await trainToEnd(page);
     await see(page, ".status", "The same weights as the link's SHANN.");
     await lab.openFiles(page, "tests/fixtures/files/images/good.csv");
     await see(page, ".files", "good.csv:");
-    await see(page, ".status", "A recorded network");
+    await see(page, ".status", "The weights are noise");
     await button(page, "More settings").click();
     await enter(page, "Training images", 8);
     await slide(page, "Shallow units", 0);
