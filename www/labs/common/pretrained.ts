@@ -16,6 +16,11 @@ import { type Traced, recordedRun } from "./run-chart";
 import { boardSide } from "./settings";
 import type { StandIn } from "./stand-in";
 
+/** The gallery's dense connectedness networks. */
+export const DENSE_GALLERY = GALLERY.filter(
+  ({ kind }) => NETWORKS[kind].lab === "connectedness" && !NETWORKS[kind].masked,
+);
+
 export const pretrainedFor = (kind: string, depth: number, side: number) =>
   GALLERY.findLast((it) => it.kind === kind && it.depth === depth && it.side === side);
 

@@ -1,13 +1,14 @@
 import { Task, initialState } from "@lit/task";
 import { css, html } from "lit";
 import { NETWORKS } from "../../runtime/core-facts";
-import { GALLERY, galleryNetwork } from "../../runtime/gallery";
+import { galleryNetwork } from "../../runtime/gallery";
 import type { Network } from "../../runtime/messages";
 import { boardView } from "../../views/board";
 import { define } from "../../views/define";
 import { choicesOf, select } from "../../views/fields";
 import { plural } from "../../views/format";
 import { Player } from "../common/player";
+import { DENSE_GALLERY } from "../common/pretrained";
 import { boardPicture, describePixel, isAtRest, key, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 
@@ -16,10 +17,10 @@ type Side = (typeof SIDES)[number];
 
 /** The gallery's connectedness networks, by name. */
 const PRETRAINED = new Map(
-  GALLERY.flatMap((entry) => {
-    const { title, lab, recurrent, masked } = NETWORKS[entry.kind];
+  DENSE_GALLERY.map((entry) => {
+    const { title, recurrent } = NETWORKS[entry.kind];
     const name = `${title}, ${plural(entry.depth, recurrent ? "step" : "layer")}, pretrained`;
-    return lab === "connectedness" && !masked ? [[name, entry] as const] : [];
+    return [name, entry] as const;
   }),
 );
 

@@ -2,14 +2,14 @@
 import { Task } from "@lit/task";
 import { html, nothing } from "lit";
 import type { AssetName } from "../../assets/registry";
-import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
-import { GALLERY, type GalleryEntry, galleryAsset } from "../../runtime/gallery";
+import { galleryAsset } from "../../runtime/gallery";
 import { type BoardText, type Network, asError } from "../../runtime/messages";
 import type { BoardLook } from "../../views/board";
 import { button } from "../../views/fields";
 import type { Change } from "../../work/state";
 import type { PanelLab, Panels } from "../common/panel-lab";
+import { DENSE_GALLERY } from "../common/pretrained";
 import type { Training } from "../common/training";
 import { later } from "../load-later";
 
@@ -33,9 +33,7 @@ export type PartName = keyof typeof NAMES;
 /** What those panels can load. Two side by side offers the gallery's dense networks. */
 export function insideAssets(lab: PanelLab): AssetName[] {
   if (lab.settings.now.experiment.task.kind !== "edge") return [];
-  const isOffered = ({ kind }: GalleryEntry) =>
-    NETWORKS[kind].lab === "connectedness" && !NETWORKS[kind].masked;
-  const dense = lab.shows("inside", "pair") ? GALLERY.filter(isOffered) : [];
+  const dense = lab.shows("inside", "pair") ? DENSE_GALLERY : [];
   return ["run-reach", ...dense.map(galleryAsset)];
 }
 

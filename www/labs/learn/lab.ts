@@ -219,6 +219,11 @@ class LearnLab extends PanelLab {
     return this.training.network();
   }
 
+  /** An untrained network's answer is only noise. */
+  private get hasAnswer(): boolean {
+    return !!this.settings.now.legend && !!(this.network.weights ?? this.training.runs.shown);
+  }
+
   private get networks(): [string, Network][] {
     const [{ training }, shipped] = [this, shippedFor(this.experiment)?.network];
     const own: [string, Network] = [`${training.whose("Your")} network`, this.network];
@@ -336,9 +341,7 @@ class LearnLab extends PanelLab {
   private boardPanel() {
     const { large, drawing, legend, kit, history } = this;
     const [{ board }, { playing }] = [drawing, large.playback];
-    // An untrained network's answer is only noise.
-    const hasAnswer =
-      this.settings.now.legend && (this.network.weights ?? this.training.runs.shown);
+    const { hasAnswer } = this;
     const shown = hasAnswer ? large.shown : undefined;
     const { rows, columns } = shapeOf(board.rows);
     const isOblong = rows > 1 && rows !== columns;
@@ -437,8 +440,7 @@ class LearnLab extends PanelLab {
         >The size must be a whole number from ${LEAST_SIDE} to ${MOST_SIDE}.</span
       >`;
     if (!legend && !this.own.drawn) return "This task has too many kinds of pixel to draw.";
-    if (!legend || !(this.network.weights ?? this.training.runs.shown))
-      return "Train it, and its answer shows here.";
+    if (!legend || !this.hasAnswer) return "Train it, and its answer shows here.";
     const isEmpty = pictures.isSolved(shown) && !shown?.frame.marks.some(Boolean);
     const none = legend.unique === "SG" ? "There is no way from S to G." : "None is to be marked.";
     const isWrong = shown && pictures.isAtRest(shown) && shown.frame.wrong;

@@ -15,6 +15,7 @@ const wiringText = ({ task, net }: Experiment) => JSON.stringify([task, net]);
 /** The gallery's network, if this wiring is one of the starts and has not been changed. */
 export async function pretrainedStart(experiment: Experiment): Promise<GalleryEntry | undefined> {
   for (const [preset, , pretrained] of STARTS) {
+    if (!pretrained) continue;
     const start = await analyst().call((api) => api.spelledOut(preset));
     if (wiringText(start) === wiringText(experiment))
       return GALLERY.find(({ name }) => name === pretrained);
