@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { assertAccessible, button, choose, drag, enter, hear, pageTest, see } from "./support.js";
+import { BRIEF_LABS, linkTo, openFiles, trainToEnd } from "./support.js";
 
 const route = "#/shann";
 
@@ -171,3 +172,23 @@ pageTest(
   },
   { route },
 );
+
+pageTest("the reader's images train while MNIST is still on its way", async (page) => {
+  let arrive;
+  const arrival = new Promise((resolve) => (arrive = resolve));
+  await page.route("**/wirelab-mnist-2.js", (route) => arrival.then(() => route.continue()));
+  await page.goto(linkTo({ ...BRIEF_LABS.shann, "train.samples": 320 }));
+  await see(page, ".waiting", "Loading the images");
+  await openFiles(page, "tests/fixtures/files/images/good.csv");
+  await see(page, ".files", "good.csv:");
+  await hear(page, ".reconstructions", "SNN, test image 1");
+  arriveSoon();
+  await page.waitForTimeout(1000);
+  await trainToEnd(page);
+  arriveLast();
+  await button(page, "Back to MNIST").click();
+  await see(page, ".files", "MNIST:");
+  await hear(page, ".reconstructions", "SNN, test image 1");
+  await button(page, "Undo").click();
+  await see(page, ".status", "Trained 3 networks");
+});

@@ -4,8 +4,12 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { launch, serve } from "../../scripts/chromium.js";
+
+const TIMEOUT_MS = Number(process.env.TIMEOUT_MS ?? 90_000);
+const LATE = Symbol();
 
 const [browser, server] = await Promise.all([launch(), serve()]);
 let gpuBrowser;
@@ -43,7 +47,7 @@ export function pageTest(
     const page = await context.newPage();
     if (inWorkers) await page.addInitScript(prependToWorkers, `(${inWorkers})();`);
     const errors = [];
-    page.setDefaultTimeout(Number(process.env.TIMEOUT_MS ?? 90_000));
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     try {
@@ -203,13 +207,23 @@ export async function assertAccessible(page, ...excused) {
 /** The site's work, with its parts only named. */
 export const workOf = (page) => page.locator("wire-lab").evaluate(({ lab }) => lab.element.work());
 
+/** Playwright waits for a page's own promise without end. */
+async function inTime(page, promise) {
+  const outcome = await Promise.race([promise, setTimeout(TIMEOUT_MS, LATE, { ref: false })]);
+  if (outcome === LATE) assert.fail(await page.locator(".status").first().innerText());
+  return outcome;
+}
+
 /** Presses Train, and waits for the run to end. */
 export async function trainToEnd(page) {
   const result = await page.evaluateHandle(() => ({
     ended: new Promise((end) => addEventListener("result", ({ detail }) => end(detail))),
   }));
   await page.locator("button.train").first().click();
-  const ended = await result.evaluate(({ ended }) => ended);
+  const ended = await inTime(
+    page,
+    result.evaluate(({ ended }) => ended),
+  );
   await see(page, ".status", /Trained|Finished/);
   return ended;
 }

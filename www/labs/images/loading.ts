@@ -5,13 +5,19 @@ import { type PackedImages, asError } from "../../runtime/messages";
 import { dataOf, ownData } from "../../work/state";
 import type { PanelLab } from "../common/panel-lab";
 
+interface Request {
+  done: Promise<void>;
+  share?: number;
+}
+
 /** The images that the lab's settings name, and how their loading is going. */
 export class Images {
-  /** While loading: the share that has arrived, if that is known. */
-  loading?: { share?: number };
   private failure?: { message: string; of?: string };
   private loaded?: ImageSet;
-  private request?: { of?: string; done: Promise<unknown> };
+  /** The reader's choice of other images, until the settings name them. */
+  private choice?: Promise<void>;
+  /** The sets that are on their way, by hash. One may no longer be wanted when it arrives. */
+  private readonly requests = new Map<string | undefined, Request>();
 
   constructor(private readonly lab: PanelLab) {}
 
@@ -27,22 +33,39 @@ export class Images {
     return this.failure?.of === this.info?.sha256 ? this.failure?.message : undefined;
   }
 
-  /** Undefined if they do not load, or are files that the work lacks. */
+  /** While they load: the share that has arrived, if that is known. */
+  get loading(): { share?: number } | undefined {
+    return this.choice ? {} : this.requests.get(this.info?.sha256);
+  }
+
+  /** The images chosen last. Undefined if they do not load, or are files that the work lacks. */
   async load(): Promise<ImageSet | undefined> {
-    const [{ info, set }, { on_mnist, experiment }] = [this, this.lab.settings.now];
+    while (this.choice) await this.choice;
+    const [{ info, set, requests }, { on_mnist, experiment }] = [this, this.lab.settings.now];
     const own = ownData(this.lab.history.now, experiment);
     if (set || !info || !(own ?? on_mnist)) return set;
-    const get = async (progress: (share: number) => void) =>
-      void (this.loaded = await (own ? withTestSet(own) : loadMnist(info, progress)));
-    if (this.request?.of !== info.sha256)
-      this.request = { of: info.sha256, done: this.attempt(get) };
-    await this.request.done;
-    return this.set;
+    const isWanted = () => this.info?.sha256 === info.sha256;
+    const progress = (share: number) => {
+      request.share = share;
+      this.lab.requestUpdate();
+    };
+    const get = async () => {
+      const loaded = await (own ? withTestSet(own) : loadMnist(info, progress));
+      if (isWanted()) this.loaded = loaded;
+    };
+    const request: Request = requests.get(info.sha256) ?? {
+      done: this.attempt(get, () => requests.delete(info.sha256)),
+    };
+    requests.set(info.sha256, request);
+    await request.done;
+    return isWanted() && !this.loading ? this.set : this.load();
   }
 
   /** The reader's files, or without any MNIST. A failure leaves the images as they were. */
   use(files?: File[]): Promise<void> {
-    return this.attempt(async () => {
+    const earlier = this.choice;
+    const choose = async () => {
+      await earlier;
       const { settings, history } = this.lab;
       const read = files && (await packFiles("shann/snn", files));
       const own: PackedImages[] = read ? [{ ...read.data, summary: read.summary }] : [];
@@ -54,21 +77,21 @@ export class Images {
         { data: [...own, ...history.now.data], ...(!isSame && { ink: undefined }) },
       );
       if (refusal) throw new Error(refusal);
+    };
+    const choice: Promise<void> = this.attempt(choose, () => {
+      if (this.choice === choice) this.choice = undefined;
     });
+    return (this.choice = choice);
   }
 
-  private async attempt(work: (progress: (share: number) => void) => Promise<void>): Promise<void> {
-    const show = (loading?: Images["loading"]) => {
-      this.loading = loading;
-      this.lab.requestUpdate();
-    };
+  private async attempt(work: () => Promise<void>, onEnd: () => void): Promise<void> {
     const of = this.info?.sha256;
     this.failure = undefined;
-    show({});
-    await work((share) => show({ share })).catch((thrown: unknown) => {
+    this.lab.requestUpdate();
+    await work().catch((thrown: unknown) => {
       this.failure = { message: asError(thrown).message, of };
     });
-    this.request = undefined;
-    show();
+    onEnd();
+    this.lab.requestUpdate();
   }
 }
