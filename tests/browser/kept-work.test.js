@@ -46,6 +46,42 @@ pageTest(
   { route: linkTo({ preset: "edge/input-augmented", "net.depth": 3, ...FEW }) },
 );
 
+pageTest(
+  "a run is called trained only once it is stored, and never before",
+  async (page) => {
+    const said = await page.locator(".status").evaluateHandle((status) => {
+      const said = new Set();
+      const note = () => said.add(/Saving|Trained on/.exec(status.textContent)?.[0]);
+      new MutationObserver(note).observe(status, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+      });
+      return said;
+    });
+    await enter(page, "Seed", 2);
+    await trainToEnd(page);
+    assert.deepEqual(await said.evaluate((said) => [...said].filter(Boolean)), [
+      "Saving",
+      "Trained on",
+    ]);
+  },
+  BRIEF,
+);
+
+pageTest(
+  "a pause that comes before any of SHANN's runs has begun outlasts a reload",
+  async (page) => {
+    await see(page, ".status", "recorded run");
+    await page.locator("wire-lab").evaluate((lab) => (lab.play(), lab.pause()));
+    await see(page, ".status", "Paused, with 0 of 3 runs done");
+    await assertSurvivesReload(page, ".status");
+    await button(page, "Resume").click();
+    await see(page, ".status", "Trained 3 networks");
+  },
+  { route: linkTo(BRIEF_LABS.shann) },
+);
+
 for (const name of ["connectedness", "prey", "shann"]) {
   pageTest(
     `in ${name}, a cancelled repeat leaves the finished network`,

@@ -215,7 +215,7 @@ export class StudyRun {
   private async serve(short: boolean): Promise<void> {
     while (this.state === "running" && this.progress.done < this.progress.total) {
       // Made first, so that a wake during the question is not missed.
-      const woken = new Promise<void>((wake) => this.sleepers.push(wake));
+      const woken = this.sleep();
       const job = this.paused ? null : await this.ask((api) => api.takeJob(this.id, short));
       await (job ? this.work(job) : woken);
     }
@@ -223,6 +223,7 @@ export class StudyRun {
 
   private async work(job: Job): Promise<void> {
     const checkpoint = await this.store.get<Blob>(modelKey(job.trial));
+    while (this.paused && this.state === "running") await this.sleep();
     if (this.state !== "running") return;
     const { data, weights, runOf } = this.options;
     const run = runOf?.(job) ?? new LabRun(job.experiment);
@@ -232,7 +233,6 @@ export class StudyRun {
     };
     if (!run.result) run.start({ job, checkpoint, data, weights }, changed);
     this.running.set(run, job);
-    if (this.paused) void run.setPaused(true);
     try {
       await run.ended;
       if (run.problem) throw new Error(run.problem);
@@ -270,6 +270,10 @@ export class StudyRun {
     this.lostPlanner ||= thrown instanceof WorkerCrash && this.state === "running";
     this.error ??= asError(thrown);
     this.stop();
+  }
+
+  private sleep(): Promise<void> {
+    return new Promise((wake) => this.sleepers.push(wake));
   }
 
   private wake(): void {

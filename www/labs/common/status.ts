@@ -16,7 +16,7 @@ interface Status {
 
 export function statusView({ button }: PanelLab, status: Status) {
   const { state = "empty", share, isBusy, fault, notes } = status;
-  const text = button?.isSaving && !button.trainee.underWay() ? "Saving…" : status.text;
+  const text = button?.isSaving ? "Saving…" : status.text;
   return html`<div class="status" data-state=${state}>
     <progress aria-label="Training" value=${share}></progress>
     <p class="hint" role="status" aria-live=${isBusy ? "off" : "polite"}>

@@ -12,7 +12,7 @@ export const jobsDone = ({ progress, experiment }: StudyRun) =>
   runsDone(progress.done, progress.total, experiment.study?.search ? "job" : "run");
 
 export function underWay(study: StudyRun, { button }: PanelLab): string {
-  if (study.state === "stopping" || button?.isSaving) return "Stopping…";
+  if (study.state === "stopping" || button?.isPausing) return "Stopping…";
   if (study.progress.total === 0) return "Starting…";
   if (study.paused) return `Paused, with ${jobsDone(study)}.`;
   const on = onEngines([...study.running.keys()].map(({ engine }) => engine));

@@ -27,8 +27,8 @@ export interface Trainee {
 
 /** Train, Pause, Resume and Cancel, whether the reader or the host's page asks for them. */
 export class TrainButton {
-  /** A run is not called paused or finished until a reload would come back to it. */
-  isSaving = false;
+  /** A run is not called finished or paused until a reload would come back to it. */
+  private readonly unstored = { results: 0, pauses: 0 };
   /** A run that `play` has asked for may not have begun when `pause` is called. */
   private awaitsPause = false;
   private readonly announced: Record<string, unknown> = {};
@@ -40,6 +40,14 @@ export class TrainButton {
     lab.addController(this);
   }
 
+  get isSaving(): boolean {
+    return this.unstored.results > 0;
+  }
+
+  get isPausing(): boolean {
+    return this.unstored.pauses > 0 && !!this.trainee.underWay()?.paused;
+  }
+
   hostUpdate(): void {
     const [mark] = this.trainee.news().result;
     const isNew = mark !== undefined && mark !== this.announced.result;
@@ -48,13 +56,18 @@ export class TrainButton {
 
   /** Says that it is saving, until the page around the lab has stored its work. */
   async save(): Promise<void> {
-    const { lab } = this;
-    if (!lab.history.save) return;
-    this.isSaving = true;
-    await lab.updateComplete;
-    await lab.history.save();
-    this.isSaving = false;
-    lab.requestUpdate();
+    if (this.lab.history.save) await this.store("results", this.lab.updateComplete);
+  }
+
+  private async store(what: keyof typeof this.unstored, ready?: Promise<unknown>): Promise<void> {
+    this.unstored[what]++;
+    try {
+      await ready;
+      await this.lab.history.save?.();
+    } finally {
+      this.unstored[what]--;
+      this.lab.requestUpdate();
+    }
   }
 
   hostUpdated(): void {
@@ -81,10 +94,9 @@ export class TrainButton {
   }
 
   async setPaused(paused: boolean): Promise<void> {
-    [this.awaitsPause, this.isSaving] = [false, paused];
-    await this.trainee.underWay()?.setPaused(paused);
-    if (paused) await this.lab.history.save?.();
-    this.isSaving = false;
+    this.awaitsPause = false;
+    const changed = this.trainee.underWay()?.setPaused(paused);
+    await (paused ? this.store("pauses", changed) : changed);
     this.lab.requestUpdate();
   }
 

@@ -237,7 +237,7 @@ export class Training implements Trainee {
       return html`Cancelled at ${sofar}. ${this.lab.optional("train", goOn, nothing)}`;
     if (state === "waiting") return "These weights are from a checkpoint.";
     if (state === "starting") return "Starting…";
-    if (state === "stopping" || this.lab.button?.isSaving) return `Stopping at ${sofar}…`;
+    if (state === "stopping" || this.lab.button?.isPausing) return `Stopping at ${sofar}…`;
     if (state === "paused") return `Paused at ${sofar}.`;
     if (samples === total) return `Testing on held-out ${noun}s…`;
     if (curve.length === 0 && experiment.net.decision?.ranges)

@@ -103,10 +103,10 @@ export class FamilyTraining implements Trainee {
   /** It goes on with what is unfinished. If nothing is, it trains them all again. */
   async train(more = this.firstAsked, resumed?: Family): Promise<void> {
     const [{ lab }, { history }] = [this, this.lab];
-    const family = resumed ?? new Family(await lab.settings.settled());
+    await lab.settings.settled();
     const images = await this.images.load();
-    // Other images may be on their way.
-    if (!images || this.active || this.images.loading || !lab.isConnected) return;
+    const family = resumed ?? new Family(await lab.settings.settled());
+    if (!images || images !== this.images.set || this.active || !lab.isConnected) return;
     const [networks, { seeds }] = [this.networks(family, more), this];
     const wanted = networks.flatMap((network) => withSeeds(network, seeds));
     const latest = wanted.map((one) =>
@@ -157,11 +157,19 @@ export class FamilyTraining implements Trainee {
       for (const run of this.all) void run.stop().then(() => lab.requestUpdate());
     };
     if (study?.active)
-      return { paused: study.paused, setPaused: (paused) => study.setPaused(paused), cancel };
+      return { paused: study.paused, setPaused: (paused) => this.setPaused(study, paused), cancel };
     const setPaused = async (paused: boolean) => {
       if (!paused) await this.train(lab.history.text("asked"), this.family);
     };
     return this.wanted.some((run) => run?.paused) ? { paused: true, setPaused, cancel } : undefined;
+  }
+
+  /** Only runs are stored, so a pause that falls between two of them is kept by the next. */
+  private async setPaused(study: StudyRun, paused: boolean): Promise<void> {
+    await study.setPaused(paused);
+    if (!study.paused || study.state !== "running" || this.given.some((run) => run.paused)) return;
+    const next = this.given.find(({ result }) => !result);
+    if (next) next.state = "paused";
   }
 
   lacksRun(): boolean {
@@ -182,7 +190,9 @@ export class FamilyTraining implements Trainee {
     const done = wanted.filter((run) => run?.result).length;
     const text = () => {
       const progress = runsDone(done, wanted.length);
-      if (study?.active) return underWay(study, lab);
+      // A pause is told by the runs alone, as it is after a reload.
+      const isHeld = study?.paused && study.state === "running" && !lab.button?.isPausing;
+      if (study?.active && !isHeld) return underWay(study, lab);
       if (!wanted.some(Boolean))
         return this.recorded.shown
           ? "Showing a recorded run. Train makes your own, whose networks also guess each digit."
