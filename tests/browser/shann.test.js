@@ -174,9 +174,15 @@ pageTest(
 );
 
 pageTest("the reader's images train while MNIST is still on its way", async (page) => {
-  let arrive;
-  const arrival = new Promise((resolve) => (arrive = resolve));
-  await page.route("**/wirelab-mnist-2.js", (route) => arrival.then(() => route.continue()));
+  const hold = async (chunk) => {
+    let arrive;
+    const arrival = new Promise((resolve) => (arrive = resolve));
+    await page.route(`**/wirelab-mnist-${chunk}.js`, (route) =>
+      arrival.then(() => route.continue()),
+    );
+    return arrive;
+  };
+  const [arriveSoon, arriveLast] = [await hold(1), await hold(2)];
   await page.goto(linkTo({ ...BRIEF_LABS.shann, "train.samples": 320 }));
   await see(page, ".waiting", "Loading the images");
   await openFiles(page, "tests/fixtures/files/images/good.csv");
