@@ -132,7 +132,7 @@ fn answer_all(
     mut answer: impl FnMut(&mut Vec<Record>) -> Result<(), Error>,
 ) -> Outcome {
     let in_file = |error: Error| error.within(name_of(file));
-    let mut boards = read_boards_of(open_file(file)?, legend).map_err(in_file)?;
+    let mut boards = read_boards_of(open_file(file)?, &legend.into()).map_err(in_file)?;
     let (sender, arrived) = mpsc::sync_channel(256);
     let reader = std::thread::spawn(move || {
         _ = boards.by_ref().try_for_each(|record| sender.send(record).map_err(drop));

@@ -1,6 +1,8 @@
 //! The one document that the page, the command line and checkpoints all carry.
 
 mod document;
+#[cfg(feature = "training")]
+mod generated;
 mod limits;
 mod memory;
 mod net;

@@ -12,7 +12,7 @@ pub use adjacency::Adjacency;
 pub use board::Board;
 pub use distance::{UNREACHED, distances};
 #[cfg(feature = "training")]
-pub use files::{Boards, read_boards, read_boards_of};
+pub use files::{Alphabet, Boards, Numbers, read_boards, read_boards_of};
 pub use patterns::Pattern;
 pub use record::Record;
 

@@ -16,9 +16,6 @@ use serde_json::json;
 /// Told how many boards are done, and of how many. An error from it ends the work.
 pub type Progress<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
 
-/// The planes of a chase in an array.
-pub(super) const CHASE_PLANES: [&str; 4] = ["barriers", "prey", "predators", "shelter"];
-
 /// An array that has been checked against a network.
 pub(super) struct BoardArray {
     pub stack: Stack,
@@ -43,7 +40,7 @@ impl BoardArray {
         let (binary, planes) = (Coding::Kinds(vec![0.0, 1.0]), task.planes(task.size()));
         let given = match task {
             Task::Edge(_) => 1,
-            Task::Prey(_) => CHASE_PLANES.len(),
+            Task::Prey(_) => Chase::PLANES.len(),
             _ => planes.inputs,
         };
         let inputs = own.map_or(vec![binary.clone(); given], |boards| boards.inputs.clone());
@@ -114,7 +111,7 @@ impl BoardArray {
         let (&[prey], &[shelter]) = (&prey[..], &shelter[..]) else {
             let reason = format!(
                 "needs one prey and one shelter; its planes are {}",
-                CHASE_PLANES.join(", ")
+                Chase::PLANES.join(", ")
             );
             return Err(self.refuse(board, reason));
         };
@@ -140,12 +137,9 @@ impl Network {
     }
 
     pub fn array_of(&self, legend: &Legend, Example { rows, .. }: &Example) -> Result<Tensor> {
-        let symbols: Vec<_> = legend.kinds.iter().map(|&(symbol, _)| symbol).collect();
         let rows: Vec<_> = rows.iter().map(String::as_str).collect();
-        let (Size { rows, columns }, cells) = Board::read_symbols(&rows, &symbols)?;
-        let kind = |cell: &char| symbols.iter().position(|symbol| symbol == cell).unwrap_or(0);
-        let pixels: Vec<_> =
-            cells.iter().filter_map(|cell| legend.values.get(kind(cell))).collect();
+        let (Size { rows, columns }, kinds) = legend.kinds_in(&rows)?;
+        let pixels: Vec<_> = kinds.iter().filter_map(|&kind| legend.values.get(kind)).collect();
         let planes = legend.values.first().map_or(0, Vec::len);
         let is_planes_last =
             self.experiment.task.own_boards().is_some_and(|boards| boards.planes_last);

@@ -121,10 +121,8 @@ impl Legend {
             Task::Own(_) if cfg!(feature = "training") => {}
             _ => return Ok(LabelledBoard::new(Board::from_rows(&rows)?).to_sample()),
         }
-        let symbols: Vec<_> = self.kinds.iter().map(|&(symbol, _)| symbol).collect();
-        let (size, cells) = Board::read_symbols(&rows, &symbols)?;
-        let kind = |cell: &char| symbols.iter().position(|symbol| symbol == cell).unwrap_or(0);
-        let plane = |plane| cells.iter().map(move |cell| self.seen[kind(cell)][plane]);
+        let (size, kinds) = self.kinds_in(&rows)?;
+        let plane = |plane| kinds.iter().map(move |&kind| self.seen[kind][plane]);
         let answer: Vec<_> = answer.iter().flatten().flat_map(|row| row.chars()).collect();
         let answer = if answer.len() == size.pixels() { &answer[..] } else { &[] };
         let marked = |mark| answer.iter().map(move |&cell| cell == mark);
@@ -137,19 +135,50 @@ impl Legend {
         })
     }
 
+    fn symbols(&self) -> Vec<char> {
+        self.kinds.iter().map(|&(symbol, _)| symbol).collect()
+    }
+
+    /// A board's size, and for each pixel the index of its kind.
+    pub(super) fn kinds_in(&self, rows: &[&str]) -> Result<(Size, Vec<usize>)> {
+        let symbols = self.symbols();
+        let (size, cells) = Board::read_symbols(rows, &symbols)?;
+        let kind = |cell: &char| symbols.iter().position(|symbol| symbol == cell).unwrap_or(0);
+        Ok((size, cells.iter().map(kind).collect()))
+    }
+
+    /// The character of the kind that a network sees most nearly as these planes.
+    fn nearest<'a>(&self, planes: impl Iterator<Item = &'a f32> + Clone) -> char {
+        let gap = |seen: &Vec<f32>| -> f32 {
+            seen.iter().zip(planes.clone()).map(|(a, b)| (a - b).abs()).sum()
+        };
+        let gaps = self.seen.iter().map(gap).zip(&self.kinds);
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or('.', |(_, kind)| kind.0)
+    }
+
+    /// For reading one of the task's boards from a file.
+    #[cfg(feature = "training")]
+    pub fn alphabet(&self, task: &Task) -> crate::grid::Alphabet {
+        let numbers = |boards: &BoardsInfo| {
+            let (legend, codings) = (self.clone(), boards.inputs.clone());
+            let advice = match &codings[..] {
+                [coding] => format!("this task's pixels are {coding}"),
+                _ => format!("this task's boards have {} planes; save one as .npy", codings.len()),
+            };
+            let symbol_of = move |number| match &codings[..] {
+                [coding] => Some(legend.nearest(coding.inputs(&[number]).ok()?.iter())),
+                _ => None,
+            };
+            crate::grid::Numbers { symbol_of: std::sync::Arc::new(symbol_of), advice }
+        };
+        let arrays = task.own_boards().filter(|boards| boards.form != Form::Text);
+        crate::grid::Alphabet { symbols: Some(self.symbols()), numbers: arrays.map(numbers) }
+    }
+
     /// One of the user's own boards, with each pixel as the kind that is nearest to it.
     pub fn example(&self, Sample { size, inputs, targets, mask, .. }: &Sample) -> Example {
         let pixels = size.pixels();
-        let kind = |pixel: usize| {
-            let gap = |seen: &Vec<f32>| -> f32 {
-                seen.iter()
-                    .zip(inputs[pixel..].iter().step_by(pixels))
-                    .map(|(a, b)| (a - b).abs())
-                    .sum()
-            };
-            let gaps = self.seen.iter().map(gap).zip(&self.kinds);
-            gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or('.', |(_, kind)| kind.0)
-        };
+        let kind = |pixel: usize| self.nearest(inputs[pixel..].iter().step_by(pixels));
         let mark = |pixel: usize| {
             let mut planes = self.marks.chars().zip(targets[pixel..].iter().step_by(pixels));
             match mask.as_ref().is_none_or(|mask| mask[pixel]) {

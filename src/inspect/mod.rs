@@ -8,8 +8,6 @@ mod answers;
 mod arrays;
 mod description;
 mod edge;
-#[cfg(feature = "training")]
-mod generated;
 #[cfg(feature = "candle")]
 mod importance;
 mod legend;

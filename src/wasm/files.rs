@@ -83,8 +83,8 @@ pub fn read_board(bytes: &[u8], rule: JsValue) -> Result<Vec<JsValue>> {
         let summary = format!("Read a board of {}×{}.", board.rows.len(), board.rows[0].len());
         return Ok(vec![to_js(&board), summary.into()]);
     }
-    let symbols = legend.as_ref().map(|legend| legend.kinds.iter().map(|kind| kind.0).collect());
-    let mut boards = crate::grid::read_boards_of(bytes, symbols)?;
+    let alphabet = task.zip(legend.as_ref()).map(|(task, legend)| legend.alphabet(task));
+    let mut boards = crate::grid::read_boards_of(bytes, &alphabet.unwrap_or_default())?;
     let first = boards.next().ok_or(crate::Error::invalid("the file", "has no boards"))??;
     let checked = || match task.zip(legend) {
         Some((task, legend)) => {

@@ -5,8 +5,10 @@ use crate::support::{npy, zip};
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
+use wirelab::experiment::Experiment;
 use wirelab::files::Array;
-use wirelab::grid::Size;
+use wirelab::grid::{Size, read_boards_of};
+use wirelab::inspect::Legend;
 use wirelab::random::{Purpose, Random};
 use wirelab::tasks::grid::Grid;
 
@@ -343,6 +345,42 @@ fn amounts_on_another_scale_are_refused_in_the_test_set_and_by_predict() {
     fs::write(folder.path().join("x.npy"), amounts(255.0)).unwrap();
     let predicted = wirelab(folder.path(), "predict run/model.safetensors x.npy --out y.npy", "");
     assert!(said(predicted).contains("this network knows 0 to 1.2"));
+}
+
+/// The rows that a lab gets from `text`, for a task whose arrays hold these values.
+fn board_for(values: &[f64], text: &str) -> Result<Value, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs: Vec<_> =
+        values.iter().cycle().take(6 * 16).flat_map(|it| it.to_le_bytes()).collect();
+    let inputs = npy("<f8", false, &[6, 4, 4], &inputs);
+    let targets = npy("|u1", false, &[6, 4, 4], &[0, 1].repeat(48));
+    let files = zip(&[("inputs.npy", &inputs), ("targets.npy", &targets)]);
+    fs::write(folder.path().join("task.npz"), files).unwrap();
+    let result =
+        run(folder.path(), "--data task.npz --set train.samples=16 --set train.attempts=1");
+    let task = Experiment::resolve(&result, &[]).unwrap().task;
+    let alphabet = Legend::of(&task).unwrap().alphabet(&task);
+    let board = read_boards_of(text.as_bytes(), &alphabet).and_then(|mut all| all.next().unwrap());
+    board.map(|board| board.get("rows").unwrap().clone()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_grid_of_numbers_is_read_in_the_tasks_own_values() {
+    let signs = [-1.0, 0.0, 1.0];
+    assert_eq!(board_for(&signs, "-1,1,0\n1,1,0\n"), Ok(json!([".A#", "AA#"])));
+    assert_eq!(board_for(&signs, "[[1, 0], [-1, 0]]"), Ok(json!(["A#", ".#"])));
+    assert_eq!(board_for(&signs, ".#A\nAA#\n"), Ok(json!([".#A", "AA#"])));
+    assert_eq!(board_for(&[0.0, 1.0, 2.0], "2;0;1\r\n1;2;0\r\n"), Ok(json!(["A.#", "#A."])));
+    assert_eq!(board_for(&[0.0, 0.4, 1.0], "1,0,0.3\n0.7,1,0\n"), Ok(json!(["B.#", "AB."])));
+    let kinds = [0.0, 1.0, 2.0, 3.0];
+    assert_eq!(board_for(&kinds, ",0,1,2\n0,3,3,0\n1,1,2,0\n"), Ok(json!(["BB.", "#A."])));
+    for counting in ["0,1,2\n3,3,0\n", "0,2\n1,2\n2,0\n3,3\n"] {
+        assert!(board_for(&kinds, counting).unwrap_err().contains("could be labels or pixels"));
+    }
+    for unclear in ["1,0,1\n1,2,0\n", "1,,1\n1,1,0\n", "1,0,1\n1,x,0\n"] {
+        let refusal = board_for(&signs, unclear).unwrap_err();
+        assert!(refusal.contains("pixel 2") && refusal.contains("[-1.0, 0.0, 1.0]"), "{refusal}");
+    }
 }
 
 #[test]

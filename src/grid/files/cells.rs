@@ -4,10 +4,29 @@ use crate::error::{Error, Result, require};
 use crate::files::number;
 use crate::grid::{Board, Record, Size};
 use serde_json::json;
+use std::sync::Arc;
 
-/// The characters of a task's boards. Without them, a board is one of the papers' own.
 #[derive(Clone, Default)]
-pub struct Alphabet(pub Option<Vec<char>>);
+pub struct Alphabet {
+    /// The characters of a task's boards. Without them, a board is one of the papers' own.
+    pub symbols: Option<Vec<char>>,
+    /// Without these, a number is only on or off.
+    pub numbers: Option<Numbers>,
+}
+
+/// What numbers mean in a task that was learned from arrays.
+#[derive(Clone)]
+pub struct Numbers {
+    pub symbol_of: Arc<dyn Fn(f64) -> Option<char> + Send + Sync>,
+    /// What to say of one that has no character.
+    pub advice: String,
+}
+
+impl From<Option<Vec<char>>> for Alphabet {
+    fn from(symbols: Option<Vec<char>>) -> Self {
+        Self { symbols, numbers: None }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell {
@@ -18,41 +37,53 @@ pub enum Cell {
     Letter(char),
 }
 
-pub fn of_number(number: f64) -> Option<Cell> {
-    match number {
-        1.0 | 255.0 => Some(Cell::On),
-        0.0 | -1.0 => Some(Cell::Off),
-        _ => None,
-    }
-}
-
 impl Alphabet {
-    pub fn of_word(&self, word: &str) -> Option<Cell> {
+    pub(super) fn of_number(&self, number: f64) -> Option<Cell> {
+        match (&self.numbers, number) {
+            (Some(numbers), _) => Some(match (numbers.symbol_of)(number)? {
+                '#' => Cell::On,
+                '.' => Cell::Off,
+                letter => Cell::Letter(letter),
+            }),
+            (_, 1.0 | 255.0) => Some(Cell::On),
+            (_, 0.0 | -1.0) => Some(Cell::Off),
+            _ => None,
+        }
+    }
+
+    /// Whether a pixel that is only marked or blank, as in a picture, has a plain meaning.
+    pub(super) fn has_on_and_off(&self) -> bool {
+        [0.0, 1.0].map(|number| self.of_number(number)) == [Some(Cell::Off), Some(Cell::On)]
+    }
+
+    pub(super) fn of_word(&self, word: &str) -> Option<Cell> {
         let is_it = |letter: &&char| !"#.".contains(**letter) && word.chars().eq([**letter]);
-        if let Some(&letter) = self.0.iter().flatten().find(is_it) {
+        if let Some(&letter) = self.symbols.iter().flatten().find(is_it) {
             return Some(Cell::Letter(letter));
         }
-        let has_animals = self.0.is_none();
+        let has_animals = self.symbols.is_none();
         Some(match word.to_lowercase().as_str() {
             "" => Cell::Blank,
-            "#" | "x" | "*" | "█" | "■" | "true" => Cell::On,
-            "." | "-" | "_" | "·" | "□" | "false" => Cell::Off,
+            "#" => Cell::On,
+            "." => Cell::Off,
+            "x" | "*" | "█" | "■" | "true" if self.has_on_and_off() => Cell::On,
+            "-" | "_" | "·" | "□" | "false" if self.has_on_and_off() => Cell::Off,
             "p" | "prey" if has_animals => Cell::Letter('P'),
             "h" | "predator" if has_animals => Cell::Letter('H'),
             "s" | "shelter" if has_animals => Cell::Letter('S'),
             // Such as 001, which is three pixels and not the number 1.
             _ if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) => return None,
-            _ => return of_number(number(word)?),
+            _ => return self.of_number(number(word)?),
         })
     }
 
-    pub fn unknown(&self, place: &str, pixel: &str, word: &str) -> Error {
+    pub(super) fn unknown(&self, place: &str, pixel: &str, word: &str) -> Error {
         Error::invalid(place, format!("pixel {pixel} is {word:?}; {}", self.advice()))
     }
 
-    pub fn to_record(&self, place: String, size: Size, cells: &[Cell]) -> Result<Record> {
+    pub(super) fn to_record(&self, place: String, size: Size, cells: &[Cell]) -> Result<Record> {
         Board::check_size(&place, size)?;
-        if self.0.is_some() {
+        if self.symbols.is_some() {
             let symbol = |cell: &Cell| match *cell {
                 Cell::On => '#',
                 Cell::Letter(letter) => letter,
@@ -80,8 +111,11 @@ impl Alphabet {
         Ok(record)
     }
 
-    pub fn advice(&self) -> String {
-        let others = match &self.0 {
+    pub(super) fn advice(&self) -> String {
+        if let Some(numbers) = &self.numbers {
+            return numbers.advice.clone();
+        }
+        let others = match &self.symbols {
             Some(alphabet) => format!("this task's boards have {}", String::from_iter(alphabet)),
             None => {
                 "P, H and S are a prey, a predator and a shelter; --task names another task".into()

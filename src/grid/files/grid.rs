@@ -10,7 +10,16 @@ use crate::grid::{Record, Size};
 pub fn read(alphabet: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<Record> {
     let (mut rows, separator) = rows::split(alphabet, text)?;
     let header = take_titles(alphabet, &mut rows, notes)?;
-    if has_index(alphabet, &rows, header.as_ref()) {
+    let has_index = has_index(alphabet, &rows, header.as_ref());
+    match (&header, has_index) {
+        (Some(header), false) => check_is_no_pixels(alphabet, &header.place(), header.words())?,
+        (None, true) => {
+            let first_words = rows.iter().filter_map(|row| row.words().next());
+            check_is_no_pixels(alphabet, "the first column", first_words)?;
+        }
+        _ => {}
+    }
+    if has_index {
         for row in rows.iter_mut().filter(|row| row.width() > 0) {
             *row = Row::new(row.line, row.cells().skip(row.indent() + 1));
         }
@@ -18,7 +27,7 @@ pub fn read(alphabet: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<
     }
     // A spreadsheet may leave its off pixels empty. If it does not, empty cells are its margins.
     let is_off = |word| alphabet.of_word(word) == Some(Cell::Off);
-    let writes_off = rows.iter().flat_map(Row::words).any(is_off);
+    let writes_off = !alphabet.has_on_and_off() || rows.iter().flat_map(Row::words).any(is_off);
     if writes_off {
         remove_margins(&mut rows, separator);
     } else if separator == Separator::None {
@@ -73,6 +82,18 @@ fn take_titles(
     }
     rows.retain(|row| row.line > last);
     Ok(header)
+}
+
+/// Where a task's pixels have many values, a line that counts up can be labels or pixels.
+fn check_is_no_pixels<'a>(
+    alphabet: &Alphabet,
+    place: &str,
+    mut words: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    let is_unclear =
+        alphabet.numbers.is_some() && words.all(|word| alphabet.of_word(word).is_some());
+    let reason = "counts up, so it could be labels or pixels; remove it, or save the board as .npy";
+    require(!is_unclear, place, reason)
 }
 
 fn is_numbered(name: &str) -> bool {

@@ -9,7 +9,7 @@ mod rows;
 use super::{Record, Size};
 use crate::error::{Error, Result, require};
 use crate::files::{self, Array, Format, JsonObjects, MAX_BYTES, NamedFile, counted, some_of};
-use cells::Alphabet;
+pub use cells::{Alphabet, Numbers};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Cursor, Read};
 
@@ -32,15 +32,14 @@ pub struct Boards<'a> {
 
 /// The file's kind is told from what it holds. A picture or a grid is one board.
 pub fn read_boards<'a>(source: impl Read + Send + 'a) -> Result<Boards<'a>> {
-    read_boards_of(source, None)
+    read_boards_of(source, &Alphabet::default())
 }
 
 /// The same, where a plain grid can have the characters of a task's `alphabet`.
 pub fn read_boards_of<'a>(
     mut source: impl Read + Send + 'a,
-    alphabet: Option<Vec<char>>,
+    alphabet: &Alphabet,
 ) -> Result<Boards<'a>> {
-    let alphabet = &Alphabet(alphabet);
     let signature = read_up_to(&mut source, Format::SIGNATURE as u64)?;
     let format = Format::of(&signature);
     let source = Cursor::new(signature).chain(source);
@@ -129,6 +128,9 @@ fn from_binary(
     );
     let bytes = files.pop().filter(|_| files.is_empty()).ok_or(Error::invalid(FILE, reason))?.bytes;
     match Format::of(&bytes) {
+        Format::Png if !alphabet.has_on_and_off() => {
+            Err(Error::invalid(FILE, format!("is a picture, and {}", alphabet.advice())))
+        }
         Format::Png => Ok(Box::new(std::iter::once(picture::read(&bytes, notes)))),
         Format::Npy => from_array(alphabet, Array::from_npy(FILE, bytes)?),
         Format::Text => from_text(alphabet, Cursor::new(bytes), notes),
@@ -153,7 +155,8 @@ fn from_array(alphabet: &Alphabet, array: Array) -> Result<Records<'static>> {
     let alphabet = alphabet.clone();
     Ok(Box::new((0..count).map(move |board| {
         let cell = |index| {
-            let known = cells::of_number(array.number(index))
+            let known = alphabet
+                .of_number(array.number(index))
                 .or_else(|| alphabet.of_word(&array.text(index)));
             known.ok_or_else(|| alphabet.unknown(FILE, &array.place(index), &array.text(index)))
         };

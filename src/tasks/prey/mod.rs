@@ -36,6 +36,9 @@ pub struct Race {
 }
 
 impl Chase {
+    /// Its planes in an array.
+    pub const PLANES: [&str; 4] = ["barriers", "prey", "predators", "shelter"];
+
     pub fn size(&self) -> Size {
         self.barriers.size
     }

@@ -1,13 +1,12 @@
 //! A task's generated boards, as the arrays that networks answer.
 
-use super::arrays::{CHASE_PLANES, Progress};
+use super::{Edits, Experiment, Task};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result, require, require_within};
-use crate::experiment::{Edits, Experiment, Task};
 use crate::files::{Tensor, Values};
 use crate::grid::Size;
 use crate::random::Purpose;
-use crate::tasks::prey::PreySampler;
+use crate::tasks::prey::{Chase, PreySampler};
 use crate::tasks::{BoardStream, grid};
 use serde_json::Value;
 
@@ -45,12 +44,17 @@ impl Experiment {
     }
 
     /// The first boards that it would train on, and their answers, all as 0 or 1.
-    pub fn generated_arrays(&self, count: i64, progress: Progress) -> Result<[Tensor; 2]> {
+    /// `progress` is told how many are done, and of how many. An error from it ends the work.
+    pub fn generated_arrays(
+        &self,
+        count: i64,
+        progress: &dyn Fn(usize, usize) -> Result<()>,
+    ) -> Result<[Tensor; 2]> {
         let size @ Size { rows, columns } = self.size();
         let planes = self.task.planes(size);
         let (given, answers) = match self.task {
             Task::Edge(_) => (1, 1),
-            Task::Prey(_) => (CHASE_PLANES.len(), 0),
+            Task::Prey(_) => (Chase::PLANES.len(), 0),
             _ => (planes.inputs, planes.answers),
         };
         require_within(
