@@ -37,6 +37,15 @@ pub fn in_link(text: &str) -> Option<Result<Value>> {
     Some(read())
 }
 
+/// What a document says to run: a work's experiment, or else the document itself.
+pub fn experiment_in(document: &Value) -> &Value {
+    // A result has an experiment too, and a study's needs its other fields to be read.
+    document
+        .get("experiment")
+        .filter(|_| document.get("weights_sha256").is_none())
+        .unwrap_or(document)
+}
+
 /// The data set, if it travels with the work.
 pub fn data_in(work: &Value, info: &DataInfo) -> Option<Result<Dataset>> {
     let packed = work["attached"][format!("data-{}", info.sha256)]["packed"]["bytes"].as_str()?;

@@ -45,7 +45,5 @@ pub fn read_source(source: &Path, edits: Edits) -> Result<Start, Error> {
         return Ok(Start::Saved(Box::new(checkpoint)));
     }
     let document = Experiment::parse_json(&as_text(bytes, source)?).map_err(in_file)?;
-    // A lab's work file holds its experiment, and a result is one with more fields.
-    let is_work = document.get("weights_sha256").is_none() && document["experiment"].is_object();
-    fresh(if is_work { document["experiment"].clone() } else { document }).map_err(in_file)
+    fresh(crate::work::experiment_in(&document).clone()).map_err(in_file)
 }

@@ -162,6 +162,11 @@ impl NetKind {
         self.is_masked() || self.is_hand_derived()
     }
 
+    /// That of a masked network's mask, in the paper.
+    pub(crate) fn usual_radius(self) -> u64 {
+        if self == Self::Square { 2 } else { 1 }
+    }
+
     pub(super) fn has_radius(self) -> bool {
         matches!(self, Self::Square | Self::Neighbours | Self::Rule)
     }

@@ -31,6 +31,7 @@ impl Net {
             _ => (task.planes(size), Border::Clip),
         };
         let radius = self.radius.map(|radius| radius as isize);
+        let mask_radius = radius.unwrap_or(self.kind.usual_radius() as isize);
         let mut wiring = match self.kind {
             NetKind::Tags => self.tags.unwrap_or_default().wiring(size),
             NetKind::Deep if self.skips.unwrap_or(self.depth >= SKIPS_FROM) => {
@@ -40,12 +41,11 @@ impl Net {
             NetKind::InputAugmented => catalogue::input_augmented(planes, depth),
             NetKind::Tied => catalogue::tied(planes),
             NetKind::Square => {
-                catalogue::masked(planes, Local::square(radius.unwrap_or(2), border, groups))
+                catalogue::masked(planes, Local::square(mask_radius, border, groups))
             }
-            NetKind::Neighbours => catalogue::masked(
-                planes,
-                Local::new(within_moves(radius.unwrap_or(1)), border, groups),
-            ),
+            NetKind::Neighbours => {
+                catalogue::masked(planes, Local::new(within_moves(mask_radius), border, groups))
+            }
             NetKind::Circuit => prey::range(size),
             NetKind::Range => self.trained_range(size),
             NetKind::Shann => {

@@ -47,10 +47,7 @@ impl Submission {
                 .map_err(|error| error.explained("the file is damaged"))?,
             false => crate::work::in_link(&text).ok_or(Error::invalid("the file", EXPECTED))??,
         };
-        let is_work =
-            document.get("experiment").is_some() && document.get("weights_sha256").is_none();
-        let experiment =
-            Experiment::resolve(if is_work { &document["experiment"] } else { &document }, &[])?;
+        let experiment = Experiment::resolve(crate::work::experiment_in(&document), &[])?;
         let homework = document.get("homework").map(|given| parse(given.clone(), "homework"));
         Ok(Self { homework: homework.transpose()?.unwrap_or_default(), experiment, document })
     }

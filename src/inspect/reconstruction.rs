@@ -37,7 +37,6 @@ pub struct Reconstructed {
     pub errors: Vec<f32>,
     /// Each image's class, if there is a classifier.
     pub guesses: Vec<u8>,
-    pub silenced_units: usize,
 }
 
 impl UnitKind {
@@ -63,7 +62,7 @@ impl Network {
     ) -> Result<Reconstructed> {
         let data = self.check_images(images)?;
         let (wiring, pixels) = (self.experiment.wiring(), data.size().pixels());
-        let (weights, silenced_units) = self.silenced(silence);
+        let weights = self.silenced(silence);
         let mut batch = Batch::new(&wiring, images.len() / pixels, 1);
         for image in images.chunks(pixels) {
             batch.set_input(0, batch.count, image.iter().copied().map(brightness));
@@ -96,21 +95,19 @@ impl Network {
             pixels: values.map(|value| (255.0 * value + 0.5) as u8).collect(),
             errors: (0..batch.count).map(error).collect(),
             guesses,
-            silenced_units,
         })
     }
 
-    /// The weights with those units' inputs cut, so that they stay at zero, and how many there are.
-    fn silenced(&self, silence: Option<Silence>) -> (Vec<f32>, usize) {
+    /// The weights with those units' inputs cut, so that they stay at zero.
+    fn silenced(&self, silence: Option<Silence>) -> Vec<f32> {
         let wiring = self.experiment.wiring();
         let layout = Layout::of(&wiring);
-        let (mut weights, mut count) = (self.weights.clone(), 0);
+        let mut weights = self.weights.clone();
         let hidden =
             wiring.blocks.iter().zip(&layout.slots).take(self.experiment.net.depth as usize);
         for (layer, (block, slots)) in (1..).zip(hidden) {
             for (part, slots) in block.parts.iter().zip(slots) {
                 if silence == Some(Silence { layer, units: UnitKind::of(part) }) {
-                    count += part.shape.units();
                     for slot in
                         slots.paths.iter().flat_map(|path| [path.weight, path.bias]).flatten()
                     {
@@ -119,6 +116,6 @@ impl Network {
                 }
             }
         }
-        (weights, count)
+        weights
     }
 }

@@ -112,9 +112,7 @@ fn a_runs_scores_are_those_of_its_network_and_classifier_on_the_test_images() {
 
     for units in [UnitKind::Shallow, UnitKind::Hierarchical] {
         let silence = Some(Silence { layer: 4, units });
-        assert!(
-            outcome(silence).silenced_units == 16 && mean_error(silence) > 1.2 * mean_error(None)
-        );
+        assert!(mean_error(silence) > 1.2 * mean_error(None));
     }
     assert_eq!(outcome(Some(Silence { layer: 1, units: UnitKind::Hierarchical })), outcome(None));
 }
