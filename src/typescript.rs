@@ -150,7 +150,7 @@ fn the_committed_facts_are_current() {
         let about = preset.map(|preset| inspect::Description::of(preset.clone()));
         let facts = json!({
             "title": kind.title(),
-            "lab": about.as_ref().and_then(|about| about.lab),
+            "lab": about.as_ref().map(|about| about.lab),
             "masked": kind.is_masked(),
             "by_hand": kind.is_hand_derived(),
             "recurrent": about.is_none_or(|about| about.recurrent),

@@ -29,8 +29,7 @@ pub struct Description {
     pub matched_width: Option<u64>,
     /// Whether the task's images are the ones that come with wirelab.
     pub on_mnist: bool,
-    /// `Wirelab.run` also runs the experiments that no lab shows.
-    pub lab: Option<LabKind>,
+    pub lab: LabKind,
     /// For a rule: its shape as it runs, with `net.radius` and the answer's channels taken in.
     pub rule: Option<RuleShape>,
     /// For a rule: how its boards are drawn, if they can be.
@@ -47,12 +46,14 @@ fn by_way_of_json<S: Serializer>(experiment: &Experiment, to: S) -> Result<S::Ok
 impl Description {
     pub fn of(experiment: Experiment) -> Self {
         let (net, pixels) = (&experiment.net, experiment.size().pixels() as u64);
+        let has_paper_mask =
+            !net.shared && net.radius.is_none_or(|it| it == net.kind.usual_radius());
         let paper_parameters = match net.kind {
             NetKind::Deep => Some(net.depth * (pixels + 1) * pixels),
             NetKind::InputAugmented => Some(net.depth * (2 * pixels + 1) * pixels),
             NetKind::Tied => Some((2 * pixels + 1) * pixels),
-            NetKind::Square if !net.shared && net.radius.unwrap_or(2) == 2 => Some(27 * pixels),
-            NetKind::Neighbours if !net.shared && net.radius.unwrap_or(1) == 1 => Some(6 * pixels),
+            NetKind::Square if has_paper_mask => Some(27 * pixels),
+            NetKind::Neighbours if has_paper_mask => Some(6 * pixels),
             _ => None,
         };
         Self {
@@ -70,7 +71,6 @@ impl Description {
             rule: experiment.wiring().rule.map(|rule| rule.shape),
             lab: LabKind::of(&experiment),
             legend: Legend::of(&experiment.task),
-
             memory: experiment.memory(),
             experiment,
         }
@@ -91,9 +91,8 @@ pub enum LabKind {
 }
 
 impl LabKind {
-    fn of(Experiment { task, net, study, .. }: &Experiment) -> Option<Self> {
-        Some(match (task.kind(), net.kind) {
-            (TaskKind::Own, _) if study.is_some() => return None,
+    fn of(Experiment { task, net, study, .. }: &Experiment) -> Self {
+        match (task.kind(), net.kind) {
             _ if study.is_some() => Self::Compare,
             (TaskKind::Edge | TaskKind::Grid | TaskKind::Own, NetKind::Rule) => Self::Learn,
             (_, NetKind::Rule | NetKind::Custom) | (TaskKind::Grid | TaskKind::Own, _) => {
@@ -103,6 +102,6 @@ impl LabKind {
             (TaskKind::Edge, _) => Self::Connectedness,
             (TaskKind::Prey, _) => Self::Prey,
             (TaskKind::Images, _) => Self::Shann,
-        })
+        }
     }
 }

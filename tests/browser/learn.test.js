@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { hosted, script } from "./host.js";
 import * as lab from "./support.js";
 
@@ -211,6 +212,61 @@ pageTest(
     await hear(page, "section.error", /Boards solved by seed/);
   },
   { route: lab.linkTo(lab.BRIEF_LABS.learn) },
+);
+
+pageTest(
+  "Five seeds… takes the reader's own task to Compare, and elsewhere its study asks for the file",
+  async (page) => {
+    const generate = (count) =>
+      execFileSync("target/release/wirelab", ["generate", "trace", "--count", count]);
+    const [path, boards] = [join(lab.scratch, "mine.jsonl"), generate("60")];
+    writeFileSync(path, boards);
+    await see(page, ".examples", "Your examples");
+    await lab.openFiles(page, path);
+    await see(page, ".examples", "Trains on 9×9");
+    await button(page, "Five seeds…").click();
+    await see(page, ".status", "0 of 5 runs done");
+    const { weights_sha256: hash, experiment } = await lab.trainToEnd(page);
+    const study = join(lab.scratch, "own-study.json");
+    writeFileSync(study, JSON.stringify(experiment));
+    const out = join(lab.scratch, "own-study");
+    assert.equal(lab.wirelab("run", study, "--data", path, "--out", out).weights_sha256, hash);
+
+    await page.locator("wirelab-stress").scrollIntoViewIfNeeded();
+    await hear(page, "wirelab-stress", /Network/);
+    await page.locator("section.table").getByRole("button").first().click();
+    await see(page, "dialog .examples", "Trains on 9×9");
+    await see(page, "dialog .status", "Trained on");
+
+    const other = await page.context().browser().newPage();
+    await other.goto(lab.linkTo(experiment));
+    await see(other, ".status", "To run it, open the files of mine.jsonl");
+    assert.ok(await button(other, "Run").isDisabled());
+    await lab.openFiles(other, lab.fileOf("mine.jsonl", generate("66")));
+    await see(other, ".message", "these hold other data");
+    await lab.openFiles(other, path);
+    await other.locator("button.train:enabled").waitFor();
+    assert.equal((await lab.trainToEnd(other)).weights_sha256, hash);
+    await other.close();
+  },
+  { route: lab.linkTo({ preset: "rule/own", "train.samples": 640, "train.attempts": 1 }) },
+);
+
+pageTest(
+  "Five seeds… takes examples that were drawn and never trained on",
+  async (page) => {
+    await see(page, ".examples", "Your examples");
+    await drag(page, ".examples", 9, [[0, 0]]);
+    const { examples } = await workOf(page);
+    await button(page, "Five seeds…").click();
+    await see(page, ".status", "0 of 5 runs done");
+    await lab.trainToEnd(page);
+    await page.locator("section.table").getByRole("button").first().click();
+    await see(page, "dialog .status", "Trained on");
+    const shown = page.locator("dialog wirelab-learn");
+    assert.deepEqual(await shown.evaluate((it) => it.work().examples), examples);
+  },
+  { route: lab.linkTo({ preset: "rule/own", "train.samples": 640, "train.attempts": 1 }) },
 );
 
 pageTest(

@@ -41,9 +41,9 @@ export async function prepareLab(state: State, work: Work): Promise<Lab> {
   return { name, element, whyHeavy: whyHeavy(element.history.now) };
 }
 
-const labFor: LabFor = async (work, checkpoint) => {
+const labFor: LabFor = async (work, data, checkpoint) => {
   const saved = checkpoint ? [await readCheckpoint(checkpoint)] : [];
-  return (await prepareLab(await unpacked(work, saved), work)).element;
+  return (await prepareLab({ ...(await unpacked(work, saved)), data }, work)).element;
 };
 
 function whyHeavy({ settings, hand, boards, runs }: State) {

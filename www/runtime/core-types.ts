@@ -429,11 +429,7 @@ matched_width: number | null,
 /**
  * Whether the task's images are the ones that come with wirelab.
  */
-on_mnist: boolean, 
-/**
- * `Wirelab.run` also runs the experiments that no lab shows.
- */
-lab: LabKind | null, 
+on_mnist: boolean, lab: LabKind, 
 /**
  * For a rule: its shape as it runs, with `net.radius` and the answer's channels taken in.
  */
@@ -539,7 +535,7 @@ errors: Array<number>,
 /**
  * Each image's class, if there is a classifier.
  */
-guesses: Array<number>, silenced_units: number, };
+guesses: Array<number>, };
 
 export type Silence = { layer: number, units: UnitKind, };
 

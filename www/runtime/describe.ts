@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import type { Description } from "./core-types";
-import { type Edits, asError, invalid } from "./messages";
+import { type Edits, asError } from "./messages";
 import { fastViewer, viewer } from "./pool";
 import type { WorkerApi } from "./worker/main";
 
@@ -15,15 +15,6 @@ export function askViewer<T>(request: (api: Remote<WorkerApi>) => Promise<T>): P
 }
 
 /** Has the core check an experiment. */
-export function describeAny(source: unknown, edits?: Edits): Promise<Description> {
+export function describe(source: unknown, edits?: Edits): Promise<Description> {
   return askViewer((api) => api.describe(source, edits));
-}
-
-/** The same for an experiment that a lab is to show. */
-export async function describe(source: unknown, edits?: Edits): Promise<Description> {
-  const description = await describeAny(source, edits);
-  if (description.lab) return description;
-  throw invalid(
-    "experiment: no lab shows a study of your own task; Wirelab.run and the command line run it",
-  );
 }

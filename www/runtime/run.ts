@@ -1,7 +1,7 @@
 // `Wirelab.run`.
 import type { RunOptions } from "./api";
 import type { Description, Experiment, RunResult, StudyResult } from "./core-types";
-import { describeAny } from "./describe";
+import { describe } from "./describe";
 import { loadMnist } from "./image-sets";
 import { packFiles } from "./own-data";
 import { type Capture, type PackedImages, asError } from "./messages";
@@ -16,7 +16,7 @@ export async function run(
   given?: RunOptions,
 ): Promise<RunResult | StudyResult> {
   const [plain, options] = checkedCall(source, given);
-  const described = await describeAny(plain, options.set);
+  const described = await describe(plain, options.set);
   const { experiment, data } = await withData(described, options.data);
   options.signal?.throwIfAborted();
   return (experiment.study ? runStudy : runOne)(experiment, data, options);

@@ -5,6 +5,9 @@ import { loadAsset } from "../assets/load";
 import type { Assets } from "../assets/registry";
 import { asError } from "../runtime/messages";
 import { toLink } from "../work/link";
+import { packed } from "../work/packing";
+import { EMPTY } from "../work/state";
+import type { Work } from "../work/work";
 import { undoButtons, undoByKey } from "../work/undo";
 import { EMBED_ROUTE, hashOf, readAddress } from "./address";
 import { compare } from "./pages/compare";
@@ -205,7 +208,6 @@ function labPage(page: Page) {
     preferArticles(!isArticle);
     history?.look({ article: !isArticle || undefined });
   };
-  const repeats = page.repeats && history?.now.settings?.experiment.task.kind !== "own";
   return html`
     <div class="heading">
       <h1>${page.question}</h1>
@@ -213,7 +215,7 @@ function labPage(page: Page) {
       <div class="actions">
         ${undoButtons(history)}
         ${opening ? html`<button class="link" @click=${flip}>${isArticle ? "Dashboard" : "Article"}</button>` : nothing}
-        ${repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Five seeds…</button>` : nothing}
+        ${page.repeats ? html`<button class="link" title=${SEEDS_HINT} @click=${toSeeds}>Five seeds…</button>` : nothing}
         <button class="link" aria-live="polite" aria-describedby="left-out" @click=${share}>
           Share
         </button>
@@ -237,12 +239,17 @@ function share(event: Event): void {
 
 async function toSeeds(): Promise<void> {
   await workbench.opening;
-  const { experiment, title } = workbench.element.lab?.element.work() ?? {};
-  if (!experiment) return;
-  location.hash = hashOf(
-    compare.route,
-    await toLink({ experiment: { ...experiment, study: { seeds: 5 } }, title }),
-  );
+  const lab = workbench.element.lab?.element;
+  if (!lab || (await lab.button?.trainee.prepare?.()) === false) return;
+  // The reader's files are in no link, so Compare finds them in storage.
+  await lab.history.save?.();
+  const { settings, title, examples, data } = lab.history.now;
+  const own = settings?.experiment.task.kind === "own" && { examples };
+  const work = JSON.parse(
+    await packed({ ...EMPTY, settings, title, data, ...own }, "link"),
+  ) as Work;
+  const experiment = { ...work.experiment, study: { seeds: 5 } };
+  location.hash = hashOf(compare.route, await toLink({ ...work, experiment }));
 }
 
 function toEmbed(event: Event): void {

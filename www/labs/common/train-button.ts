@@ -18,6 +18,8 @@ export interface Trainee {
   /** Whether the panels in view wait for a run that has not been made. */
   lacksRun(): boolean;
   missingFiles?(): string | undefined;
+  /** Makes the settings whole, as for a run, and says whether they would do. */
+  prepare?(): Promise<boolean>;
   train(): Promise<void>;
   status(): unknown;
   hasFailed(): boolean;

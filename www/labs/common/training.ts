@@ -115,10 +115,14 @@ export class Training implements Trainee {
     run.start({ data, hold, weights: "measured" }, () => this.lab.requestUpdate());
   }
 
+  async prepare(): Promise<boolean> {
+    await this.lab.settings.settled();
+    return (await this.hooks.prepare?.()) ?? true;
+  }
+
   async train(): Promise<void> {
     const { lab, runs } = this;
-    await lab.settings.settled();
-    if ((await this.hooks.prepare?.()) === false) return;
+    if (!(await this.prepare())) return;
     const { experiment } = await lab.settings.settled();
     if (!lab.isConnected || runs.active || this.lacksData(experiment)) return;
     const run = new LabRun(experiment);
@@ -188,6 +192,9 @@ export class Training implements Trainee {
       ? `This run is ${this.nameOf(run)}; new settings apply to the next.`
       : "Settings have changed: train again.";
     const isWhole = isOwn && !playback.playing && !runs.earlier;
+    const [taught, asked] = [this.standIn?.network, lab.settings.now].map(
+      (it) => it?.experiment.task,
+    );
     return statusView(lab, {
       state: run?.state,
       share: samples / (total || 1),
@@ -199,6 +206,9 @@ export class Training implements Trainee {
           linkedSeconds >= QUICK_SECONDS &&
           `Train repeats the link's run, in roughly ${duration(linkedSeconds)}.`,
         isWhole && linkVerdict(lab, run?.result, "the link's run"),
+        taught &&
+          JSON.stringify(taught) !== JSON.stringify(asked) &&
+          "That was on other boards than your settings make: train to see yours.",
         missing && `To train or test it, open the files of ${missing}.`,
         run?.engineNote,
         !isOwn && changed,

@@ -16,18 +16,20 @@ import { kindName } from "../common/names";
 import { store } from "./shelf";
 
 /**
- * One result, or each shard's, and any number of checkpoints. The checkpoints are also stored.
- * Undefined if there is any other file.
+ * One result, or each shard's, and any number of checkpoints, which are also stored. `others` are
+ * the files that are neither. Undefined if one is another document, such as an experiment.
  */
 export async function openFiles(
   files: File[],
-): Promise<{ result?: StudyResult; models: Model[] } | undefined> {
-  const [models, results]: [File[], File[]] = [[], []];
+): Promise<{ result?: StudyResult; models: Model[]; others: File[] } | undefined> {
+  const [models, results, others]: [File[], File[], File[]] = [[], [], []];
   await eachFile(files, async (file) => {
-    if (await isCheckpoint(file)) models.push(file);
-    else if ("trials" in ((await readDocument(file)) ?? {})) results.push(file);
+    if (await isCheckpoint(file)) return void models.push(file);
+    const document = await readDocument(file);
+    if (!document) others.push(file);
+    else if ("trials" in document) results.push(file);
   });
-  if (models.length + results.length < files.length) return undefined;
+  if (models.length + results.length + others.length < files.length) return undefined;
   const read: Saved[] = [];
   await eachFile(models, async (file) => void read.push(await readCheckpoint(file)));
   const [names, texts] = [
@@ -45,7 +47,8 @@ export async function openFiles(
       ? `${kindName(net.kind)} ${net.depth}, seed ${seed} (${name.slice(0, 4)})`
       : name;
   };
-  return { result, models: read.map((saved, index) => studyModelOf(saved, nameOf(saved, index))) };
+  const named = read.map((saved, index) => studyModelOf(saved, nameOf(saved, index)));
+  return { result, models: named, others };
 }
 
 export function resultFiles(shown?: StudyResult, title?: string): Downloads {

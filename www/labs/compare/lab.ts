@@ -6,13 +6,15 @@ import type { AssetName } from "../../assets/registry";
 import type { Trial } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import { GALLERY, galleryAsset } from "../../runtime/gallery";
+import { invalid } from "../../runtime/messages";
+import { packFiles } from "../../runtime/own-data";
 import { probe } from "../../runtime/probe";
-import { define } from "../../views/define";
+import { define, emit } from "../../views/define";
 import { type Choices, link, select } from "../../views/fields";
 import { heading } from "../../views/heading";
 import { tableStyles } from "../../views/table";
 import type { Downloads } from "../../work/downloads";
-import type { State } from "../../work/state";
+import { type State, dataOf } from "../../work/state";
 import { type Work, untitled } from "../../work/work";
 import { makeBoard } from "../common/drawing";
 import { JsonEditor, jsonEditorStyles } from "../common/json-editor";
@@ -187,21 +189,27 @@ class CompareLab extends PanelLab {
   override async openOwn(files: File[]): Promise<boolean> {
     const opened = await openFiles(files);
     if (!opened) return false;
-    const [{ result }, { now }] = [opened, this.history];
+    const [{ result, others }, { now }] = [opened, this.history];
+    const study = result ? await describe(result.experiment) : await this.settings.settled();
+    const { task } = study.experiment;
+    if (others.length > 0 && (study.on_mnist || !("data" in task))) return false;
+    const read = others.length > 0 ? await packFiles(study.experiment, others) : undefined;
+    const named = dataOf(study.experiment);
+    if (read && named && named.sha256 !== read.data.info.sha256)
+      throw invalid(`this study needs the files of ${named.name}, and these hold other data`);
+    const data = read ? [{ ...read.data, summary: read.summary }, ...now.data] : now.data;
     const kept = now.models.filter(
       ({ key, name }) => name && !opened.models.some((it) => it.key === key || it.name === name),
     );
     const models = [...opened.models, ...kept];
-    if (!result) this.history.edit({ models });
-    else {
+    if (result) {
       const title = result.experiment.title ?? now.title;
-      await this.settings.replace(untitled(await describe(result.experiment)), {
-        title,
-        models,
-        study: { result },
-      });
+      await this.settings.replace(untitled(study), { title, models, data, study: { result } });
       await this.button.save();
-    }
+    } else if (read && !named)
+      await this.settings.replace(await describe(read.experiment), { models, data });
+    else this.history.edit({ models, data });
+    if (read) emit(this, "told", read.summary);
     return true;
   }
 

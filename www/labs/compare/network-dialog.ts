@@ -8,7 +8,7 @@ import type { Work } from "../../work/work";
 import { type NamedNetwork, loadCheckpoint } from "./shelf";
 
 /** Renders the lab of a single run. */
-export type LabFor = (work: Work, checkpoint?: Blob) => Promise<unknown>;
+export type LabFor = (work: Work, data: State["data"], checkpoint?: Blob) => Promise<unknown>;
 
 /** Shows one of a study's networks in its own lab, over the study, which goes on underneath. */
 @define("wirelab-network-dialog")
@@ -55,7 +55,8 @@ export class NetworkDialog extends LitElement {
         key && !checkpoint
           ? "Its weights are not in this browser. Train runs the same experiment again."
           : undefined;
-      this.shown = { title, note, lab: await this.labFor({ experiment, ...shown }, checkpoint) };
+      const work = { experiment, examples: state.examples, ...shown };
+      this.shown = { title, note, lab: await this.labFor(work, state.data, checkpoint) };
     } catch (thrown) {
       this.shown = { title, note: asError(thrown).message, lab: nothing };
     }

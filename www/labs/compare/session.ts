@@ -6,7 +6,7 @@ import { StudyRun, type StudyOptions } from "../../runtime/study-run";
 import { modelKey } from "../../runtime/trial-store";
 import { bytes, duration, plural } from "../../views/format";
 import { whenSeen } from "../../views/seen";
-import type { Model } from "../../work/state";
+import { type Model, dataOf, ownData } from "../../work/state";
 import { trainedMark } from "../../work/work";
 import type { PanelLab } from "../common/panel-lab";
 import { onRemoval } from "../common/removal";
@@ -82,13 +82,13 @@ export class Session implements Trainee {
     this.update();
     const { run, options } = this;
     try {
-      options.data = await this.images(now);
+      options.data = await this.dataFor(now);
       this.notice = undefined;
     } catch (thrown) {
       this.notice = asError(thrown).message;
     }
     lab.requestUpdate();
-    if (this.notice || run !== this.run || !lab.isConnected) return;
+    if (this.notice || this.missingFiles() || run !== this.run || !lab.isConnected) return;
     // A result from elsewhere is what this run is then compared with.
     const theirs = run.state === "finished" ? undefined : lab.history.now.study?.result;
     if (theirs?.status === "finished")
@@ -114,6 +114,12 @@ export class Session implements Trainee {
     );
   }
 
+  missingFiles(): string | undefined {
+    const { experiment, on_mnist } = this.lab.settings.now;
+    if (on_mnist || ownData(this.lab.history.now, experiment)) return undefined;
+    return dataOf(experiment)?.name ?? (experiment.task.kind === "own" ? "your task" : undefined);
+  }
+
   hasFailed(): boolean {
     return !!(this.run.error ?? this.notice);
   }
@@ -126,6 +132,7 @@ export class Session implements Trainee {
     const { run, lab } = this;
     const { study } = lab.history.now;
     const isFinished = !run.active && study?.result.status === "finished";
+    const missing = this.missingFiles();
     return statusView(lab, {
       state: isFinished ? "finished" : run.state,
       share: isFinished ? 1 : run.share,
@@ -134,6 +141,7 @@ export class Session implements Trainee {
       fault: run.error?.message,
       notes: [
         isFinished && linkVerdict(lab, study.result, "the link's"),
+        missing && `To run it, open the files of ${missing}.`,
         run.engineNote,
         this.notice ?? storageNotice(),
       ],
@@ -174,18 +182,12 @@ export class Session implements Trainee {
     this.lab.requestUpdate();
   }
 
-  private async images({
-    experiment: { task },
-    on_mnist,
-  }: Description): Promise<PackedImages | undefined> {
-    if (task.kind !== "images") return undefined;
-    if (!on_mnist)
-      throw new Error(
-        `This page has only MNIST. Run a study on ${task.data.name} with the command line.`,
-      );
+  private async dataFor({ experiment, on_mnist }: Description): Promise<PackedImages | undefined> {
+    const wanted = dataOf(experiment);
+    if (!wanted || !on_mnist) return ownData(this.lab.history.now, experiment);
     this.notice = "Loading MNIST…";
     this.lab.requestUpdate();
-    const { info, packed } = await loadMnist(task.data);
+    const { info, packed } = await loadMnist(wanted);
     return { info, packed };
   }
 }

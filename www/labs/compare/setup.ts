@@ -44,6 +44,14 @@ export const setupStyles = css`
       display: none;
     }
   }
+  @container (width < 360px) {
+    .sweep {
+      grid-template-columns: 124px minmax(0, 1fr) 72px;
+    }
+    .sweep svg {
+      flex: none;
+    }
+  }
   .sweep .rest {
     grid-column: 2 / -1;
   }

@@ -12,6 +12,7 @@ import { define } from "../../views/define";
 import { button, choicesOf, link, select } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
+import { ownData } from "../../work/state";
 import type { Work } from "../../work/work";
 import { trainingText } from "../common/caption";
 import { Player } from "../common/player";
@@ -49,17 +50,21 @@ export class StressPart extends LazyPanel {
   });
 
   private readonly curve = new Task(this, {
-    args: () => [this.ready, this.kind?.name] as const,
-    task: async ([subject], { signal }) => {
+    args: () => {
+      const { ready, kind, history } = this;
+      return [ready, ready && ownData(history.now, ready.about.experiment), kind?.name] as const;
+    },
+    task: async ([subject, own], { signal }) => {
       const { kind } = this;
       this.scores = [];
       if (!subject || !kind) return;
       const { task } = subject.about.experiment;
       const mnist =
         task.kind === "images" && subject.about.on_mnist ? await loadMnist(task.data) : undefined;
-      const data = mnist && { info: mnist.info, packed: mnist.packed };
+      const data = mnist ? { info: mnist.info, packed: mnist.packed } : own;
+      const quick = task.kind === "images" && NO_CLASSIFIER;
       for (const level of kind.levels) {
-        const set = { "eval.test": SAMPLES, ...(data && NO_CLASSIFIER), ...kind.at(level) };
+        const set = { "eval.test": SAMPLES, ...quick, ...kind.at(level) };
         const scores = await probe(subject.network, { kind: "stress", set }, signal, data);
         signal.throwIfAborted();
         this.scores = [...this.scores, [level, scores]];
@@ -208,7 +213,7 @@ export class StressPart extends LazyPanel {
 
   private huntPanel() {
     const { hunt, players, ready, shelved } = this;
-    if (ready && !["connectedness", "prey"].includes(ready.about.lab ?? "")) return nothing;
+    if (ready && !["connectedness", "prey"].includes(ready.about.lab)) return nothing;
     const searching = hunt.status === TaskStatus.PENDING && this.hunts > 0;
     const found = hunt.status === TaskStatus.COMPLETE ? hunt.value : undefined;
     const edge = found?.rows && !found.chase ? players.edge.shown : undefined;

@@ -94,7 +94,7 @@ export function stressKinds(network: Description): StressKind[] {
   return [
     ...[noise, { ...lesion, format: percent }],
     ...(network.recurrent && !net.rule ? [steps] : []),
-    ...(network.fits_any_board ? [{ ...size, at: larger }] : []),
+    ...(network.fits_any_board && task.kind !== "own" ? [{ ...size, at: larger }] : []),
     ...others,
   ];
 }

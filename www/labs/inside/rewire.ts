@@ -3,7 +3,7 @@ import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { loadAsset } from "../../assets/load";
 import type { CellResult, Experiment, StudyResult } from "../../runtime/core-types";
-import { describeAny } from "../../runtime/describe";
+import { describe } from "../../runtime/describe";
 import { asError } from "../../runtime/messages";
 import { StudyRun } from "../../runtime/study-run";
 import { TrialStore } from "../../runtime/trial-store";
@@ -128,13 +128,13 @@ export class RewirePart extends InsidePart {
         { ...experiment, net: this.last?.net ?? experiment.net },
       ];
       const isAlike =
-        alike.net.kind === experiment.net.kind && (await describeAny(alike).catch(() => undefined));
+        alike.net.kind === experiment.net.kind && (await describe(alike).catch(() => undefined));
       const before = isAlike ? alike : usual;
       const differs = JSON.stringify(before.train) !== JSON.stringify(experiment.train);
       for (const one of [before, experiment]) {
-        const settle = (await describeAny(one)).can_settle && one.task.kind !== "prey";
+        const settle = (await describe(one)).can_settle && one.task.kind !== "prey";
         const set = { study: { seeds: SEEDS }, ...(settle && { "eval.settle": true }) };
-        const { experiment: seeded } = await describeAny(one, set);
+        const { experiment: seeded } = await describe(one, set);
         if (this.studies !== studies) return;
         const study = new StudyRun(seeded, new TrialStore(), () => training.lab.requestUpdate(), {
           data: training.dataFor(one),
