@@ -7,7 +7,7 @@ const HEAD = `/*! wirelab, under the MIT licence. The licences of all that it bu
 
 /** A notebook holds a copy for each lab that it shows, so that one also lacks what is large. */
 export const LEFT_OUT_OF_NOTEBOOKS =
-  /^wirelab-(candle|gallery-(?!decision).*|run-(example-.*|shann|masked-(paper|untied)|reach))\.js$/;
+  /^wirelab-(candle|gallery-(?!decision).*|run-(example-(?!ranges).*|shann|masked-(paper|untied)|reach))\.js$/;
 
 /** `scripts` has each file's code by its name. */
 export function standaloneScript(scripts, licences, alsoLeftOut) {

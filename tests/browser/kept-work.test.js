@@ -267,14 +267,14 @@ pageTest(
     }
     await slide(page, "Steps", 4);
     await see(page, ".wiring", "It trains at 1 to 4 steps");
-    await choose(page, "Network", "Decision, shelter's pixel");
+    await choose(page, "Network", "Decision, shelter");
     await choose(page, "Ranges", "Trained");
     await slide(page, "Steps", 5);
     await see(page, ".depth", /\b5 steps/);
     const { experiment } = await workOf(page);
     await choose(page, "Network", "Range");
     await see(page, ".depth", "4 steps");
-    await choose(page, "Network", "Decision, shelter's pixel");
+    await choose(page, "Network", "Decision, shelter");
     await see(page, ".depth", "5 steps");
     assert.deepEqual((await workOf(page)).experiment, experiment);
     await assertSurvivesReload(page, ".tables", ".files");

@@ -72,9 +72,10 @@ pageTest(
 pageTest(
   "trained ranges and decisions fill the tables and the traces",
   async (page) => {
-    await hear(page, ".learned", /Learned ranges: [1-9]\d* pixels wrong/);
+    await see(page, ".learned", "Recorded ranges");
     await button(page, "Train a range network at 7 steps").click();
     await see(page, ".status", "Test error");
+    await see(page, ".learned h2", "Learned ranges");
     await hear(page, ".learned", "Learned ranges: 0 pixels wrong");
     const errors = await page
       .getByRole("row", { name: "7 steps shared" })
@@ -85,7 +86,7 @@ pageTest(
       errors.join(),
     );
 
-    await choose(page, "Network", "Decision, shelter's pixel");
+    await choose(page, "Network", "Decision, shelter");
     await choose(page, "Ranges", "Trained");
     await button(page, "Train").click();
     await see(page, ".status", "Test accuracy");

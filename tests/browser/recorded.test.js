@@ -1,5 +1,6 @@
 // No lab opens empty: each shows a recorded run, and says so, until it has one of its own.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { hosted, script } from "./host.js";
 import {
   BRIEF_LABS,
@@ -72,4 +73,36 @@ pageTest(
     assert.equal(await page.getByText("recorded,").count(), 0);
   },
   { route: "#/compare" },
+);
+
+pageTest(
+  "Predator & prey's tables open on recorded runs, which give way to the reader's own and to other boards",
+  async (page) => {
+    const rows = (name) => page.getByRole("row", { name });
+    await page.locator(".tables").first().scrollIntoViewIfNeeded();
+    await rows("7 steps recorded").waitFor();
+    assert.equal(await rows("recorded").count(), 5);
+    const { cells, trials } = JSON.parse(readFileSync("results/runs/decision.json", "utf8"));
+    const { accuracy } = trials.find(({ key }) => key === cells[0].best).metrics;
+    const shown = await rows("whole maps recorded").locator(".own").innerText();
+    assert.equal(shown, `${(100 * accuracy).toFixed(1)}%`);
+    await button(page, "Train a range network at 7 steps").click();
+    await rows("7 steps shared").waitFor();
+    assert.equal(await rows("recorded").count(), 4);
+    await page.goto(linkTo({ preset: "prey/range", "task.size": 12 }));
+    await see(page, ".tables", /on 12×12 boards$/);
+    assert.equal(await rows("recorded").count(), 0);
+  },
+  { route: linkTo(BRIEF_LABS.prey) },
+);
+
+pageTest(
+  "a pretrained network's test error is said to be from other boards, if it is",
+  async (page) => {
+    await see(page, ".status", "Pretrained on");
+    assert.doesNotMatch(await page.locator(".status").innerText(), /other boards/);
+    await page.goto(linkTo({ preset: "edge/deep", "task.generator.seed_rate": 0.2 }));
+    await see(page, ".status", "That was on other boards than your settings make");
+  },
+  { route: linkTo({ preset: "edge/deep" }) },
 );

@@ -18,10 +18,7 @@ export const NETWORK = setting(
   {
     choices: [
       ["range", "Range"],
-      ...Object.entries(FORMS).map(([reads, name]): [string, string] => [
-        reads,
-        `Decision, ${name}`,
-      ]),
+      ...Object.keys(FORMS).map((reads): [string, string] => [reads, `Decision, ${reads}`]),
     ],
     read: ({ experiment }) => wiringName(experiment),
     remembers: true,

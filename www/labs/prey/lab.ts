@@ -1,3 +1,4 @@
+import { Task, TaskStatus } from "@lit/task";
 import { css, html, nothing } from "lit";
 import type {
   ChaseText,
@@ -5,6 +6,7 @@ import type {
   Experiment,
   Reads,
   RunResult,
+  Trial,
 } from "../../runtime/core-types";
 import { describe } from "../../runtime/describe";
 import type { BoardText, Network } from "../../runtime/messages";
@@ -12,6 +14,7 @@ import { define } from "../../views/define";
 import { button, link } from "../../views/fields";
 import { percent, plural } from "../../views/format";
 import { heading } from "../../views/heading";
+import { afterFirstPicture, whenSeen } from "../../views/seen";
 import { swatch } from "../../views/shapes";
 import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
@@ -34,6 +37,7 @@ import { DEPTH, FORMS, GROUPS, NETWORK, rangesControl } from "./controls";
 import { trainingChart } from "./curves";
 import { ChaseBrush, withPieces, withPredator } from "./editing";
 import * as pictures from "./pictures";
+import { RECORDED, recordedTrials } from "./recorded";
 import { type Offer, decisionTable, rangeTable } from "./tables";
 
 const READS = Object.keys(FORMS) as Reads[];
@@ -68,6 +72,12 @@ class PreyLab extends PanelLab {
   private readonly drawing = new Drawing(this, (isNew) => this.present(isNew), "main", this.brush);
   private readonly ranges = rangesControl(() => this.rangeNetwork.experiment);
   private readonly pretrained = new Pretrained(this);
+  private readonly seen = whenSeen(this);
+  private readonly recorded = new Task(this, {
+    args: () => [this.shows("tables")] as const,
+    task: async ([isWanted]): Promise<Trial[]> =>
+      isWanted ? Promise.all([this.seen, afterFirstPicture()]).then(recordedTrials) : [],
+  });
   private readonly training: Training = new Training(this, {
     trained: ["learned", "wiring", "chart", "decisions", "tables"],
     verdict: (result) => verdict(result),
@@ -114,8 +124,11 @@ class PreyLab extends PanelLab {
         gap: 2px;
       }
       .decisions .row {
-        height: 24px;
+        min-height: 24px;
         justify-content: space-between;
+      }
+      .decisions b {
+        white-space: nowrap;
       }
       .sources {
         flex-wrap: wrap;
@@ -182,7 +195,8 @@ class PreyLab extends PanelLab {
 
   override assets() {
     const kinds = this.shows("wiring", "decisions") ? ["decision"] : [];
-    return ["shipped" as const, ...this.pretrained.assets(kinds), ...insideAssets(this)];
+    const tables = this.shows("tables") ? RECORDED : [];
+    return ["shipped" as const, ...tables, ...this.pretrained.assets(kinds), ...insideAssets(this)];
   }
 
   protected downloads(): Downloads[] {
@@ -365,7 +379,7 @@ class PreyLab extends PanelLab {
       html`<b class=${decision}>${decision === "run" ? "Run" : "Hide"}</b>:
         ${pictures.describeRace(race)}`;
     return html`<section class="circuit whole" aria-label="Two-neuron circuit">
-      <h2>
+      <h2 class="wraps">
         Two neurons
         <span class="hint"
           ><span class="run">run: solid</span>, <span class="hide">hide: dashed</span></span
@@ -414,16 +428,17 @@ class PreyLab extends PanelLab {
     const runs = this.training.runs.all.filter(
       (run) => JSON.stringify(run.experiment.task) === task,
     );
-    const latest = (reads: Reads) =>
-      runs.findLast((run) => run.result && wiringName(run.experiment) === reads);
-    const boards = `on ${boardSide(experiment)}×${boardSide(experiment)} boards`;
+    const { value = [], status } = this.recorded;
+    const recorded = value.filter((trial) => JSON.stringify(trial.experiment.task) === task);
+    const wait = status === TaskStatus.PENDING ? ". Loading recorded runs…" : "";
+    const boards = `on ${boardSide(experiment)}×${boardSide(experiment)} boards${wait}`;
     return html`<section class="tables wide lone" aria-label="Range networks">
         <h2 class="wraps">Range networks <span class="hint">pixels wrong ${boards}</span></h2>
-        ${rangeTable(runs, this.offer)}
+        ${rangeTable(runs, recorded, this.offer)}
       </section>
       <section class="tables wide lone" aria-label="Decision networks">
         <h2 class="wraps">Decision networks <span class="hint">${boards}</span></h2>
-        ${decisionTable(latest, this.offer)}
+        ${decisionTable(runs, recorded, this.offer)}
       </section>`;
   }
 }

@@ -41,8 +41,8 @@ export const prey = (setups: unknown) => [
   {
     text: html`<p>
       The chart follows its errors on validation boards, which it never trains on. The final score
-      is from other boards again, so the two can differ a little. The tables set your runs beside
-      the paper's.
+      is from other boards again, so the two can differ a little. The tables set recorded runs, and
+      then yours, beside the paper's.
     </p>`,
     figure: ["chart"],
   },
