@@ -12,13 +12,11 @@ export const recurrencePaper = html`
   </p>
 `;
 
-const SHANN = "Toward hierarchical compositionality with shallow hierarchical networks";
-
 export const shannPaper = html`
   <p class="citation">
     Francisco M. López, Judith Massmann and Jochen Triesch,
-    <a href="https://scholar.google.com/scholar?q=${encodeURIComponent(`"${SHANN}"`)}"
-      ><cite>${SHANN}</cite></a
+    <a href="https://2024.ccneuro.org/poster/?id=393"
+      ><cite>Toward hierarchical compositionality with shallow hierarchical networks</cite></a
     >. MNIST is by Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
   </p>
 `;
