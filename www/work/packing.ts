@@ -1,7 +1,7 @@
 // From a lab's state to its written work. Every way out comes through here, and differs only in
 // how much room it has for the work's large parts.
 import { toBase64 } from "../runtime/base64";
-import type { LabRun } from "../runtime/lab-run";
+import { type LabRun, runKey } from "../runtime/lab-run";
 import type { PackedImages } from "../runtime/messages";
 import { type Model, type State, ownData } from "./state";
 import { type Work, trainedMark } from "./work";
@@ -147,7 +147,7 @@ const unlessEmpty = <T extends object>(fields: T) =>
 
 /** The result of the settings as they are now, if they have been run to their end. */
 export function finishedResult({ settings, runs, study }: State) {
-  const key = JSON.stringify(settings?.experiment);
+  const key = settings && runKey(settings.experiment);
   const own = runs.findLast((run) => run.key === key && run.result?.samples)?.result;
   return own ?? (study?.result.status === "finished" ? study.result : undefined);
 }

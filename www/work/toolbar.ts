@@ -1,13 +1,11 @@
 import { LitElement, css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
-import { loadAsset } from "../assets/load";
 import { asError } from "../runtime/messages";
-import { BoardView } from "../views/board";
-import { ChartView, headingOf } from "../views/chart";
 import { define, emit } from "../views/define";
 import { base } from "../views/theme";
 import { download, pickFiles } from "./disk";
 import type { Download, Downloads } from "./downloads";
+import { type ChartLook, boardPictures, chartPictures } from "./pictures";
 import { LONGEST_TITLE } from "./work";
 
 /** Export and Open. Events: `retitle`, `open` and `assign`. */
@@ -20,7 +18,7 @@ export class Toolbar extends LitElement {
   @property({ type: Boolean }) assigns = false;
 
   @state() private exporting = false;
-  @state() private look = { width: 560, height: 320, scale: 4, isCaptioned: true };
+  @state() private look: ChartLook = { width: 560, height: 320, scale: 4, isCaptioned: true };
   @state() private problem?: string;
 
   static override styles = [
@@ -102,7 +100,8 @@ export class Toolbar extends LitElement {
     const row = ([subject, forms]: Downloads) =>
       html`<span>${subject}</span>
         <div class="row">${forms.map((form) => button(subject, form))}</div>`;
-    const charts = this.chartFiles();
+    const root = this.getRootNode() as ShadowRoot;
+    const charts = chartPictures(root, this.look, this.workTitle);
     const retitle = ({ target }: Event) =>
       emit(this, "retitle", (target as HTMLInputElement).value);
     return html`<div class="export" role="group" aria-label="Files to save">
@@ -115,7 +114,7 @@ export class Toolbar extends LitElement {
         .value=${this.workTitle ?? ""}
         @input=${retitle}
       />
-      ${[...this.downloads(), ...this.boardFiles(), ...charts].map(row)}
+      ${[...this.downloads(), ...boardPictures(root), ...charts].map(row)}
       ${charts.length > 0 ? this.chartOptions() : nothing}
       ${
         this.assigns
@@ -157,36 +156,6 @@ export class Toolbar extends LitElement {
       </div>`;
   }
 
-  private boardFiles(): Downloads[] {
-    const boards = viewsIn(this.getRootNode() as ShadowRoot, BoardView);
-    const isAlone = (board: BoardView) =>
-      board.closest("section")?.querySelectorAll("wirelab-board").length === 1;
-    return boards.filter(isAlone).map((board) => {
-      const [heading, plot] = [headingOf(board), () => loadAsset("plot")];
-      const still = async () => board.picture && (await plot()).boardPng(board, board.picture);
-      const moving = async () => board.film && (await plot()).boardGif(board, board.film);
-      const forms = [{ label: "Picture", name: `${stemOf(heading)}.png`, make: still }];
-      if (board.film)
-        forms.push({ label: "Animation", name: `${stemOf(heading)}.gif`, make: moving });
-      return [heading, forms];
-    });
-  }
-
-  private chartFiles(): Downloads[] {
-    return viewsIn(this.getRootNode() as ShadowRoot, ChartView).map((chart) => {
-      const [heading, svg] = [headingOf(chart), () => chart.toSvg(this.look, this.workTitle)];
-      const png = async () => (await loadAsset("plot")).pngFile(await svg(), this.look.scale);
-      const stem = stemOf(heading);
-      return [
-        heading,
-        [
-          { label: "SVG", name: `${stem}.svg`, make: svg },
-          { label: "PNG", name: `${stem}.png`, make: png },
-        ],
-      ];
-    });
-  }
-
   private async save({ name, make }: Download): Promise<void> {
     this.problem = undefined;
     try {
@@ -197,17 +166,4 @@ export class Toolbar extends LitElement {
       this.problem = `${name} was not saved: ${asError(thrown).message}`;
     }
   }
-}
-
-const stemOf = (heading: string) =>
-  heading
-    .toLowerCase()
-    .match(/[a-z\d]+/g)
-    ?.join("-") ?? "chart";
-
-function viewsIn<View extends Element>(root: ShadowRoot, kind: new () => View): View[] {
-  return [...root.querySelectorAll("*")].flatMap((element) => {
-    if (element instanceof kind) return element;
-    return element.shadowRoot ? viewsIn(element.shadowRoot, kind) : [];
-  });
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { fromBase64 } from "../runtime/base64";
 import type { Description, Experiment } from "../runtime/core-types";
 import { askViewer, describe } from "../runtime/describe";
-import { LabRun, STATES_AT_REST } from "../runtime/lab-run";
+import { LabRun, STATES_AT_REST, runKey } from "../runtime/lab-run";
 import { invalid } from "../runtime/messages";
 import { checkNesting } from "../runtime/nesting";
 import { analyst, viewer } from "../runtime/pool";
@@ -151,7 +151,7 @@ export async function unpacked(work: Work, saved: Saved[] = [], find?: PartFinde
   const state = await withParts(plain, settings, work, find);
   const opened = saved.filter(({ description }) => !description.by_hand).map(runOf);
   const runs = [...state.runs, ...opened];
-  const key = JSON.stringify(experiment);
+  const key = runKey(experiment);
   const isHere = opened.length > 0 || state.study || runs.some((run) => run.key === key);
   const told = trained ?? (typeof hash === "string" ? hash.slice(0, 16) : undefined);
   const shown = { run: opened.at(-1)?.id ?? view.run, linked: isHere ? view.linked : told };

@@ -38,7 +38,8 @@ export function logAxis(label: string, values: number[]): Axis {
   const [low, high] = [Math.min(...values) / 1.4, Math.max(...values) * 1.4];
   const round = roundNumbers(low, high).filter((tick) => tick <= high);
   const decades = round.filter((tick) => tick.toExponential().startsWith("1e"));
-  const ticks = round.length > 6 ? decades : round;
+  const ticks =
+    round.length > 6 ? decades : round.length > 1 ? round : [...new Set(values)].slice(0, 1);
   return { label, format: valueText, domain: [low, high], log: true, ticks };
 }
 

@@ -7,6 +7,7 @@ import { boardView } from "../../views/board";
 import { define } from "../../views/define";
 import { choicesOf, select } from "../../views/fields";
 import { plural } from "../../views/format";
+import { answerLook } from "../common/answer-look";
 import { Player } from "../common/player";
 import { DENSE_GALLERY } from "../common/pretrained";
 import { boardPicture, describePixel, isAtRest, key, outcome } from "../common/grid-pictures";
@@ -96,15 +97,11 @@ export class PairPart extends InsidePart {
       names.length < 2 ? "Train another network, and choose it in one of the menus." : "";
     const panel = (own: (typeof this.sides)[number]) => {
       const { side, player, pretrained } = own;
-      const [name, { shown, error, playback }] = [this.chosen(side), player];
-      const isAtEnd = shown && isAtRest(shown) && !playback.playing;
+      const [name, { shown, error }] = [this.chosen(side), player];
       const view = player.view({
         label: `${name}. ${outcome(shown)}`,
-        draw: ({ board, frame }) =>
-          boardPicture(legend, board, frame.marks, isAtEnd ? frame.errors : undefined),
-        describe: ({ board, frame }, pixel) =>
-          describePixel(legend, board, pixel, frame.marks[pixel]),
-        ...{ inputs: [isAtEnd], drawing: this.subject.drawing },
+        ...answerLook(legend, player),
+        drawing: this.subject.drawing,
         failure: error?.message.startsWith("rows")
           ? html`<p class="hint">Its weights fit only boards of the size that it trained on.</p>`
           : undefined,

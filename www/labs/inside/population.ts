@@ -12,6 +12,7 @@ import { subheading } from "../../views/heading";
 import type { Cell, Picture } from "../../views/picture";
 import type { Tone } from "../../views/theme";
 import { download } from "../../work/disk";
+import { answerLook } from "../common/answer-look";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import { Player, type Shown } from "../common/player";
 import { shapeOf } from "../common/rows";
@@ -113,22 +114,16 @@ export class PopulationPart extends InsidePart {
 
   override render() {
     const { player, legend, history, noise, preparation } = this;
-    const { shown, playback } = player;
-    const isAtEnd = shown && isAtRest(shown) && !playback.playing;
-    const draw = ({ board: { board, silenced }, frame }: Shown<"activity">): Picture => {
-      const [picture, lost] = [
-        boardPicture(legend, board, frame.marks, isAtEnd ? frame.errors : undefined),
-        new Set(silenced),
-      ];
+    const [{ shown }, look] = [player, answerLook(legend, player)];
+    const draw = (shown: Shown<"activity">): Picture => {
+      const [picture, lost] = [look.draw(shown), new Set(shown.board.silenced)];
       return { ...picture, cell: (pixel) => (lost.has(pixel) ? SILENCED : picture.cell(pixel)) };
     };
     const view = player.view({
       label: `The units, of which ${count(preparation.silenced.length)} are silenced. ${outcome(shown)}`,
-      ...{ draw, inputs: [isAtEnd], drawing: this.drawing },
-      describe: ({ board, frame }, pixel) =>
-        board.silenced?.includes(pixel)
-          ? "silenced"
-          : describePixel(legend, board.board, pixel, frame.marks[pixel]),
+      ...{ ...look, draw, drawing: this.drawing },
+      describe: (shown, pixel) =>
+        shown.board.silenced?.includes(pixel) ? "silenced" : look.describe(shown, pixel),
     });
     const heal = link("Restore all units", () => history.edit({ boards: { lesion: undefined } }), {
       disabled: preparation.silenced.length === 0,

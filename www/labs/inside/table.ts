@@ -7,6 +7,7 @@ import { define } from "../../views/define";
 import { link } from "../../views/fields";
 import { plural } from "../../views/format";
 import { subheading } from "../../views/heading";
+import { answerLook } from "../common/answer-look";
 import { Player } from "../common/player";
 import { positionOf } from "../common/rows";
 import { boardPicture, describePixel, isAtRest, outcome } from "../common/grid-pictures";
@@ -185,21 +186,17 @@ export class RuleTablePart extends InsidePart {
 
   private tablePanels(explanation: Explanation, rows: TableRow[]) {
     const { player, legend, history } = this;
-    const { shown, playback } = player;
+    const { shown } = player;
     const pixel = history.number("table.pixel");
     const index = shown?.frame.rows[pixel ?? -1];
-    const [row, isAtEnd] = [rows[index ?? -1], shown && isAtRest(shown) && !playback.playing];
+    const row = rows[index ?? -1];
     const [down, across] = positionOf(this.subject.drawing.board.rows, pixel ?? 0);
     const fired = row
       ? `${caseText(row, explanation.offsets)}: next, ${stateText(row.next)}.`
       : "No row has this case, so it stays as it is.";
     const view = player.view({
       label: `The table, run on the lab's board. ${outcome(shown)}`,
-      draw: ({ board, frame }) =>
-        boardPicture(legend, board.board, frame.marks, isAtEnd ? frame.errors : undefined),
-      inputs: [isAtEnd],
-      describe: ({ board, frame }, pixel) =>
-        describePixel(legend, board.board, pixel, frame.marks[pixel]),
+      ...answerLook(legend, player),
       selected: index === undefined ? undefined : pixel,
       onPoint: (pixel) => history.look({ "table.pixel": pixel }),
     });

@@ -6,19 +6,12 @@ import { analyst } from "../../runtime/pool";
 import { button } from "../../views/fields";
 import { heading } from "../../views/heading";
 import { type State, ownData } from "../../work/state";
+import { answerLook, isJudged } from "../common/answer-look";
 import { type Brush, Drawing, SymbolBrush, makeBoard } from "../common/drawing";
 import { Player } from "../common/player";
 import { boardSide } from "../common/settings";
 import type { Training } from "../common/training";
-import { BARRIERS } from "../common/grid-pictures";
-import {
-  boardPicture,
-  describePixel,
-  isAtRest,
-  key,
-  outcome,
-  piecesOf,
-} from "../common/grid-pictures";
+import { BARRIERS, boardPicture, key, outcome, piecesOf } from "../common/grid-pictures";
 import { ChaseBrush } from "../prey/editing";
 import { COLUMNS, imageRows } from "../images/rows";
 import type { Images } from "../images/loading";
@@ -92,29 +85,23 @@ export class Answer {
         ${heading(title)} ${this.reconstructions()}
       </section>`;
     const [{ player, drawing, legend }, { experiment }] = [this, lab.settings.now];
-    const isAtEnd =
-      player.shown?.network?.weights && isAtRest(player.shown) && !player.playback.playing;
+    const [isTrained, look] = [!!player.shown?.network?.weights, answerLook(legend, player)];
     const view = player.view({
       label: `Its answer. ${outcome(player.shown)}`,
-      draw: ({ board, frame, network }) =>
-        boardPicture(
-          legend,
-          board.board,
-          network?.weights && frame.marks,
-          isAtEnd ? frame.errors : undefined,
-        ),
-      describe: ({ board, frame }, pixel) =>
-        describePixel(legend, board.board, pixel, frame.marks[pixel]),
-      ...{ drawing, inputs: [isAtEnd] },
+      ...{ ...look, drawing },
+      // An untrained network's marks would only hide the board.
+      draw: (shown) => (isTrained ? look.draw(shown) : boardPicture(legend, shown.board.board)),
     });
     const another = button("New", () => drawing.load(experiment, "random", boardSide(experiment)));
     return html`<section class="answer whole" aria-label="Its answer">
       ${heading(title, "draw on it", experiment.task.kind === "own" ? nothing : another)} ${view}
       ${lab.optional("steps", player.scrubber("steps of the network"))}
       <p class="hint" role="status">
-        ${player.shown?.network?.weights ? outcome(player.shown) : "Train it, and its answer shows here."}
+        ${isTrained ? outcome(player.shown) : "Train it, and its answer shows here."}
       </p>
-      <p class="hint row key">${key(legend, !!isAtEnd && !!player.shown?.frame.wrong)}</p>
+      <p class="hint row key">
+        ${key(legend, isTrained && isJudged(player) && !!player.shown?.frame.wrong)}
+      </p>
     </section>`;
   }
 

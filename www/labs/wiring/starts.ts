@@ -12,12 +12,16 @@ export const STARTS: [preset: string, name: string, pretrained?: string][] = [
 
 const wiringText = ({ task, net }: Experiment) => JSON.stringify([task, net]);
 
+/** Each start's wiring, once the core has spelled it out. */
+const spelled = new Map<string, string>();
+
 /** The gallery's network, if this wiring is one of the starts and has not been changed. */
 export async function pretrainedStart(experiment: Experiment): Promise<GalleryEntry | undefined> {
   for (const [preset, , pretrained] of STARTS) {
     if (!pretrained) continue;
-    const start = await analyst().call((api) => api.spelledOut(preset));
-    if (wiringText(start) === wiringText(experiment))
+    if (!spelled.has(preset))
+      spelled.set(preset, wiringText(await analyst().call((api) => api.spelledOut(preset))));
+    if (spelled.get(preset) === wiringText(experiment))
       return GALLERY.find(({ name }) => name === pretrained);
   }
   return undefined;
