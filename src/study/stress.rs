@@ -42,7 +42,7 @@ impl StressTest {
             upstream,
             data: data.as_ref(),
         };
-        Ok(Self { engine, exam: exam(source, tested.eval.test) })
+        Ok(Self { engine, exam: exam(source, tested.held_out(Purpose::Test)) })
     }
 
     /// At the end it gives the network's metrics, and the baselines' on the same boards.

@@ -2,6 +2,7 @@
 import { NETWORKS } from "../../runtime/core-facts";
 import type { Experiment } from "../../runtime/core-types";
 import { count, short } from "../../views/format";
+import { dataOf } from "../../work/state";
 
 export function sharingName({ net }: Experiment) {
   if (!NETWORKS[net.kind].masked) return undefined;
@@ -24,8 +25,13 @@ export function trainingText(experiment: Experiment): string {
 /** For the curves of one run. */
 export function runCaption(experiment: Experiment): string[] {
   const { net, seed, eval: heldOut } = experiment;
+  // A data set may have fewer to hold out than were asked for.
+  const { name } = dataOf(experiment) ?? {};
+  const set = name
+    ? `the validation set of ${name}`
+    : `${count(heldOut.validation)} validation boards`;
   return [
     `Network: ${net.kind}, depth ${net.depth}, seed ${seed}; ${trainingText(experiment)}.`,
-    `Measured on ${count(heldOut.validation)} validation boards. Faded lines are other runs.`,
+    `Measured on ${set}. Faded lines are other runs.`,
   ];
 }

@@ -1,4 +1,5 @@
 import { count, plural } from "../../views/format";
+import { dataOf } from "../../work/state";
 import { trainingText } from "../common/caption";
 import type { StudySeries, Series } from "./series";
 
@@ -7,7 +8,7 @@ const MOST_SERIES = 8;
 
 /** What an exported chart says of its study. */
 export function studyCaption({ result, series }: StudySeries, key: string): string[] {
-  const { study, seed, eval: heldOut, task } = result.experiment;
+  const { study, seed, eval: heldOut } = result.experiment;
   const describe = ({ name, entries }: Series) => {
     const runs = entries.map(({ best, cell }) => best?.experiment ?? cell.experiment);
     const depths = [...new Set(runs.map(({ net }) => net.depth))].join(", ");
@@ -15,9 +16,8 @@ export function studyCaption({ result, series }: StudySeries, key: string): stri
     return `${name}: depth ${depths}; ${other ? "training differs from point to point" : (training ?? "")}.`;
   };
   const sets =
-    task.kind === "images"
-      ? task.data.name
-      : `${count(heldOut.validation)} validation and ${count(heldOut.test)} test boards`;
+    dataOf(result.experiment)?.name ??
+    `${count(heldOut.validation)} validation and ${count(heldOut.test)} test boards`;
   const done = result.cells.map(
     ({ index }) => result.trials.filter(({ cell }) => cell === index).length,
   );

@@ -12,7 +12,7 @@ import { define } from "../../views/define";
 import { button, choicesOf, link, select } from "../../views/fields";
 import { count, plural } from "../../views/format";
 import type { Tone } from "../../views/theme";
-import { ownData } from "../../work/state";
+import { dataOf, ownData } from "../../work/state";
 import type { Work } from "../../work/work";
 import { trainingText } from "../common/caption";
 import { Player } from "../common/player";
@@ -187,7 +187,7 @@ export class StressPart extends LazyPanel {
       : "";
     return [
       `${shelved.name}${training}.`,
-      `${kind?.name ?? ""}. Each dot is from ${count(SAMPLES)} test samples, and the upright line is where it was trained. Any dashed line is undisturbed tags on the same boards.`,
+      `${kind?.name ?? ""}. Each dot is from ${dataOf(shelved.experiment) ? "up to " : ""}${count(SAMPLES)} test samples, and the upright line is where it was trained. Any dashed line is undisturbed tags on the same boards.`,
     ];
   };
 
