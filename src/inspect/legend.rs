@@ -165,11 +165,16 @@ impl Legend {
                 [coding] => format!("this task's pixels are {coding}"),
                 _ => format!("this task's boards have {} planes; save one as .npy", codings.len()),
             };
+            let has_on_and_off = matches!(&codings[..], [coding] if matches!(coding.kinds(), [_, _] | [0.0, 1.0, ..]));
             let symbol_of = move |number| match &codings[..] {
                 [coding] => Some(legend.nearest(coding.inputs(&[number]).ok()?.iter())),
                 _ => None,
             };
-            crate::grid::Numbers { symbol_of: std::sync::Arc::new(symbol_of), advice }
+            crate::grid::Numbers {
+                symbol_of: std::sync::Arc::new(symbol_of),
+                has_on_and_off,
+                advice,
+            }
         };
         let arrays = task.own_boards().filter(|boards| boards.form != Form::Text);
         crate::grid::Alphabet { symbols: Some(self.symbols()), numbers: arrays.map(numbers) }

@@ -1,16 +1,21 @@
 //! The user's own task, from files.
 
 use crate::cli::{stdout, values, wirelab};
-use crate::support::{npy, zip};
+use crate::support::{experiment, npy, zip};
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
+use wirelab::Deadline;
 use wirelab::experiment::Experiment;
 use wirelab::files::Array;
 use wirelab::grid::{Size, read_boards_of};
-use wirelab::inspect::Legend;
+use wirelab::inspect::{Legend, Network};
 use wirelab::random::{Purpose, Random};
+use wirelab::study::StressTest;
+use wirelab::tasks::data::DataPath;
 use wirelab::tasks::grid::Grid;
+use wirelab::train::{Checkpoint, Run};
 
 /// Its name, the characters that its boards are drawn from, and its answer.
 type OwnTask = (&'static str, &'static str, fn(&Grid) -> Vec<char>);
@@ -372,9 +377,10 @@ fn a_grid_of_numbers_is_read_in_the_tasks_own_values() {
     assert_eq!(board_for(&signs, ".#A\nAA#\n"), Ok(json!([".#A", "AA#"])));
     assert_eq!(board_for(&[0.0, 1.0, 2.0], "2;0;1\r\n1;2;0\r\n"), Ok(json!(["A.#", "#A."])));
     assert_eq!(board_for(&[0.0, 0.4, 1.0], "1,0,0.3\n0.7,1,0\n"), Ok(json!(["B.#", "AB."])));
+    assert_eq!(board_for(&[0.0, 255.0], "x,-\n255,0\n"), Ok(json!(["#.", "#."])));
     let kinds = [0.0, 1.0, 2.0, 3.0];
     assert_eq!(board_for(&kinds, ",0,1,2\n0,3,3,0\n1,1,2,0\n"), Ok(json!(["BB.", "#A."])));
-    for counting in ["0,1,2\n3,3,0\n", "0,2\n1,2\n2,0\n3,3\n"] {
+    for counting in ["0,1,2\n3,3,0\n", "0,1,2\n1,2,3\n2,3,3\n3,3,3\n", "0,2\n1,2\n2,0\n3,3\n"] {
         assert!(board_for(&kinds, counting).unwrap_err().contains("could be labels or pixels"));
     }
     for unclear in ["1,0,1\n1,2,0\n", "1,,1\n1,1,0\n", "1,0,1\n1,x,0\n"] {
@@ -407,4 +413,19 @@ fn the_test_set_is_found_by_any_usual_name() {
         let data = &values(&stdout(folder.path(), &line, ""))[0]["experiment"]["task"]["data"];
         assert_eq!([&data["train"], &data["test"]], [9, tested], "{files}");
     }
+}
+
+#[test]
+fn no_stress_at_all_gives_the_score_on_each_test_board_once() {
+    let text = boards(TURNED, 78, |_| Size::square(4));
+    let path = DataPath { name: "mine.jsonl".into(), is_from_folder: false };
+    let blank = experiment("rule/own", json!({ "train.samples": 64, "train.attempts": 1 }));
+    let data = Arc::new(blank.task.read_data(&[path], |_| Ok(text.clone().into())).unwrap().data);
+    let own = blank.given(&data.info).unwrap();
+    let untrained = Checkpoint::untrained(own.clone()).unwrap();
+    let mut run = Run::on_data(untrained, Some(data.clone())).unwrap();
+    let tested = run.finish().unwrap().metrics;
+    let network = Network::new(own, Some(run.weights().unwrap())).unwrap();
+    let mut stress = StressTest::new(&network, &Default::default(), Some(data)).unwrap();
+    assert_eq!(stress.advance(Deadline::NEVER).unwrap().unwrap().0["error"], tested["error"]);
 }

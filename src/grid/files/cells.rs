@@ -18,6 +18,8 @@ pub struct Alphabet {
 #[derive(Clone)]
 pub struct Numbers {
     pub symbol_of: Arc<dyn Fn(f64) -> Option<char> + Send + Sync>,
+    /// Whether its first two kinds are plainly off and on.
+    pub has_on_and_off: bool,
     /// What to say of one that has no character.
     pub advice: String,
 }
@@ -53,11 +55,14 @@ impl Alphabet {
 
     /// Whether a pixel that is only marked or blank, as in a picture, has a plain meaning.
     pub(super) fn has_on_and_off(&self) -> bool {
-        [0.0, 1.0].map(|number| self.of_number(number)) == [Some(Cell::Off), Some(Cell::On)]
+        self.numbers.as_ref().is_none_or(|numbers| numbers.has_on_and_off)
     }
 
     pub(super) fn of_word(&self, word: &str) -> Option<Cell> {
-        let is_it = |letter: &&char| !"#.".contains(**letter) && word.chars().eq([**letter]);
+        let is_taken = |letter: char| {
+            "#.".contains(letter) || self.numbers.is_some() && letter.is_ascii_digit()
+        };
+        let is_it = |letter: &&char| !is_taken(**letter) && word.chars().eq([**letter]);
         if let Some(&letter) = self.symbols.iter().flatten().find(is_it) {
             return Some(Cell::Letter(letter));
         }

@@ -12,7 +12,11 @@ pub fn read(alphabet: &Alphabet, text: &str, notes: &mut Vec<String>) -> Result<
     let header = take_titles(alphabet, &mut rows, notes)?;
     let has_index = has_index(alphabet, &rows, header.as_ref());
     match (&header, has_index) {
-        (Some(header), false) => check_is_no_pixels(alphabet, &header.place(), header.words())?,
+        (Some(header), _)
+            if rows.iter().all(|row| row.words().count() <= header.words().count()) =>
+        {
+            check_is_no_pixels(alphabet, &header.place(), header.words())?
+        }
         (None, true) => {
             let first_words = rows.iter().filter_map(|row| row.words().next());
             check_is_no_pixels(alphabet, "the first column", first_words)?;

@@ -197,8 +197,10 @@ class LearnLab extends PanelLab {
         isHalf ? `${summary} To learn from it, open it together with its answers.` : summary,
       );
     };
+    const { name = "" } = files[0] ?? {};
+    const hasNoAnswers = /\.(csv|tsv|png)$/i.test(name);
     const isTask =
-      isOwn(this.experiment) || files.length > 1 || /\.npz$/i.test(files[0]?.name ?? "");
+      files.length > 1 || /\.npz$/i.test(name) || (isOwn(this.experiment) && !hasNoAnswers);
     const [first, second] = isTask ? [asTask, asBoard] : [asBoard, asTask];
     await first().catch(async (thrown: unknown) => {
       if (files.length > 1) throw thrown;
