@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { assertAccessible, button, choose, drag, enter, hear, pageTest, see } from "./support.js";
-import { BRIEF_LABS, linkTo, openFiles, trainToEnd } from "./support.js";
+import { BRIEF_LABS, fileOf, linkTo, openFiles, trainToEnd } from "./support.js";
 
 const route = "#/shann";
 
@@ -198,3 +198,15 @@ pageTest("the reader's images train while MNIST is still on its way", async (pag
   await button(page, "Undo").click();
   await see(page, ".status", "Trained 3 networks");
 });
+
+pageTest(
+  "a refused file of images is told of, though MNIST has not loaded",
+  async (page) => {
+    await page.route("**/wirelab-mnist-2.js", (route) => route.abort());
+    await page.goto(linkTo(BRIEF_LABS.shann));
+    await see(page, ".waiting", "MNIST did not load");
+    await openFiles(page, fileOf("notes.csv", "nothing to see"));
+    await see(page, ".waiting", /MNIST did not load.*notes\.csv/s);
+  },
+  { expected: /Failed to load/ },
+);

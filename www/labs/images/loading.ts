@@ -5,6 +5,8 @@ import { type PackedImages, asError } from "../../runtime/messages";
 import { dataOf, ownData } from "../../work/state";
 import type { PanelLab } from "../common/panel-lab";
 
+type Task = "choice" | "load";
+
 interface Request {
   done: Promise<void>;
   share?: number;
@@ -12,7 +14,8 @@ interface Request {
 
 /** The images that the lab's settings name, and how their loading is going. */
 export class Images {
-  private failure?: { message: string; of?: string };
+  /** Why files were refused, and why a set did not load, while those are the images wanted. */
+  private failures: Partial<Record<Task, { message: string; of?: string }>> = {};
   private loaded?: ImageSet;
   /** The reader's choice of other images, until the settings name them. */
   private choice?: Promise<void>;
@@ -30,7 +33,8 @@ export class Images {
   }
 
   get problem(): string | undefined {
-    return this.failure?.of === this.info?.sha256 ? this.failure?.message : undefined;
+    const current = Object.values(this.failures).filter((it) => it?.of === this.info?.sha256);
+    return current.flatMap((it) => it?.message ?? []).join(" ") || undefined;
   }
 
   /** While they load: the share that has arrived, if that is known. */
@@ -38,9 +42,13 @@ export class Images {
     return this.choice ? {} : this.requests.get(this.info?.sha256);
   }
 
-  /** The images chosen last. Undefined if they do not load, or are files that the work lacks. */
-  async load(): Promise<ImageSet | undefined> {
+  private async chosen(): Promise<void> {
     while (this.choice) await this.choice;
+  }
+
+  /** Undefined if they do not load, are files that the work lacks, or give way to others meanwhile. */
+  async load(): Promise<ImageSet | undefined> {
+    await this.chosen();
     const [{ info, set, requests }, { on_mnist, experiment }] = [this, this.lab.settings.now];
     const own = ownData(this.lab.history.now, experiment);
     if (set || !info || !(own ?? on_mnist)) return set;
@@ -54,11 +62,12 @@ export class Images {
       if (isWanted()) this.loaded = loaded;
     };
     const request: Request = requests.get(info.sha256) ?? {
-      done: this.attempt(get, () => requests.delete(info.sha256)),
+      done: this.attempt("load", get, () => requests.delete(info.sha256)),
     };
     requests.set(info.sha256, request);
     await request.done;
-    return isWanted() && !this.loading ? this.set : this.load();
+    await this.chosen();
+    return isWanted() ? this.set : undefined;
   }
 
   /** The reader's files, or without any MNIST. A failure leaves the images as they were. */
@@ -78,18 +87,18 @@ export class Images {
       );
       if (refusal) throw new Error(refusal);
     };
-    const choice: Promise<void> = this.attempt(choose, () => {
+    const choice: Promise<void> = this.attempt("choice", choose, () => {
       if (this.choice === choice) this.choice = undefined;
     });
     return (this.choice = choice);
   }
 
-  private async attempt(work: () => Promise<void>, onEnd: () => void): Promise<void> {
+  private async attempt(task: Task, work: () => Promise<void>, onEnd: () => void): Promise<void> {
     const of = this.info?.sha256;
-    this.failure = undefined;
+    this.failures[task] = undefined;
     this.lab.requestUpdate();
     await work().catch((thrown: unknown) => {
-      this.failure = { message: asError(thrown).message, of };
+      this.failures[task] = { message: asError(thrown).message, of };
     });
     onEnd();
     this.lab.requestUpdate();

@@ -241,7 +241,9 @@ class ShannLab extends PanelLab {
   private dataState() {
     const { loading, problem, set, info } = this.images;
     if (loading)
-      return html`<p class="hint" role="status">Loading the images…</p>
+      return html`<p class="hint" role="status">
+          Loading the images… <span class="problem">${problem}</span>
+        </p>
         <progress aria-label="Loading" value=${loading.share ?? nothing}></progress>`;
     const { on_mnist } = this.settings.now;
     const message =

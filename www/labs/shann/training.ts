@@ -106,7 +106,8 @@ export class FamilyTraining implements Trainee {
     await lab.settings.settled();
     const images = await this.images.load();
     const family = resumed ?? new Family(await lab.settings.settled());
-    if (!images || images !== this.images.set || this.active || !lab.isConnected) return;
+    const isOfFamily = images?.info.sha256 === dataOf(family.base.experiment)?.sha256;
+    if (!images || !isOfFamily || this.active || !lab.isConnected) return;
     const [networks, { seeds }] = [this.networks(family, more), this];
     const wanted = networks.flatMap((network) => withSeeds(network, seeds));
     const latest = wanted.map((one) =>
