@@ -247,6 +247,11 @@ pageTest(
     await lab.openFiles(other, path);
     await other.locator("button.train:enabled").waitFor();
     assert.equal((await lab.trainToEnd(other)).weights_sha256, hash);
+    await other.goto(`${lab.site}#/tags`);
+    await see(other, "h1", /tags/);
+    await lab.openFiles(other, study, path);
+    await see(other, ".message", "60 ");
+    await other.locator(".setup button.train:enabled").waitFor();
     await other.close();
   },
   { route: lab.linkTo({ preset: "rule/own", "train.samples": 640, "train.attempts": 1 }) },
@@ -352,6 +357,11 @@ pageTest(
       [...new Float64Array(new Uint8Array(saved.subarray(-8 * 77)).buffer)],
       kinds(77),
     );
+    await lab.openFiles(page, lab.fileOf("three.csv", "2,0,1\n1,2,0\n0,0,2\n"));
+    await hear(page, ".board", /3 by 3/);
+    assert.deepEqual(await rowsOf(page), ["A.#", "#A.", "..A"]);
+    await lab.openFiles(page, lab.fileOf("four.csv", "2,0,1\n1,3,0\n"));
+    await see(page, ".message", /pixel 2 is "3"; this task's pixels are \[0.0, 1.0, 2.0\]/);
   },
   { route },
 );

@@ -1,8 +1,8 @@
 // What opening files does to the lab that is shown.
 import { type Lab, labOf, prepareLab } from "../labs";
+import { describe } from "../runtime/describe";
 import { asError, invalid } from "../runtime/messages";
 import { isCheckpoint, isWork, readCheckpoint, readDocument, readFiles } from "../work/opening";
-import { dataOf } from "../work/state";
 import { unpacked } from "../work/unpacking";
 import { checkedWork } from "../work/work";
 import { workOfSaved } from "./source";
@@ -24,10 +24,10 @@ export async function openFiles(
   if (element.openOwn) checkIdle();
   if (await element.openOwn?.(files)) return undefined;
 
-  const [networks, data] = await networksAndData(files);
+  const [setup, data] = await setupAndData(files);
   if (data.length > 0) {
     let shown = current;
-    await openFiles(networks, current, (lab) => replace((shown = lab)));
+    await openFiles(setup, current, (lab) => replace((shown = lab)));
     return openFiles(data, shown, replace);
   }
 
@@ -67,18 +67,20 @@ export async function openFiles(
   return note;
 }
 
-/** The other files are data, if they come with a network that learned from the reader's own. */
-async function networksAndData(files: File[]): Promise<[networks: File[], data: File[]]> {
-  const areNetworks = await Promise.all(files.map(isCheckpoint));
-  const [networks, others] = [true, false].map((wanted) =>
-    files.filter((_, at) => areNetworks[at] === wanted),
-  ) as [File[], File[]];
-  if (!networks[0] || !others[0]) return [files, []];
+/** The other files are data, if they come with networks or an experiment on the reader's own. */
+async function setupAndData(files: File[]): Promise<[setup: File[], data: File[]]> {
+  const [setup, others]: [File[], File[]] = [[], []];
+  for (const file of files) {
+    const isSetup = (await isCheckpoint(file)) || (await readDocument(file).catch(() => true));
+    (isSetup ? setup : others).push(file);
+  }
+  const about = async (file: File) => {
+    if (await isCheckpoint(file)) return (await readCheckpoint(file)).description;
+    const document = (await readDocument(file)) ?? {};
+    return describe(isWork(document) ? checkedWork(document).experiment : document);
+  };
   // A damaged file is told of when it is read in earnest.
-  const { description } = (await readCheckpoint(networks[0]).catch(() => undefined)) ?? {};
-  const hasDocument = (
-    await Promise.all(others.map((it) => readDocument(it).catch(() => true)))
-  ).some(Boolean);
-  const needsData = description && dataOf(description.experiment) && !description.on_mnist;
-  return needsData && !hasDocument ? [networks, others] : [files, []];
+  const described = setup[0] && others[0] && (await about(setup[0]).catch(() => undefined));
+  const needsData = described && "data" in described.experiment.task && !described.on_mnist;
+  return needsData ? [setup, others] : [files, []];
 }

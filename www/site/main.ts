@@ -240,11 +240,13 @@ function share(event: Event): void {
 async function toSeeds(): Promise<void> {
   await workbench.opening;
   const lab = workbench.element.lab?.element;
-  if (!lab || (await lab.button?.trainee.prepare?.()) === false) return;
+  const isOwn = lab?.settings.now.experiment.task.kind === "own";
+  if (!lab || (isOwn && (await lab.button?.trainee.prepare?.()) === false)) return;
   // The reader's files are in no link, so Compare finds them in storage.
   await lab.history.save?.();
+  if (!lab.isConnected) return;
   const { settings, title, examples, data } = lab.history.now;
-  const own = settings?.experiment.task.kind === "own" && { examples };
+  const own = isOwn && { examples };
   const work = JSON.parse(
     await packed({ ...EMPTY, settings, title, data, ...own }, "link"),
   ) as Work;

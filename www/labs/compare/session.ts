@@ -6,6 +6,7 @@ import { StudyRun, type StudyOptions } from "../../runtime/study-run";
 import { modelKey } from "../../runtime/trial-store";
 import { bytes, duration, plural } from "../../views/format";
 import { whenSeen } from "../../views/seen";
+import { DRAWN } from "../../work/packing";
 import { type Model, dataOf, ownData } from "../../work/state";
 import { trainedMark } from "../../work/work";
 import type { PanelLab } from "../common/panel-lab";
@@ -141,7 +142,8 @@ export class Session implements Trainee {
       fault: run.error?.message,
       notes: [
         isFinished && linkVerdict(lab, study.result, "the link's"),
-        missing && `To run it, open the files of ${missing}.`,
+        missing &&
+          `To run it, open ${missing.includes(DRAWN) ? "the link or work file that holds its drawn examples" : `the files of ${missing}`}.`,
         run.engineNote,
         this.notice ?? storageNotice(),
       ],
