@@ -69,7 +69,9 @@ async function atRest(page) {
     const pause = stop.or(page.getByRole("button", { name: /^(Pause|Stop comparing)/ })).last();
     if (await pause.count()) await pause.click({ timeout: 1000 }).catch(() => {});
     const now = JSON.stringify(await page.evaluate(readScreen));
-    same = now === before && now.length > 200 && !BUSY.test(now) ? same + 1 : 0;
+    // A script's tag stays only while it downloads, and what it brings may change the screen.
+    const isLoading = await page.locator("head > script[src*='/wirelab-']").count();
+    same = now === before && now.length > 200 && !BUSY.test(now) && !isLoading ? same + 1 : 0;
     before = now;
     assert.ok(Date.now() < end, `it never came to rest: ${BUSY.exec(now)}`);
   }
