@@ -77,7 +77,7 @@ export async function* timePageFeatures(browser, url) {
       return milliseconds(() =>
         Promise.all([
           page.waitForEvent("download"),
-          page.getByRole("button", { name: "PyTorch" }).click(),
+          page.getByRole("button", { name: "Recorded network: PyTorch" }).click(),
         ]),
       );
     };
