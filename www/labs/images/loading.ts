@@ -15,7 +15,7 @@ interface Request {
 /** The images that the lab's settings name, and how their loading is going. */
 export class Images {
   /** Why files were refused, and why a set did not load, while those are the images wanted. */
-  private failures: Partial<Record<Task, { message: string; of?: string }>> = {};
+  private readonly failures = new Map<Task, { message: string; of?: string }>();
   private loaded?: ImageSet;
   /** The reader's choice of other images, until the settings name them. */
   private choice?: Promise<void>;
@@ -33,8 +33,8 @@ export class Images {
   }
 
   get problem(): string | undefined {
-    const current = Object.values(this.failures).filter((it) => it?.of === this.info?.sha256);
-    return current.flatMap((it) => it?.message ?? []).join(" ") || undefined;
+    const current = [...this.failures.values()].filter((it) => it.of === this.info?.sha256);
+    return current.map(({ message }) => message).join(" ") || undefined;
   }
 
   /** While they load: the share that has arrived, if that is known. */
@@ -95,10 +95,10 @@ export class Images {
 
   private async attempt(task: Task, work: () => Promise<void>, onEnd: () => void): Promise<void> {
     const of = this.info?.sha256;
-    this.failures[task] = undefined;
+    this.failures.delete(task);
     this.lab.requestUpdate();
     await work().catch((thrown: unknown) => {
-      this.failures[task] = { message: asError(thrown).message, of };
+      this.failures.set(task, { message: asError(thrown).message, of });
     });
     onEnd();
     this.lab.requestUpdate();

@@ -10,7 +10,7 @@ import { plural } from "../../views/format";
 import { answerLook } from "../common/answer-look";
 import { Player } from "../common/player";
 import { DENSE_GALLERY } from "../common/pretrained";
-import { boardPicture, describePixel, isAtRest, key, outcome } from "../common/grid-pictures";
+import { key, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 
 const SIDES = ["left", "right"] as const;

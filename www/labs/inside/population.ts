@@ -16,7 +16,7 @@ import { answerLook } from "../common/answer-look";
 import { SymbolBrush, blankRows } from "../common/drawing";
 import { Player, type Shown } from "../common/player";
 import { shapeOf } from "../common/rows";
-import { boardPicture, describePixel, hasWalls, isAtRest, outcome } from "../common/grid-pictures";
+import { boardPicture, hasWalls, outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 
 const SILENCED: Cell = { tone: "ink", mark: "cross" };

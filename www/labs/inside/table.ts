@@ -10,7 +10,7 @@ import { subheading } from "../../views/heading";
 import { answerLook } from "../common/answer-look";
 import { Player } from "../common/player";
 import { positionOf } from "../common/rows";
-import { boardPicture, describePixel, isAtRest, outcome } from "../common/grid-pictures";
+import { outcome } from "../common/grid-pictures";
 import { InsidePart } from "./inside-part";
 import { caseKey, caseText, ruleTable, ruleTableStyles, stateText } from "./table-view";
 
