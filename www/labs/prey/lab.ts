@@ -127,6 +127,7 @@ class PreyLab extends PanelLab {
         min-height: 24px;
         justify-content: space-between;
       }
+      .circuit h2 .hint,
       .decisions b {
         white-space: nowrap;
       }
