@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
-import { assertAccessible, button, choose, drag, enter, hear, pageTest, see } from "./support.js";
-import { BRIEF_LABS, fileOf, linkTo, openFiles, trainToEnd } from "./support.js";
+import {
+  assertAccessible,
+  button,
+  choose,
+  drag,
+  enter,
+  hear,
+  pageTest,
+  see,
+  BRIEF_LABS,
+  fileOf,
+  linkTo,
+  openFiles,
+  trainToEnd,
+} from "./support.js";
 
 const route = "#/shann";
 

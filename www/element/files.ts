@@ -3,6 +3,7 @@ import { type Lab, labOf, prepareLab } from "../labs";
 import { describe } from "../runtime/describe";
 import { asError, invalid } from "../runtime/messages";
 import { isCheckpoint, isWork, readCheckpoint, readDocument, readFiles } from "../work/opening";
+import { takesOwnData } from "../work/state";
 import { unpacked } from "../work/unpacking";
 import { checkedWork } from "../work/work";
 import { workOfSaved } from "./source";
@@ -69,6 +70,7 @@ export async function openFiles(
 
 /** The other files are data, if they come with networks or an experiment on the reader's own. */
 async function setupAndData(files: File[]): Promise<[setup: File[], data: File[]]> {
+  if (files.length < 2) return [files, []];
   const [setup, others]: [File[], File[]] = [[], []];
   for (const file of files) {
     const isSetup = (await isCheckpoint(file)) || (await readDocument(file).catch(() => true));
@@ -81,6 +83,5 @@ async function setupAndData(files: File[]): Promise<[setup: File[], data: File[]
   };
   // A damaged file is told of when it is read in earnest.
   const described = setup[0] && others[0] && (await about(setup[0]).catch(() => undefined));
-  const needsData = described && "data" in described.experiment.task && !described.on_mnist;
-  return needsData ? [setup, others] : [files, []];
+  return described && takesOwnData(described) ? [setup, others] : [files, []];
 }

@@ -43,3 +43,6 @@ export const notePicture = () => onFirstPicture?.();
 /** For downloads that should not compete with the first board, on a page that may have none. */
 export const afterFirstPicture = () =>
   Promise.race([firstPicture, new Promise((resolve) => setTimeout(resolve, 1000))]);
+
+/** For what only this element needs, and the first board does not. */
+export const whenWanted = (host: View) => Promise.all([whenSeen(host), afterFirstPicture()]);

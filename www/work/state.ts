@@ -53,3 +53,7 @@ export const dataOf = ({ task }: Experiment) =>
 /** The reader's own data that this experiment needs, if the work has them. */
 export const ownData = ({ data }: State, experiment: Experiment) =>
   data.find(({ info }) => info.sha256 === dataOf(experiment)?.sha256);
+
+/** Whether its task is on the reader's files, be they named yet or not. */
+export const takesOwnData = ({ experiment, on_mnist }: Description) =>
+  "data" in experiment.task && !on_mnist;

@@ -10,7 +10,7 @@ import {
 } from "../../runtime/gallery";
 import { type Network, asError } from "../../runtime/messages";
 import { count, percent } from "../../views/format";
-import { afterFirstPicture, whenSeen } from "../../views/seen";
+import { whenWanted } from "../../views/seen";
 import { type Downloads, networkFiles } from "../../work/downloads";
 import { type Traced, recordedRun } from "./run-chart";
 import { boardSide } from "./settings";
@@ -73,7 +73,7 @@ export class Pretrained implements StandIn {
   }
 
   private async load(entry: GalleryEntry): Promise<void> {
-    await Promise.all([whenSeen(this.host), afterFirstPicture()]);
+    await whenWanted(this.host);
     if (entry !== this.entry) return;
     const outcome = await galleryNetwork(entry).catch(asError);
     if (entry !== this.entry) return;

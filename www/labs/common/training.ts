@@ -5,7 +5,7 @@ import { LabRun } from "../../runtime/lab-run";
 import type { Network, PackedImages } from "../../runtime/messages";
 import { link } from "../../views/fields";
 import { count, duration, plural, short } from "../../views/format";
-import { afterFirstPicture, whenSeen } from "../../views/seen";
+import { whenSeen, whenWanted } from "../../views/seen";
 import { type Downloads, runFiles } from "../../work/downloads";
 import { DRAWN, linkedMark } from "../../work/packing";
 import { dataOf, ownData } from "../../work/state";
@@ -64,7 +64,7 @@ export class Training implements Trainee {
     if (this.isOnlyLinked) this.repeatLinked().catch(() => undefined);
     // The Learn lab loads them as a task needs them.
     if (this.lab.settings.now.rule) return;
-    void Promise.all([whenSeen(this.lab), afterFirstPicture()])
+    void whenWanted(this.lab)
       .then(loadShipped)
       .then(() => this.lab.requestUpdate());
   }

@@ -14,7 +14,7 @@ import { type Choices, link, select } from "../../views/fields";
 import { heading } from "../../views/heading";
 import { tableStyles } from "../../views/table";
 import type { Downloads } from "../../work/downloads";
-import { type State, dataOf } from "../../work/state";
+import { type State, dataOf, takesOwnData } from "../../work/state";
 import { type Work, untitled } from "../../work/work";
 import { makeBoard } from "../common/drawing";
 import { JsonEditor, jsonEditorStyles } from "../common/json-editor";
@@ -191,8 +191,7 @@ class CompareLab extends PanelLab {
     if (!opened) return false;
     const [{ result, others }, { now }] = [opened, this.history];
     const study = result ? await describe(result.experiment) : await this.settings.settled();
-    const { task } = study.experiment;
-    if (others.length > 0 && (study.on_mnist || !("data" in task))) return false;
+    if (others.length > 0 && !takesOwnData(study)) return false;
     const read = others.length > 0 ? await packFiles(study.experiment, others) : undefined;
     const named = dataOf(study.experiment);
     if (read && named && named.sha256 !== read.data.info.sha256)

@@ -7,7 +7,7 @@ import { modelKey } from "../../runtime/trial-store";
 import { bytes, duration, plural } from "../../views/format";
 import { whenSeen } from "../../views/seen";
 import { DRAWN } from "../../work/packing";
-import { type Model, dataOf, ownData } from "../../work/state";
+import { type Model, dataOf, ownData, takesOwnData } from "../../work/state";
 import { trainedMark } from "../../work/work";
 import type { PanelLab } from "../common/panel-lab";
 import { onRemoval } from "../common/removal";
@@ -116,9 +116,9 @@ export class Session implements Trainee {
   }
 
   missingFiles(): string | undefined {
-    const { experiment, on_mnist } = this.lab.settings.now;
-    if (on_mnist || ownData(this.lab.history.now, experiment)) return undefined;
-    return dataOf(experiment)?.name ?? (experiment.task.kind === "own" ? "your task" : undefined);
+    const { now } = this.lab.settings;
+    if (!takesOwnData(now) || ownData(this.lab.history.now, now.experiment)) return undefined;
+    return dataOf(now.experiment)?.name ?? "your task";
   }
 
   hasFailed(): boolean {

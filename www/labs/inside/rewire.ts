@@ -120,7 +120,7 @@ export class RewirePart extends InsidePart {
     onRemoval(training.lab, () => this.cancel());
     try {
       this.problem = undefined;
-      if ((await training.hooks.prepare?.()) === false) return;
+      if (!(await training.prepare())) return;
       const { experiment } = this.settings;
       // Two wirings of one kind are trained alike, where they can be.
       const [usual, alike] = [

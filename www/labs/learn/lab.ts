@@ -184,20 +184,20 @@ class LearnLab extends PanelLab {
   override async openOwn(files: File[]): Promise<boolean> {
     for (const file of files)
       if ((await isCheckpoint(file)) || (await readDocument(file))) return false;
+    const { name = "" } = files[0] ?? {};
     const asTask = () => this.own.open(files);
     const asBoard = async () => {
       const [board, summary] = await analyst().call((api) =>
         api.readBoard(files[0] as File, this.experiment),
       );
       this.useBoard(board);
-      const isHalf = isOwn(this.experiment) && /\.npy$/i.test(files[0]?.name ?? "");
+      const isHalf = isOwn(this.experiment) && /\.npy$/i.test(name);
       emit(
         this,
         "told",
         isHalf ? `${summary} To learn from it, open it together with its answers.` : summary,
       );
     };
-    const { name = "" } = files[0] ?? {};
     const hasNoAnswers = /\.(csv|tsv|png)$/i.test(name);
     const isTask =
       files.length > 1 || /\.npz$/i.test(name) || (isOwn(this.experiment) && !hasNoAnswers);

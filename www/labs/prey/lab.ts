@@ -14,7 +14,7 @@ import { define } from "../../views/define";
 import { button, link } from "../../views/fields";
 import { percent, plural } from "../../views/format";
 import { heading } from "../../views/heading";
-import { afterFirstPicture, whenSeen } from "../../views/seen";
+import { whenWanted } from "../../views/seen";
 import { swatch } from "../../views/shapes";
 import { tableStyles } from "../../views/table";
 import { traceView } from "../../views/trace";
@@ -72,11 +72,10 @@ class PreyLab extends PanelLab {
   private readonly drawing = new Drawing(this, (isNew) => this.present(isNew), "main", this.brush);
   private readonly ranges = rangesControl(() => this.rangeNetwork.experiment);
   private readonly pretrained = new Pretrained(this);
-  private readonly seen = whenSeen(this);
   private readonly recorded = new Task(this, {
     args: () => [this.shows("tables")] as const,
     task: async ([isWanted]): Promise<Trial[]> =>
-      isWanted ? Promise.all([this.seen, afterFirstPicture()]).then(recordedTrials) : [],
+      isWanted ? whenWanted(this).then(recordedTrials) : [],
   });
   private readonly training: Training = new Training(this, {
     trained: ["learned", "wiring", "chart", "decisions", "tables"],
@@ -426,20 +425,20 @@ class PreyLab extends PanelLab {
   private tablesPanel() {
     const { experiment } = this.settings.now;
     const task = JSON.stringify(experiment.task);
-    const runs = this.training.runs.all.filter(
-      (run) => JSON.stringify(run.experiment.task) === task,
-    );
+    const isOnTask = (it: { experiment: Experiment }) =>
+      JSON.stringify(it.experiment.task) === task;
+    const finished = this.training.runs.all.filter(isOnTask).flatMap(({ result }) => result ?? []);
     const { value = [], status } = this.recorded;
-    const recorded = value.filter((trial) => JSON.stringify(trial.experiment.task) === task);
+    const recorded = value.filter(isOnTask);
     const wait = status === TaskStatus.PENDING ? ". Loading recorded runs…" : "";
     const boards = `on ${boardSide(experiment)}×${boardSide(experiment)} boards${wait}`;
     return html`<section class="tables wide lone" aria-label="Range networks">
         <h2 class="wraps">Range networks <span class="hint">pixels wrong ${boards}</span></h2>
-        ${rangeTable(runs, recorded, this.offer)}
+        ${rangeTable(finished, recorded, this.offer)}
       </section>
       <section class="tables wide lone" aria-label="Decision networks">
         <h2 class="wraps">Decision networks <span class="hint">${boards}</span></h2>
-        ${decisionTable(runs, recorded, this.offer)}
+        ${decisionTable(finished, recorded, this.offer)}
       </section>`;
   }
 }

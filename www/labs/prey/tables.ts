@@ -1,9 +1,8 @@
 // Finished runs side by side: range networks by depth, and the two forms of decision network.
 import { html } from "lit";
-import type { Reads, Trial } from "../../runtime/core-types";
+import type { Reads, RunResult, Trial } from "../../runtime/core-types";
 import { count, duration, percent, short } from "../../views/format";
 import { cell, cells, table, tableRow } from "../../views/table";
-import type { LabRun } from "../../runtime/lab-run";
 import { FORMS, PAPER_DEPTHS } from "./controls";
 import { PAPER_ACCURACY, PAPER_RANGE_ERRORS } from "./curves";
 
@@ -19,9 +18,9 @@ type Scored = Pick<Trial, "experiment" | "metrics" | "parameters" | "samples">;
 const named = (name: string, hint: string, button?: unknown) =>
   html`${name} <span class="hint">${hint}</span> ${button}`;
 
-export function rangeTable(runs: LabRun[], recorded: Trial[], offer: Offer) {
+export function rangeTable(finished: RunResult[], recorded: Trial[], offer: Offer) {
   const isRange = ({ experiment }: Scored) => experiment.net.kind === "range";
-  const results = runs.flatMap(({ result }) => result ?? []).filter(isRange);
+  const results = finished.filter(isRange);
   const trainedAt = ({ experiment: { train, net } }: Scored) => train.grow?.to ?? net.depth;
   const tested = results.flatMap(({ experiment }) => [
     experiment.net.depth,
@@ -51,10 +50,10 @@ export function rangeTable(runs: LabRun[], recorded: Trial[], offer: Offer) {
   return table("Range errors", ["Trained at", ...headings, "Paper, 20×20"], rows);
 }
 
-export function decisionTable(runs: LabRun[], recorded: Trial[], offer: Offer) {
+export function decisionTable(finished: RunResult[], recorded: Trial[], offer: Offer) {
   const rows = (Object.keys(FORMS) as Reads[]).map((reads) => {
     const isOfForm = ({ experiment }: Scored) => experiment.net.decision?.reads === reads;
-    const own = runs.flatMap(({ result }) => result ?? []).findLast(isOfForm);
+    const own = finished.findLast(isOfForm);
     const [result, name] = [own ?? recorded.find(isOfForm), `The ${FORMS[reads]}`];
     const paper = cell(shown(reads === "maps" ? PAPER_ACCURACY : undefined), "paper");
     const button = offer(reads, 15, `on the ${FORMS[reads]}`);

@@ -4,7 +4,7 @@ import { loadAsset } from "../../assets/load";
 import type { AssetName } from "../../assets/registry";
 import type { Experiment } from "../../runtime/core-types";
 import { GALLERY, galleryAsset } from "../../runtime/gallery";
-import { afterFirstPicture, whenSeen } from "../../views/seen";
+import { whenWanted } from "../../views/seen";
 import type { PanelLab } from "../common/panel-lab";
 import { Pretrained } from "../common/pretrained";
 import { PAPER_ROLES, type Role } from "./family";
@@ -28,7 +28,7 @@ export class RecordedFamily {
 
   constructor(private readonly lab: PanelLab) {
     this.networks = ENTRIES.map(([role]) => [role, new Pretrained(lab)]);
-    const ready = Promise.all([whenSeen(lab), afterFirstPicture()]);
+    const ready = whenWanted(lab);
     this.study = new Task(lab, {
       args: (): [boolean] => [this.isWanted],
       task: ([isWanted]) => (isWanted ? ready.then(load) : undefined),
